@@ -1,0 +1,91 @@
+"""Talos: a game engine in plain Python, on a compiled entity-component system."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from talos.version import VERSION
+
+if TYPE_CHECKING:
+    from talos.camera.components import Camera
+    from talos.core.input import Input
+    from talos.core.plugin import Plugin
+    from talos.core.transform import Transform, Velocity
+    from talos.ecs import Array, Events, Handle, Lookup, Near, Runtime, Self, Shared, World, component, event, resource, system
+    from talos.errors import CompileError, DeadEntityError, MissingComponentError, TalosError
+    from talos.game import Behavior, Context, Entity, Game, Snapshot, load
+    from talos.host.launch import run
+    from talos.math import Quat, Vec2, Vec3
+    from talos.physics.components import Collider, Controller, Goal, RigidBody, Trigger
+    from talos.render.components import Light, Material, Mesh
+
+__version__ = VERSION
+__all__ = [
+    "Array",
+    "Behavior",
+    "Camera",
+    "Collider",
+    "CompileError",
+    "Context",
+    "Controller",
+    "DeadEntityError",
+    "Entity",
+    "Events",
+    "Game",
+    "Goal",
+    "Handle",
+    "Input",
+    "Light",
+    "Lookup",
+    "Material",
+    "Mesh",
+    "MissingComponentError",
+    "Near",
+    "Plugin",
+    "Quat",
+    "RigidBody",
+    "Runtime",
+    "Self",
+    "Shared",
+    "Snapshot",
+    "TalosError",
+    "Transform",
+    "Trigger",
+    "Vec2",
+    "Vec3",
+    "Velocity",
+    "World",
+    "component",
+    "event",
+    "load",
+    "resource",
+    "run",
+    "system",
+]
+
+# Names load on first use, so that `import talos` costs no numba, OpenGL or physics.
+_HOMES = {
+    "talos.camera.components": "Camera",
+    "talos.core.input": "Input",
+    "talos.core.plugin": "Plugin",
+    "talos.core.transform": "Transform Velocity",
+    "talos.ecs": "Array Events Handle Lookup Near Runtime Self Shared World component event resource system",
+    "talos.errors": "CompileError DeadEntityError MissingComponentError TalosError",
+    "talos.game": "Behavior Context Entity Game Snapshot load",
+    "talos.host.launch": "run",
+    "talos.math": "Quat Vec2 Vec3",
+    "talos.physics.components": "Collider Controller Goal RigidBody Trigger",
+    "talos.render.components": "Light Material Mesh",
+}
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = value = getattr(import_module(module), name)
+                return value
+        raise AttributeError(f"module 'talos' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
