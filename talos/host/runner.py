@@ -1,0 +1,139 @@
+"""The runner: turns real time into fixed ticks, and lets other threads act on a game between them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from talos.game import Game
+
+T = TypeVar("T")
+
+# Real time past this in one pump is dropped, so a slow machine plays slowly and never falls ever further behind.
+_LONGEST_GAP = 0.1
+# An idle loop still wakes this often, because Windows delivers Ctrl-C only between waits.
+_LONGEST_WAIT = 0.2
+# Sums of 1/60 land a hair short of a whole tick; without this such a tick would run a pump late.
+_ROUNDING = 1e-9
+
+
+class Runner:
+    """Drives one game from the thread that owns it. Only `submit` and `stop` may be called from another.
+
+    `paused` is the clock's pause, under which no tick runs unless it is asked for; `scale` multiplies real time.
+    The run is `done` once it is stopped or has run `frames` ticks.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        paused: bool = False,
+        frames: int | None = None,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        self.game = game
+        self.paused = paused
+        self.scale = 1.0
+        self.frames = frames
+        self.ticks = 0
+        self.stopped = False
+        self._clock = clock
+        self._last: float | None = None
+        self._owed = 0.0  # simulated seconds that are due and not run yet
+        self._commands: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._watchers: list[Callable[[], None]] = []
+
+    @property
+    def done(self) -> bool:
+        return self.stopped or (self.frames is not None and self.ticks >= self.frames)
+
+    def stop(self) -> None:
+        """End the run after the tick in hand. Safe in a signal handler."""
+        self.stopped = True
+        self._commands.put(None)  # wakes `wait`
+
+    def submit(self, command: Callable[[], T]) -> Future[T]:
+        """Queue `command` for the game's thread. One whose future is cancelled before its turn never runs."""
+        future: Future[T] = Future()
+        self._commands.put((command, future))
+        return future
+
+    def watch(self, callback: Callable[[], None]) -> None:
+        """Call `callback` after each batch of ticks: once a drawn frame, however many ticks the frame held."""
+        self._watchers.append(callback)
+
+    def pump(self) -> float:
+        """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1."""
+        now = self._clock()
+        elapsed = 0.0 if self._last is None else min(now - self._last, _LONGEST_GAP)
+        self._last = now
+        if not self.paused:
+            self._owed += elapsed * self.scale
+            due = int(self._owed / self.game.dt + _ROUNDING)
+            self._owed = max(self._owed - due * self.game.dt, 0.0)
+            self.advance(due)
+        self._drain()
+        # A paused picture shows the state that a reader is told about, not a blend with the one before it.
+        return 1.0 if self.paused else self._owed / self.game.dt
+
+    def step(self, ticks: int = 1) -> int:
+        """Run `ticks` now, whatever the clock says, then the queued commands. Return the ticks run."""
+        ran = self.advance(ticks)
+        self._drain()
+        return ran
+
+    def advance(self, ticks: int) -> int:
+        """Run `ticks`, or as many as come before the run is done, and take no command: a command may call this."""
+        ran = 0
+        while ran < ticks and not self.done:
+            self.game.step(1)
+            self.ticks += 1
+            ran += 1
+        if ran:
+            for callback in self._watchers:
+                callback()
+        return ran
+
+    def wait(self, longest: float = _LONGEST_WAIT) -> None:
+        """Block until a tick is due, a command arrives or `longest` seconds pass. A command is run at once."""
+        if not self.paused and self._last is not None:
+            longest = min(longest, (self.game.dt - self._owed) / self.scale - (self._clock() - self._last))
+        try:
+            self._run(self._commands.get(timeout=max(longest, 0.0)))
+        except Empty:
+            return
+
+    def run_in_real_time(self) -> None:
+        """Play with no window, at the pace that a player would see, until done."""
+        self.pump()
+        while not self.done:
+            self.wait()
+            self.pump()
+
+    def run_flat_out(self) -> None:
+        """Tick as fast as the machine can until done."""
+        while not self.done:
+            self.step()
+
+    def _drain(self) -> None:
+        # Only what is queued now: busy clients must not be able to keep the next tick from running.
+        for _ in range(self._commands.qsize()):
+            self._run(self._commands.get_nowait())
+
+    def _run(self, queued: tuple[Callable[[], Any], Future[Any]] | None) -> None:
+        if queued is None:
+            return
+        command, future = queued
+        if not future.set_running_or_notify_cancel():
+            return
+        was_paused = self.paused
+        try:
+            future.set_result(command())
+        except Exception as error:  # it belongs to whoever asked, and the game goes on
+            future.set_exception(error)
+        if was_paused and not self.paused:
+            self._last = self._clock()  # the time spent paused is not owed
