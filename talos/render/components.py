@@ -1,0 +1,88 @@
+"""What can be seen: meshes, their materials, and lights."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from msgspec import Meta
+
+from talos.assets.colors import Color, LookError, checked, linear
+from talos.assets.materials import Material, fraction, material_of
+from talos.ecs import Runtime, Shared, component
+from talos.errors import suggest
+from talos.math import Vec3
+
+if TYPE_CHECKING:
+    from talos.ecs import World
+
+__all__ = ["Light", "Material", "MaterialOverride", "Mesh", "override_material"]
+
+BUILT_IN_MESHES = ("cube", "sphere", "plane", "capsule", "cylinder", "cone", "gem")
+KEEP = -1.0
+
+
+@component
+class Mesh:
+    """A shape to draw at the entity's transform."""
+
+    asset: Annotated[str, Shared, Meta(description=f"One of {', '.join(BUILT_IN_MESHES)}.")] = "cube"
+    material: Annotated[str | Material, Shared, Meta(description="A colour name, a hex colour or an object.")] = "white"
+    tint: Annotated[Vec3, Meta(description="Multiplies the colour. Compiled systems can write it.")] = Vec3(1, 1, 1)
+    cast_shadow: bool = True
+    visible: Annotated[bool, Runtime] = True
+
+    def __post_init__(self) -> None:
+        if self.asset not in BUILT_IN_MESHES:
+            raise LookError(f'unknown mesh "{self.asset}"{suggest(self.asset, BUILT_IN_MESHES)}')
+        material_of(self.material)
+
+
+@component
+class Light:
+    """A lamp. Directional and spot lights shine along the entity's -Z. Only the sun casts shadows."""
+
+    kind: Literal["directional", "point", "spot"] = "point"
+    color: Annotated[Color, Shared] = "white"
+    intensity: Annotated[float, Meta(ge=0, description="1 is as bright as the sun; for a lamp, from 2 m away.")] = 1.0
+    range: Annotated[float, Meta(gt=0, description="Metres at which a point or spot light has faded out.")] = 10.0
+    angle: Annotated[float, Meta(gt=0, lt=180, description="The full width of a spot's cone, in degrees.")] = 60.0
+    on: Annotated[bool, Runtime] = True
+
+    def __post_init__(self) -> None:
+        self.color = checked(self.color)
+
+
+@component(internal=True)
+class MaterialOverride:
+    """What `entity.set("material", ...)` has written over a mesh's material. KEEP leaves a field as it was.
+
+    These are plain numbers, not another shared material, so that a colour can change every tick at no cost.
+    """
+
+    base_color: Vec3 = Vec3(KEEP, KEEP, KEEP)
+    roughness: float = KEEP
+    metallic: float = KEEP
+    emissive: Vec3 = Vec3(KEEP, KEEP, KEEP)
+
+
+def override_material(world: "World", handle: int, fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Write `fields` over the material of the entity's mesh, and return them as JSON shows them.
+
+    Raises TalosError, and writes nothing, if the entity has no mesh or any field is wrong.
+    """
+    world.get(handle, Mesh)
+    override = world.copy(handle, MaterialOverride) if world.has(handle, MaterialOverride) else MaterialOverride()
+    keys = dict(zip(Material.__struct_fields__, Material.__struct_encode_fields__, strict=True))
+    shown: dict[str, Any] = {}
+    for written, value in fields.items():
+        name = next((name for name, key in keys.items() if written in (name, key)), None)
+        if name is None:
+            raise LookError(f'a material has no "{written}"{suggest(written, keys)}')
+        if name in ("base_color", "emissive"):
+            color = checked(value)
+            setattr(override, name, Vec3(*linear(color)))
+            shown[keys[name]] = color if isinstance(color, str) else list(color)
+        else:
+            shown[keys[name]] = fraction(name, value)
+            setattr(override, name, shown[keys[name]])
+    world.add(handle, override)
+    return shown
