@@ -1,0 +1,221 @@
+"""`App`: the world, the fixed tick, and the services that every plugin may use."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from random import Random
+from time import perf_counter
+from typing import Any, TypeVar
+
+from talos.core.events import EventLog
+from talos.core.goals import Goals
+from talos.core.hierarchy import Hierarchy
+from talos.core.hud import Hud
+from talos.core.identity import Ids, Spawn
+from talos.core.input import Controls
+from talos.core.plugin import Plugin
+from talos.core.profiler import Profiler
+from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
+from talos.core.view import View
+from talos.ecs import System, World
+from talos.errors import TalosError
+
+P = TypeVar("P", bound=Plugin)
+
+
+class App:
+    """The base of `Game`, and all that the engine's own plugins see of it."""
+
+    def __init__(self, seed: int = 0, tick_rate: float = 60.0) -> None:
+        self.seed = seed
+        self.frame = 0  # the tick that is running, or else the last one that ran
+        self.dt = 1 / tick_rate
+        self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
+        self.world = World(seed=seed)
+        self.world.set_resource(View())
+        self.rng = Random(seed)
+        self.ids = Ids(self.world)
+        self.hierarchy = Hierarchy(self.world)
+        self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
+        self.input = Controls(self.world)
+        self.hud = Hud()
+        self.goals = Goals(self.events, lambda: self.frame)
+        self.profiler = Profiler()
+        self.plugins: dict[str, Plugin] = {}
+        self.contexts: dict[str, Callable[[Any], object]] = {}
+        self.playable: type | None = None  # without a `Spawn`, the first entity with this component is the player
+        self._schedule = Schedule()
+        self._undo: list[tuple[object, Callable[[], object]]] = []
+        self._on_commit: list[Callable[[], object]] = []
+        self._owner: object = self
+        self._rank = Rank.GAME
+        self._player: tuple[object, int] = (None, 0)
+        self._ticking = self._closed = False
+        with self._adding(self, Rank.HIERARCHY):
+            self.add_system(lambda app, dt: self.hierarchy.update(), "late", name="hierarchy")
+
+    @property
+    def time(self) -> float:
+        """Seconds of play."""
+        return self.frame * self.dt
+
+    @property
+    def player(self) -> int:
+        """The handle of the entity that input reaches, or 0."""
+        key = self.world.structure, self.playable
+        if self._player[0] != key:
+            self._player = key, self._first(Spawn) or (self._first(self.playable) if self.playable else 0)
+        return self._player[1]
+
+    def add_system(
+        self,
+        system: System | Callable[[Any, float], object],
+        phase: Phase = "update",
+        before: object = None,
+        after: object = None,
+        *,
+        name: str | None = None,
+    ) -> None:
+        """Run a compiled system, or a function of `(game, dt)`, in every tick.
+
+        `before` and `after` each take a system already in that phase, its name, or a list of those.
+        """
+        run: Callable[[], object]
+        if isinstance(system, System):
+            self.world.prepare(system)
+            run = lambda: self.world.run(system, dt=self.dt)  # noqa: E731
+        elif callable(system) and not isinstance(system, type):
+            run = lambda: system(self, self.dt)  # noqa: E731
+        else:
+            raise TalosError(f"add_system takes a @talos.system or a function of (game, dt), not {system!r}")
+        self._schedule.add(Step(name or name_of(system), system, run, self._rank, self._owner), phase, before, after)
+
+    def add_plugin(self, plugin: P) -> P:
+        """Build `plugin` into this game, and return it."""
+        return self._install(plugin, self._rank)
+
+    def plugin(self, cls: type[P]) -> P | None:
+        """Return the active plugin of that class, if there is one."""
+        found = self.plugins.get(cls.name)
+        if isinstance(found, cls):
+            return found
+        return next((other for other in self.plugins.values() if isinstance(other, cls)), None)
+
+    def add_context(self, name: str, factory: Callable[[Any], object]) -> None:
+        """Give behaviours `ctx.<name>`: `factory(entity)`, or None from it where the entity has no such thing.
+
+        A handle is made on first use and again after a restore, so it must keep no state of its own.
+        """
+        if name in self.contexts:
+            raise TalosError(f"ctx.{name} is taken; choose another name for this handle")
+        self.contexts[name] = factory
+        self._undo.append((self._owner, partial(self.contexts.pop, name)))
+
+    def on_commit(self, callback: Callable[[], object]) -> None:
+        """Call `callback()` at the end of every tick, when its state is final."""
+        self._on_commit.append(callback)
+        self._undo.append((self._owner, partial(self._on_commit.remove, callback)))
+
+    def step(self, ticks: int = 1, until: Callable[[], object] | None = None) -> int:
+        """Run `ticks` ticks, or stop after the first that makes `until()` true. Return how many ran."""
+        self._require_idle("step")
+        if not hasattr(ticks, "__index__") or ticks < 0:
+            raise TalosError(f"step takes a whole number of ticks, 0 or more, not {ticks!r}")
+        if until is not None and not callable(until):
+            raise TalosError(f"step's until is a function, such as lambda: game.hud['won'], not {until!r}")
+        for ran in range(1, ticks + 1):
+            self._tick()
+            if until is not None and until():
+                return ran
+        return ticks
+
+    def draw(self, alpha: float = 1.0) -> None:
+        """Run the draw phase, for a picture `alpha` of the way between the last two ticks."""
+        self.alpha = alpha
+        self.hierarchy.propagate()
+        self._run("draw")
+
+    def close(self) -> None:
+        """Close every plugin, the newest first. Closing twice is harmless."""
+        if not self._closed:
+            self._closed = True
+            for plugin in reversed(self.plugins.values()):
+                plugin.close()
+
+    def _tick(self) -> None:
+        start = perf_counter()
+        self._ticking = True
+        try:
+            self.frame += 1
+            self.hierarchy.update()
+            self.input.advance()
+            self.events.deliver()
+            self._run("input")
+            self._run("update")
+            self._run("physics")
+            self._run("late")
+            self.hierarchy.update()
+            for name, data, handle in self.world.take_emitted():
+                self.events.emit(name, data, handle)
+            self.world.end_tick()
+        finally:
+            self._ticking = False
+        self.profiler.ticks.append((perf_counter() - start) * 1000)
+        for callback in self._on_commit:
+            callback()
+
+    def _run(self, phase: Phase) -> None:
+        spans = self.profiler.spans
+        start = last = perf_counter()
+        for step in self._schedule.steps[phase]:
+            step.run()
+            now = perf_counter()
+            spans[step.name], last = (now - last) * 1000, now
+        spans[phase] = (last - start) * 1000
+
+    def _require_idle(self, verb: str) -> None:
+        if self._closed:
+            raise TalosError(f"cannot {verb}: this game is closed; load it again")
+        if self._ticking:
+            raise TalosError(f"cannot {verb} in the middle of a tick; do it between calls to game.step()")
+
+    def _first(self, cls: type) -> int:
+        handles = self.world.query(cls).handles()
+        return int(handles[self.world.serials(handles).argmin()]) if len(handles) else 0
+
+    @contextmanager
+    def _adding(self, owner: object, rank: Rank) -> Iterator[None]:
+        """Credit to `owner` whatever is added meanwhile, so that `_withdraw` can take it away again."""
+        outer = self._owner, self._rank
+        self._owner, self._rank = owner, rank
+        try:
+            yield
+        finally:
+            self._owner, self._rank = outer
+
+    def _install(self, plugin: P, rank: Rank) -> P:
+        if not isinstance(plugin, Plugin):
+            raise TalosError(f"add_plugin takes an instance of a talos.Plugin subclass, not {plugin!r}")
+        if plugin.name in self.plugins:
+            raise TalosError(f'a plugin named "{plugin.name}" is here already; add it once, or give this one a name')
+        self.plugins[plugin.name] = plugin
+        try:
+            with self._adding(plugin, rank):
+                plugin.build(self)
+        except BaseException:
+            self._withdraw(plugin)
+            del self.plugins[plugin.name]
+            raise
+        self._undo.append((self._owner, partial(self._uninstall, plugin)))
+        return plugin
+
+    def _uninstall(self, plugin: Plugin) -> None:
+        self._withdraw(plugin)
+        self.plugins.pop(plugin.name).close()
+
+    def _withdraw(self, owner: object) -> None:
+        self._schedule.remove(owner)
+        mine = [undo for who, undo in self._undo if who is owner]
+        self._undo = [entry for entry in self._undo if entry[0] is not owner]
+        for undo in reversed(mine):
+            undo()

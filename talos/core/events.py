@@ -1,0 +1,165 @@
+"""Events: a ring of frame-stamped records for observers, and the queues that carry them to behaviours."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from talos.core.identity import Ids
+from talos.core.plain import plain
+from talos.ecs import World
+from talos.errors import TalosError
+
+RING = 1024
+Triple = tuple[float, float, float]
+
+
+class Record(msgspec.Struct, frozen=True, tag_field="type", omit_defaults=True):
+    """What every record has. `seq` rises by one for each record, and no restore rewinds it."""
+
+    seq: int
+    frame: int
+    time: float
+
+    @property
+    def type(self) -> str:
+        """The kind of record, as JSON spells it."""
+        return str(self.__struct_config__.tag)
+
+
+class TriggerRecord(Record, frozen=True, tag="trigger"):
+    """Something entered or left a trigger volume."""
+
+    volume: str
+    other: str
+    event: str
+    entering: bool
+
+
+class CollisionRecord(Record, frozen=True, tag="collision"):
+    """Two colliders began or ceased to touch. The normal points from `a` to `b`."""
+
+    a: str
+    b: str
+    point: Triple
+    normal: Triple
+    impulse: float
+    entering: bool
+
+
+class CustomRecord(Record, frozen=True, tag="custom"):
+    """An event raised by name."""
+
+    name: str
+    data: Any = None
+    by: str | None = None
+
+
+class ScriptErrorRecord(Record, frozen=True, tag="script_error"):
+    """A hook raised, and its behaviour was disabled."""
+
+    entity: str
+    module: str
+    phase: str
+    message: str
+    traceback: str
+
+
+class ScriptWarningRecord(Record, frozen=True, tag="script_warning"):
+    """A behaviour did something that has no effect."""
+
+    entity: str
+    module: str
+    code: str
+    message: str
+
+
+class LogRecord(Record, frozen=True, tag="log"):
+    """A behaviour's `ctx.log`."""
+
+    entity: str
+    message: str
+    data: Any = None
+
+
+class Message(msgspec.Struct, array_like=True):
+    """A named event on its way to behaviours, which hear it at the start of the next tick."""
+
+    name: str
+    data: Any
+    recorded: bool = True
+
+
+class Touch(msgspec.Struct, array_like=True):
+    """A trigger or a collision on its way to the hooks of the two entities."""
+
+    trigger: bool
+    a: int
+    b: int
+    entering: bool
+
+
+class EventLog:
+    """`game.events`. Iterating gives the last 1,024 records, oldest first."""
+
+    def __init__(self, world: World, ids: Ids, now: Callable[[], tuple[int, float]]) -> None:
+        self._world, self._ids, self._now = world, ids, now
+        self._ring: deque[Record] = deque(maxlen=RING)
+        self.seq = 0  # of the newest record
+        self.queued: list[Message] = []
+        self.arrived: Sequence[Message] = ()  # this tick's
+        self.touches: list[Touch] = []
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(tuple(self._ring))
+
+    def named(self, name: str) -> list[CustomRecord]:
+        """Return the records of the events that were raised under `name`."""
+        return [record for record in self._ring if isinstance(record, CustomRecord) and record.name == name]
+
+    def record(self, kind: type[Record], *fields: object) -> None:
+        """Stamp and keep a record, given the fields that follow the stamp."""
+        self.seq += 1
+        self._ring.append(kind(self.seq, *self._now(), *fields))
+
+    def emit(self, name: str, data: object = None, by: int = 0) -> None:
+        """Raise an event. It is recorded now, and heard at the start of the next tick. `by` is a handle."""
+        data = _checked(name, data)
+        self.record(CustomRecord, name, data, self._ids.id_of(by) if by in self._world else None)
+        self.queued.append(Message(name, _checked(name, data)))  # a copy, so that no listener can edit the record
+
+    def post(self, name: str, data: object = None) -> None:
+        """Raise an event that is both recorded and heard at the start of the next tick."""
+        self.queued.append(Message(name, _checked(name, data), recorded=False))
+
+    def trigger(self, volume: int, other: int, event: str, entering: bool) -> None:
+        """Report that `other` entered or left `volume`. It is dropped if either has been despawned."""
+        if volume in self._world and other in self._world:
+            ids = {"volume": self._ids.id_of(volume), "other": self._ids.id_of(other)}
+            self.record(TriggerRecord, *ids.values(), event, entering)
+            self.touches.append(Touch(True, volume, other, entering))
+            if event and entering:
+                self.queued.append(Message(event, plain(ids, event)))
+
+    def collision(
+        self, a: int, b: int, point: Sequence[float], normal: Sequence[float], impulse: float, entering: bool
+    ) -> None:
+        """Report that two colliders met or parted. It is dropped if either has been despawned."""
+        if a in self._world and b in self._world:
+            ids = self._ids.id_of(a), self._ids.id_of(b)
+            self.record(CollisionRecord, *ids, tuple(point), tuple(normal), impulse, entering)
+            self.touches.append(Touch(False, a, b, entering))
+
+    def deliver(self) -> None:
+        """Begin a tick: what was queued arrives."""
+        self.arrived, self.queued = self.queued, []
+        for message in self.arrived:
+            if not message.recorded:
+                self.record(CustomRecord, message.name, _checked(message.name, message.data))
+
+
+def _checked(name: str, data: object) -> Any:
+    if not isinstance(name, str) or not name:
+        raise TalosError(f'an event is named by some text, such as "door-opened", not {name!r}')
+    return None if data is None else plain(data, f'the data of event "{name}"')

@@ -1,0 +1,1 @@
+"""Project, scene and prefab documents: their shapes, and reading them with every mistake named."""
