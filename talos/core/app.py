@@ -1,6 +1,6 @@
 """`App`: the world, the fixed tick, and the services that every plugin may use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from random import Random
@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from talos.core.events import EventLog
 from talos.core.goals import Goals
 from talos.core.hierarchy import Hierarchy
-from talos.core.hud import Hud
+from talos.core.hud import Hud, HudField
 from talos.core.identity import Ids, Spawn
-from talos.core.input import Controls
+from talos.core.input import BUILT_IN, Controls, InputMap
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
 from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
@@ -21,15 +21,16 @@ from talos.ecs import System, World
 from talos.errors import TalosError
 
 P = TypeVar("P", bound=Plugin)
+TICK_RATE = 60.0
 
 
 class App:
     """The base of `Game`, and all that the engine's own plugins see of it."""
 
-    def __init__(self, seed: int = 0, tick_rate: float = 60.0) -> None:
+    def __init__(self, seed: int = 0) -> None:
         self.seed = seed
         self.frame = 0  # the tick that is running, or else the last one that ran
-        self.dt = 1 / tick_rate
+        self.dt = 1 / TICK_RATE
         self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
         self.world = World(seed=seed)
         self.world.set_resource(View())
@@ -47,6 +48,7 @@ class App:
         self._schedule = Schedule()
         self._undo: list[tuple[object, Callable[[], object]]] = []
         self._on_commit: list[Callable[[], object]] = []
+        self._on_teleport: list[Callable[[int], object]] = []
         self._owner: object = self
         self._rank = Rank.GAME
         self._player: tuple[object, int] = (None, 0)
@@ -104,7 +106,7 @@ class App:
     def add_context(self, name: str, factory: Callable[[Any], object]) -> None:
         """Give behaviours `ctx.<name>`: `factory(entity)`, or None from it where the entity has no such thing.
 
-        A handle is made on first use and again after a restore, so it must keep no state of its own.
+        A handle is made afresh each time that it is asked for, so it must keep no state of its own.
         """
         if name in self.contexts:
             raise TalosError(f"ctx.{name} is taken; choose another name for this handle")
@@ -115,6 +117,11 @@ class App:
         """Call `callback()` at the end of every tick, when its state is final."""
         self._on_commit.append(callback)
         self._undo.append((self._owner, partial(self._on_commit.remove, callback)))
+
+    def on_teleport(self, callback: Callable[[int], object]) -> None:
+        """Call `callback(handle)` when an entity has been put somewhere outright, rather than moved there."""
+        self._on_teleport.append(callback)
+        self._undo.append((self._owner, partial(self._on_teleport.remove, callback)))
 
     def step(self, ticks: int = 1, until: Callable[[], object] | None = None) -> int:
         """Run `ticks` ticks, or stop after the first that makes `until()` true. Return how many ran."""
@@ -141,6 +148,19 @@ class App:
             self._closed = True
             for plugin in reversed(self.plugins.values()):
                 plugin.close()
+
+    def _reset(self, seed: int, tick_rate: float, input: InputMap | None, hud: Mapping[str, HudField]) -> None:
+        """Go to frame 0 with no entities. Resources, systems and the ring of events stay."""
+        self.seed, self.frame, self.dt = seed, 0, 1 / tick_rate
+        self.world.despawn(self.world.handles())
+        self.world.seed = seed
+        self.world.set_resource(View())
+        self.rng.seed(seed)
+        self.ids.reset({})
+        self.input.use(input or BUILT_IN)
+        self.hud.lay_out(hud)
+        self.goals.replace(())
+        self.events.queued, self.events.touches = [], []
 
     def _tick(self) -> None:
         start = perf_counter()

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -113,6 +114,10 @@ class EventLog:
 
     def __iter__(self) -> Iterator[Record]:
         return iter(tuple(self._ring))
+
+    def since(self, seq: int) -> list[Record]:
+        """Return the records after the one numbered `seq`, as far back as they are kept."""
+        return list(islice(reversed(self._ring), max(0, self.seq - seq)))[::-1]
 
     def named(self, name: str) -> list[CustomRecord]:
         """Return the records of the events that were raised under `name`."""

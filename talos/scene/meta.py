@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Struct, field
 
+from talos.core.app import TICK_RATE
 from talos.core.hud import HudField
 from talos.core.input import InputMap
 from talos.scene.look import Environment, RenderSettings
@@ -18,7 +19,7 @@ class Meta(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit
     """Everything about a scene but its entities."""
 
     seed: Seed = 0
-    tick_rate: Annotated[float, msgspec.Meta(ge=1, le=1000)] = 60.0
+    tick_rate: Annotated[float, msgspec.Meta(ge=1, le=1000)] = TICK_RATE
     gravity: Triple = (0.0, -9.81, 0.0)
     bounds: tuple[Triple, Triple] | None = None
     physics: Literal["rapier"] = "rapier"

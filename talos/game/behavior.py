@@ -1,0 +1,73 @@
+"""`Behavior`: Python code on one entity, whose declared fields are its saved state."""
+
+from copy import deepcopy
+from inspect import get_annotations
+from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
+
+from talos.errors import TalosError, suggest
+
+if TYPE_CHECKING:
+    from talos.game.context import Context
+    from talos.game.entity import Entity
+
+REQUIRED = object()
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class Behavior:
+    """Subclass it, annotate the fields that it remembers, and override the hooks that it needs."""
+
+    _defaults: ClassVar[dict[str, Any]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "__init__" in vars(cls):
+            raise TalosError(f"{cls.__name__} has an __init__, which a restore would skip; use the hook init(ctx)")
+        names = [
+            name
+            for base in reversed(cls.__mro__)
+            for name, hint in get_annotations(base).items()
+            if "ClassVar" not in str(hint)
+        ]
+        if taken := next((name for name in names if hasattr(Behavior, name)), None):
+            raise TalosError(f'{cls.__name__} has a field "{taken}", which is the name of a hook; rename it')
+        cls._defaults = {name: getattr(cls, name, REQUIRED) for name in names}
+
+    def __init__(self, **state: Any) -> None:
+        for name, default in self._defaults.items():
+            if name not in state and default is REQUIRED:
+                raise TalosError(f'{type(self).__name__} needs a value for "{name}"; give one, or a default')
+            setattr(self, name, state.pop(name) if name in state else deepcopy(default))
+        for name in state:
+            raise TalosError(f'{type(self).__name__} has no field "{name}"{suggest(name, self._defaults)}')
+
+    if not TYPE_CHECKING:  # a type checker would then allow any attribute
+
+        def __setattr__(self, name: str, value: object) -> None:
+            if name not in self._defaults and not isinstance(getattr(type(self), name, None), property):
+                raise TalosError(
+                    f'{type(self).__name__} has no field "{name}", so it would not be saved; '
+                    f'declare it in the class, as in "{name}: {type(value).__name__} = ..."'
+                )
+            object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+    def init(self, ctx: "Context") -> None:
+        """Run once, in a tick, before any other hook. A restore does not run it again."""
+
+    def update(self, ctx: "Context", dt: float) -> None:
+        """Run in every tick, in entity order."""
+
+    def on_trigger(self, ctx: "Context", other: "Entity", entering: bool) -> None:
+        """Run on both the volume and the visitor, when one enters or leaves the other."""
+
+    def on_collision(self, ctx: "Context", other: "Entity", entering: bool) -> None:
+        """Run on both colliders, when they meet or part."""
+
+    def on_event(self, ctx: "Context", name: str, data: Any) -> None:
+        """Run for every named event, at the start of the tick after it was raised."""
+
+    def dispose(self, ctx: "Context") -> None:
+        """Run when the entity is despawned, the behaviour is removed, or the scene ends."""

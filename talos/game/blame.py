@@ -1,0 +1,34 @@
+"""Puts an exception from a user's code into one line that names the user's file."""
+
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from traceback import walk_tb
+
+from talos.errors import TalosError
+
+_LIBRARIES = (Path(__file__).resolve().parents[1], *(Path(sysconfig.get_path(key)) for key in ("stdlib", "purelib")))
+
+
+def blame(error: BaseException, root: Path) -> str:
+    """Return "file:line: cause", for the innermost frame that is neither the engine's nor a library's."""
+    frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+    cause = str(error) if isinstance(error, TalosError) else f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SyntaxError) and error.filename:
+        frames.append((error.filename, error.lineno or 1))
+        cause = f"{type(error).__name__}: {error.msg}"
+    for name, line in reversed(frames):
+        path = Path(name)
+        if not name.startswith("<") and not any(path.is_relative_to(library) for library in _LIBRARIES):
+            return f"{path.relative_to(root).as_posix() if path.is_relative_to(root) else path}:{line}: {cause}"
+    return cause
+
+
+@contextmanager
+def blaming(root: Path) -> Iterator[None]:
+    """Turn whatever a user's code raises in the block into a `TalosError`, which keeps it as its cause."""
+    try:
+        yield
+    except Exception as error:
+        raise TalosError(blame(error, root)) from error

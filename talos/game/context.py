@@ -1,0 +1,105 @@
+"""`ctx`: what a behaviour's hooks are given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from talos.core.events import LogRecord, ScriptWarningRecord
+from talos.core.plain import plain
+from talos.errors import TalosError, suggest
+from talos.game.behavior import Behavior
+
+if TYPE_CHECKING:
+    from talos.game.entity import Entity
+    from talos.game.game import Game
+
+
+@dataclass(slots=True, eq=False)
+class Script:
+    """One behaviour on one entity."""
+
+    entity: "Entity"
+    behavior: Behavior
+    module: str
+    order: tuple[int, int]  # the entity's serial, then this script's place on it
+    enabled: bool = True
+    started: bool = False
+    listeners: list[tuple[str, str]] = field(default_factory=list)  # event and method, by name, so they can be saved
+    ctx: "Context" = field(init=False)
+
+
+class Bus:
+    """`ctx.events`."""
+
+    def __init__(self, game: "Game", script: Script) -> None:
+        self._game, self._script = game, script
+
+    def emit(self, name: str, data: object = None) -> None:
+        """Raise an event, which behaviours hear at the start of the next tick."""
+        self._game.events.emit(name, data, by=self._script.entity.handle)
+
+    def on(self, name: str, method: Callable[["Context", Any], object]) -> None:
+        """Call `method(ctx, data)`, a method of this behaviour, for each event called `name`."""
+        listener = self._listener(name, method)
+        if listener not in self._script.listeners:
+            self._script.listeners.append(listener)
+            self._game.scripts.listen(self._script)
+
+    def off(self, name: str, method: Callable[["Context", Any], object]) -> None:
+        """Undo `on`. It is harmless if that was never called."""
+        listener = self._listener(name, method)
+        if listener in self._script.listeners:
+            self._script.listeners.remove(listener)
+
+    def _listener(self, name: str, method: Callable[..., object]) -> tuple[str, str]:
+        called = getattr(method, "__name__", "")
+        if not isinstance(name, str) or getattr(self._script.behavior, called, None) != method:
+            raise TalosError(
+                'events.on takes a name and a method of this behaviour, as in ctx.events.on("hit", self.on_hit); '
+                "other functions cannot be saved"
+            )
+        return name, called
+
+
+class Context:
+    """A behaviour's entity, its game, and the handles that plugins add, such as `body`, `controller` and `camera`."""
+
+    __slots__ = ("_script", "_warned", "entity", "events", "game", "hud", "input", "rng")
+
+    def __init__(self, game: "Game", script: Script) -> None:
+        self.game = game
+        self.entity = script.entity
+        self.input = game.input.actions
+        self.hud = game.hud
+        self.rng = game.rng
+        self.events = Bus(game, script)
+        self._script = script
+        self._warned: tuple[str, ...] = ()
+
+    @property
+    def frame(self) -> int:
+        """The number of this tick; the first is 1."""
+        return self.game.frame
+
+    @property
+    def time(self) -> float:
+        """Seconds of play."""
+        return self.game.time
+
+    def log(self, message: object, data: object = None) -> None:
+        """Put a `log` record among the game's events."""
+        self.game.events.record(LogRecord, self.entity.id, str(message), plain(data, "the data of a log record"))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        factory = self.game.contexts.get(name)
+        if factory is None:
+            known = [*self.game.contexts, *(other for other in dir(self) if not other.startswith("_"))]
+            raise AttributeError(f'ctx has no "{name}" in this scene{suggest(name, known)}')
+        handle = factory(self.entity)
+        if handle is None and name not in self._warned:
+            self._warned += (name,)
+            message = f"ctx.{name} is None, because this entity lacks the component; add it, or test for None"
+            self.game.events.record(ScriptWarningRecord, self.entity.id, self._script.module, "null-handle", message)
+        return handle

@@ -1,0 +1,340 @@
+"""`Game`: wires a project, a scene and the plugins that it needs around the core. It holds no subsystem's logic."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+
+import msgspec
+import numpy as np
+
+from talos.core.app import App
+from talos.core.identity import Tags
+from talos.core.schedule import Rank
+from talos.ecs import value_of
+from talos.errors import DeadEntityError, TalosError, suggest
+from talos.game import state
+from talos.game.arguments import Numbers, as_vector
+from talos.game.blame import blaming
+from talos.game.entity import Entity
+from talos.game.library import Level, Library
+from talos.game.overrides import components_of, overrides_of
+from talos.game.scripts import Scripts, ScriptView
+from talos.game.snapshot import Snapshot
+from talos.game.spawner import Placing, Spawner
+from talos.game.subsystems import SUBSYSTEMS, Subsystem
+from talos.math import Quat, Vec3
+from talos.scene.meta import Meta
+from talos.scene.project import Project
+from talos.scene.reading import convert
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from talos.physics.plugin import PhysicsPlugin
+    from talos.render.offscreen import Offscreen
+
+
+class Hit(NamedTuple):
+    """What a ray met."""
+
+    entity: Entity
+    point: Vec3
+    normal: Vec3
+    distance: float
+
+
+class Description(msgspec.Struct, frozen=True):
+    """An entity's authored components, what has been written over them, and its behaviours, all in JSON's terms."""
+
+    components: list[dict[str, Any]]
+    overrides: dict[str, dict[str, Any]]
+    scripts: list[ScriptView]
+
+
+class Game(App):
+    """A world that ticks. Any number can live in one process, and they share nothing.
+
+    With `strict`, an exception in a behaviour's hook comes out of `step`, rather than only disabling the behaviour.
+    """
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        physics: str = "rapier",
+        *,
+        strict: bool = False,
+        start: tuple[Library, Level] | None = None,
+    ) -> None:
+        meta = convert({"seed": 0 if seed is None else seed, "physics": physics}, Meta)
+        super().__init__(meta.seed)
+        self.strict = strict
+        self._chosen_seed = seed  # wins over every scene's
+        self._library = start[0] if start else Library(Project(Path.cwd().resolve(), "Talos"))
+        self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
+        self.spawner = Spawner(self)
+        self._offscreen: Offscreen | None = None
+        self._bare = self._level = self._library.empty(meta)
+        self._asleep = list(SUBSYSTEMS)
+        self._scanned = -1
+        self.world.on_register(self.catalog.learn)
+        self.scripts = self._install(Scripts(), Rank.BEHAVIORS)
+        with self._adding(self, Rank.CORE):
+            self.add_system(self._scan, "input", name="subsystems")
+        try:
+            self._enter(start[1] if start else self._bare)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __getitem__(self, id: str) -> Entity:
+        return self.entity(id)
+
+    def __contains__(self, entity: object) -> bool:
+        if isinstance(entity, Entity):
+            return entity.alive and entity == self.entity(entity.handle)
+        return isinstance(entity, str) and bool(self.ids.handle_of(entity))
+
+    @property
+    def meta(self) -> Meta:
+        """The running scene's settings."""
+        return self._level.scene.meta
+
+    @property
+    def scene_path(self) -> str | None:
+        """The running scene's file, relative to the project's root; None for a game that is all code."""
+        return self._level.scene.path
+
+    @property
+    def camera(self) -> Any:
+        """The view: `follow(entity)` and more."""
+        return self.plugins["camera"].handle  # type: ignore[attr-defined]
+
+    def entity(self, which: Entity | str | int) -> Entity:
+        """Return a living entity, given its id or its handle."""
+        if isinstance(which, str):
+            if handle := self.ids.handle_of(which):
+                return Entity(self, handle, which)
+            raise TalosError(f'there is no entity "{which}"{suggest(which, self.ids.named())}')
+        if isinstance(which, Entity):
+            if which not in self:
+                raise DeadEntityError(f'entity "{which.id}" was despawned, or belongs to another game')
+            return which
+        if not isinstance(which, int | np.integer):
+            raise TalosError(f"an entity is given by its id or its handle, not {which!r}")
+        return Entity(self, int(which), self.ids.id_of(int(which)))
+
+    def find(self, tag: str) -> list[Entity]:
+        """Return the entities that have `tag`, in entity order."""
+        handles: list[int] = []
+        for (tags,) in self.world.query(Tags).tables(readonly=True):
+            wanted = [symbol for symbol in np.unique(tags.names).tolist() if tag in value_of(symbol)]
+            handles += tags.handles[np.isin(tags.names, wanted)].tolist()
+        return [self.entity(handle) for handle in sorted(handles, key=self.world.serial)]
+
+    def describe(self, handle: int) -> Description:
+        """Return what observers are shown of an entity, besides its identity and transform."""
+        return Description(components_of(self, handle), overrides_of(self.world, handle), self.scripts.views(handle))
+
+    def spawn(
+        self,
+        *parts: object,
+        id: str | None = None,
+        name: str | None = None,
+        tags: Iterable[str] = (),
+        parent: Entity | str | None = None,
+        position: Numbers | None = None,
+        rotation: Numbers | None = None,
+        scale: Numbers | float | None = None,
+    ) -> Entity:
+        """Spawn an entity with a transform, and copies of these components and behaviours."""
+        return self.spawner.spawn(parts, Placing(id, name, tags, parent, position, rotation, scale))
+
+    def instantiate(
+        self,
+        prefab: str,
+        *,
+        id: str | None = None,
+        name: str | None = None,
+        tags: Iterable[str] = (),
+        parent: Entity | str | None = None,
+        position: Numbers | None = None,
+        rotation: Numbers | None = None,
+        scale: Numbers | float | None = None,
+    ) -> Entity:
+        """Spawn a copy of one of the scene's prefabs. Without an `id`, the copies of `crate` are `crate#1` and on."""
+        prefabs = self._level.blueprints.prefabs
+        if prefab not in prefabs:
+            raise TalosError(f'the scene has no prefab "{prefab}"{suggest(str(prefab), prefabs)}')
+        placing = Placing(id, name, tags, parent, position, rotation, scale)
+        return self.spawner.instantiate(prefabs[prefab], id or prefab, placing)
+
+    def require(self, components: Iterable[type]) -> None:
+        """Switch on the subsystems that these components need. Spawning does; call it ahead to compile ahead."""
+        if self._asleep:
+            used = set(components)
+            for subsystem in [each for each in self._asleep if not used.isdisjoint(each.components)]:
+                self._wake(subsystem)
+
+    def load_scene(self, path: str | Path) -> None:
+        """Start a scene of the project at frame 0, and run the project's `entry` on it.
+
+        A scene with a mistake is refused, and changes nothing. Systems and plugins stay, but for those of `entry`.
+        """
+        self._require_idle("load a scene")
+        if self._owner is self._level:
+            raise TalosError("the project's entry runs for every scene, so it cannot load one; set scene in talos.toml")
+        self._enter(self._library.level(str(path)))
+
+    def raycast(
+        self,
+        origin: Numbers,
+        direction: Numbers,
+        max_distance: float = 1000.0,
+        exclude: Iterable[Entity | str] | Entity | str = (),
+        triggers: bool = False,
+    ) -> Hit | None:
+        """Return the first collider along a ray, or None."""
+        ray = as_vector(origin, "origin"), as_vector(direction, "direction")
+        skipped = [self.entity(each).handle for each in ([exclude] if isinstance(exclude, Entity | str) else exclude)]
+        physics = self._physics()
+        hit = physics.raycast(*ray, max_distance, skipped, triggers) if physics else None
+        return None if hit is None else Hit(self.entity(hit.handle), hit.point, hit.normal, hit.distance)
+
+    def teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
+        """Do the work of `Entity.teleport`, and tell the game."""
+        origin, bounds = entity.position, self.meta.bounds
+        inside = not bounds or all(
+            low <= at <= high for low, at, high in zip(bounds[0], position, bounds[1], strict=True)
+        )
+        if not inside and entity.parent is None:
+            raise TalosError(f'cannot teleport "{entity.id}" to {list(position)}: it is outside meta.bounds, {bounds}')
+        if (physics := self._physics()) is not None:
+            physics.teleport(entity.handle, position, yaw)
+        else:
+            entity.position = position
+            if yaw is not None:
+                entity.rotation = Quat.from_yaw(yaw)
+        for callback in self._on_teleport:
+            callback(entity.handle)
+        self.events.post("teleported", {"entity": entity.id, "position": entity.position, "from": origin, "yaw": yaw})
+        return entity.position
+
+    def capture(self, width: int | None = None, height: int | None = None) -> "Image":
+        """Return a picture of the game as it is, HUD included, by default at `render.size`, or else the window's."""
+        self._require_idle("capture a picture")
+        if self._offscreen is None:
+            from talos.render.offscreen import Offscreen
+
+            self._offscreen = Offscreen(self, self.meta)
+        self.draw()
+        size = self.meta.render.size or self.project.size
+        return self._offscreen.capture(size[0] if width is None else width, size[1] if height is None else height)
+
+    def snapshot(self) -> Snapshot:
+        """Return this moment as a value. Raises `TalosError`, naming the field, if something cannot be saved."""
+        self._require_idle("take a snapshot")
+        return state.capture(self)
+
+    def state_hash(self) -> str:
+        """Return a digest of all that affects later ticks. Games that have the same one have the same future."""
+        return self.snapshot().digest()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back, or on, to a snapshot's moment, and to its scene. One that is refused changes nothing."""
+        self._require_idle("restore")
+        if not isinstance(snapshot, Snapshot):
+            raise TalosError(f"restore takes a Snapshot, not {snapshot!r}; read a file with Snapshot.load(path)")
+        level = self._level
+        if snapshot.scene != self.scene_path:
+            level = self._bare if snapshot.scene is None else self._library.level(snapshot.scene)
+        if level is self._level and not any(each.name in snapshot.plugins for each in self._asleep):
+            self._restore(level, snapshot)
+            return
+        # Plugins that do not exist yet cannot check their parts, so this way must be undone if they refuse.
+        way_back = self._level, self.snapshot()
+        try:
+            self._restore(level, snapshot)
+        except TalosError:
+            self._restore(*way_back)
+            raise
+
+    def close(self) -> None:
+        """Dispose of the behaviours, and release the plugins and the renderer. Closing twice is harmless."""
+        try:
+            if not self._closed:
+                self.scripts.detach_all()
+        finally:
+            self._close_offscreen()
+            super().close()
+            self.modules.close()
+
+    def _physics(self) -> "PhysicsPlugin | None":
+        return cast("PhysicsPlugin | None", self.plugins.get("physics"))
+
+    def _restore(self, level: Level, snapshot: Snapshot) -> None:
+        if level is not self._level:
+            self.scripts.load([])  # a restore runs no hooks
+            self._enter(level)
+        for subsystem in [each for each in self._asleep if each.name in snapshot.plugins]:
+            self._wake(subsystem)
+        apply = state.check(self, snapshot)
+        for subsystem in SUBSYSTEMS:
+            if subsystem not in self._asleep and subsystem.name not in snapshot.plugins and not subsystem.always:
+                self._sleep(subsystem)
+        apply()
+
+    def _enter(self, level: Level) -> None:
+        self.scripts.detach_all()
+        self.scripts.load([])
+        self._withdraw(self._level)
+        self._close_offscreen()
+        for subsystem in SUBSYSTEMS:
+            self._sleep(subsystem)
+        self._level, meta = level, level.scene.meta
+        self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
+        for subsystem in SUBSYSTEMS:
+            # What the project's code mentions is built now, since it must not compile in the middle of play.
+            if subsystem.always or any(cls.__name__ in self.modules.mentions for cls in subsystem.components):
+                self._wake(subsystem)
+        self.require(level.blueprints.classes)
+        self.spawner.populate(level.blueprints)
+        if level.setup is not None:
+            with self._adding(level, Rank.GAME), blaming(self.project.root):
+                level.setup(self)
+        self.ready()
+
+    def ready(self) -> None:
+        """Let every plugin catch up with what has been spawned, without running a tick."""
+        self._scan(self, 0.0)
+        self.hierarchy.update()
+        for plugin in tuple(self.plugins.values()):
+            plugin.ready()
+
+    def _scan(self, game: "Game", dt: float) -> None:
+        """Catch the components that were spawned straight into the world."""
+        if self._asleep and self._scanned != self.world.structure:
+            self._scanned = self.world.structure
+            held = {schema.cls for schema in self.world.schemas()}
+            wanted = [cls for each in self._asleep for cls in each.components if cls in held]
+            self.require(cls for cls in wanted if len(self.world.query(cls)))
+
+    def _wake(self, subsystem: Subsystem) -> None:
+        self._asleep.remove(subsystem)
+        with self._adding(subsystem, subsystem.rank):
+            self.add_plugin(subsystem.make(self.meta))
+
+    def _sleep(self, subsystem: Subsystem) -> None:
+        if subsystem not in self._asleep:
+            self._withdraw(subsystem)
+            self._asleep.append(subsystem)
+
+    def _close_offscreen(self) -> None:
+        if self._offscreen is not None:
+            self._offscreen.close()
+            self._offscreen = None

@@ -1,0 +1,65 @@
+"""One game's view of its project: its code, and its scenes, read and checked but not yet running."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from talos.errors import TalosError
+from talos.game.blueprints import Blueprints
+from talos.game.catalog import Catalog
+from talos.game.modules import Modules
+from talos.scene.meta import Meta
+from talos.scene.project import PROJECT_FILE, Project
+from talos.scene.reading import Problems
+from talos.scene.scene import Scene, read_scene
+
+Setup = Callable[[Any], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A scene that is ready to start, and the function to run once it has."""
+
+    scene: Scene
+    blueprints: Blueprints
+    setup: Setup | None = None
+
+
+class Library:
+    """Reads a project for one game."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.modules = Modules(project)
+        self.catalog = Catalog(self.modules)
+
+    def setup_of(self, relative: str) -> Setup:
+        """Return the `setup` function of a project's Python file."""
+        setup: Setup | None = getattr(self.modules.load(relative), "setup", None)
+        if not callable(setup):
+            raise TalosError(f"{relative} has no function setup(game); add one that spawns the game's entities")
+        return setup
+
+    def empty(self, meta: Meta) -> Level:
+        """Return a level with nothing in it, for a game that is all code."""
+        scene = Scene(meta=meta)
+        return Level(scene, Blueprints(scene, self.catalog, Problems()))
+
+    def level(self, relative: str | None) -> Level:
+        """Return a scene with the project's entry, or raise one `TalosError` that names every mistake."""
+        problems = Problems()
+        level = self.read(relative, problems)
+        problems.raise_any()
+        return level
+
+    def read(self, relative: str | None, problems: Problems) -> Level:
+        """Return what is sound of a scene and the project's entry, and note the rest in `problems`."""
+        setup = None
+        if self.project.entry is not None:  # first, since it may declare components that the scene uses
+            with problems.at(f"{PROJECT_FILE}: entry"):
+                setup = self.setup_of(self.project.entry)
+        scene = Scene() if relative is None else read_scene(self.project, relative, problems)
+        blueprints = Blueprints(scene, self.catalog, problems)
+        if self.project.entry is None:
+            blueprints.check_references()
+        return Level(scene, blueprints, setup)

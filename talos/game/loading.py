@@ -1,0 +1,112 @@
+"""`load` and `check`: from a project's folder, a scene file or a Python file."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from talos.errors import TalosError, suggest
+from talos.game.blame import blaming
+from talos.game.game import Game
+from talos.game.library import Library, Setup
+from talos.game.modules import mentioned
+from talos.scene.meta import Meta
+from talos.scene.project import PROJECT_FILE, Project, find_project
+from talos.scene.reading import Problems
+
+SCENE_SUFFIX = ".scene.json"
+
+
+class _Target(NamedTuple):
+    """What a path asks for: a Python file that stands alone, or else a scene (or none) with the project's entry."""
+
+    project: Project
+    scene: str | None = None
+    script: str | None = None
+
+
+def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, strict: bool = False) -> Game:
+    """Return a game at frame 0, from a project's folder, a scene file, or a Python file or function `setup(game)`.
+
+    `seed` replaces the scene's. Raises one `TalosError` that names every mistake in the scene.
+    """
+    if callable(path):
+        code = getattr(path, "__code__", None)
+        file = Path(code.co_filename if code else "").resolve()
+        library = Library(find_project(file if file.is_file() else Path.cwd().resolve()))
+        library.modules.mentions.update(mentioned(path))
+        level, setup = library.empty(Meta()), path
+    else:
+        target = _locate(path)
+        library = Library(target.project)
+        setup = library.setup_of(target.script) if target.script else None
+        level = library.empty(Meta()) if target.script else library.level(target.scene)
+    game = Game(seed, strict=strict, start=(library, level))
+    if setup is not None:
+        try:
+            with blaming(library.project.root):
+                setup(game)
+            game.ready()
+        except BaseException:
+            game.close()
+            raise
+    return game
+
+
+def check(path: str | os.PathLike[str]) -> list[str]:
+    """Return every mistake that can be found without running; for a folder, in all its `*.scene.json` files.
+
+    The project's Python files are imported, but no `setup` and no hook is called.
+    """
+    problems = Problems()
+    with problems.at(""):
+        target = _locate(path)
+        library = Library(target.project)
+        if target.script:
+            library.setup_of(target.script)
+        else:
+            others = _scenes(target.project) if Path(path).is_dir() else []
+            for scene in dict.fromkeys([target.scene, *others]):
+                library.read(scene, problems)
+    return list(problems)
+
+
+def _locate(given: str | os.PathLike[str]) -> _Target:
+    if not isinstance(given, str | os.PathLike):
+        raise TalosError(f"a game is loaded from a project's folder, a scene file or a .py file, not {given!r}")
+    try:
+        path = Path(given).resolve(strict=True)
+    except (OSError, ValueError, RuntimeError):
+        name = Path(given).name
+        nearby = os.listdir(Path(given).parent) if os.path.isdir(Path(given).parent) else []  # noqa: PTH112, PTH208
+        raise TalosError(f"{given}: no such folder or file{suggest(name, nearby)}") from None
+    project = find_project(path)
+    if not path.is_dir() and path.name != PROJECT_FILE:
+        relative = project.relative(path)
+        if path.suffix == ".json":
+            return _Target(project, scene=relative)
+        if path.suffix != ".py":
+            raise TalosError(f"{given} is not a game; give a project's folder, a .json scene or a .py file")
+        if project.entry is None or (project.root / project.entry).resolve() != path:
+            return _Target(project, script=relative)
+    elif not (project.root / PROJECT_FILE).is_file():
+        raise TalosError(f"{given} has no {PROJECT_FILE}; name a scene or a .py file, or make a project: talos new DIR")
+    elif project.scene is None and project.entry is None:
+        raise TalosError(f'{project.root / PROJECT_FILE} names no game; add scene = "scenes/main{SCENE_SUFFIX}"')
+    if project.scene is not None:
+        try:
+            project.file(project.scene)
+        except TalosError as error:
+            raise TalosError(f"{PROJECT_FILE}: scene: {error}") from None
+    return _Target(project, scene=project.scene)
+
+
+def _scenes(project: Project) -> list[str]:
+    """Return the project's scene files, leaving out hidden folders, environments and other projects."""
+    found = []
+    for folder, folders, files in os.walk(project.root):
+        if Path(folder) != project.root and (PROJECT_FILE in files or "pyvenv.cfg" in files):
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [project.relative(Path(folder, name)) for name in files if name.endswith(SCENE_SUFFIX)]
+    return sorted(found)

@@ -1,0 +1,107 @@
+"""Gathers a game's state into a snapshot, and puts one back: all is checked before anything is applied."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from talos.core.events import Message, Touch
+from talos.core.goals import GoalState
+from talos.core.hud import HudValue
+from talos.core.input.controls import InputState
+from talos.errors import TalosError
+from talos.game.blame import blame
+from talos.game.snapshot import Part, Snapshot
+
+if TYPE_CHECKING:
+    from talos.game.game import Game
+
+CORE_VERSION = 1
+
+
+class _Core(msgspec.Struct):
+    seed: int
+    rng: tuple[int, tuple[int, ...], float | None]
+    counters: dict[str, int]
+    input: InputState
+    hud: dict[str, HudValue]
+    goals: list[GoalState]
+    queued: list[Message]
+    touches: list[Touch]
+
+
+def capture(game: "Game") -> Snapshot:
+    """Return the game's state, changing nothing."""
+    game.hierarchy.propagate()
+    core = _Core(
+        *(game.seed, game.rng.getstate(), game.ids.counters, game.input.save(), dict(game.hud), list(game.goals)),
+        *(game.events.queued, game.events.touches),
+    )
+    plugins = {}
+    for name, plugin in sorted(game.plugins.items()):
+        data = plugin.save()
+        try:
+            plugins[name] = Part(plugin.version, msgspec.msgpack.encode(data))
+        except (TypeError, ValueError, OverflowError, RecursionError) as error:
+            raise TalosError(f'plugin "{name}" cannot be saved: {error}; return plain data from save()') from None
+    saved = Part(CORE_VERSION, msgspec.msgpack.encode(core))
+    return Snapshot(game.scene_path, game.frame, game.world.save(), saved, plugins)
+
+
+def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
+    """Return a function that restores `snapshot`. Raises `TalosError`, having changed nothing, if that would fail."""
+    with _refusing(game, "the core"):
+        core = msgspec.convert(_open(snapshot.core, CORE_VERSION), _Core)
+        Random().setstate(core.rng)
+    parts = {}
+    for name, part in snapshot.plugins.items():
+        with _refusing(game, f'plugin "{name}"'):
+            if name not in game.plugins:
+                if _open(part, part.version) is None:
+                    continue
+                raise TalosError("this game lacks it; add the plugin before restoring")
+            if (data := _open(part, game.plugins[name].version)) is not None:
+                game.plugins[name].check(data)
+                parts[name] = data
+    held = {schema.name: schema.cls for schema in game.world.schemas()}
+
+    def resolve(name: str) -> type | None:
+        return held.get(name) or game.catalog.resolve(name)
+
+    with _refusing(game, "the world"):
+        game.world.check(snapshot.world, resolve)
+
+    def apply() -> None:
+        game.world.load(snapshot.world, resolve)
+        game.frame, game.seed = snapshot.frame, core.seed
+        game.rng.setstate(core.rng)
+        game.ids.reset(core.counters)
+        game.input.load(core.input)
+        game.hud.replace(core.hud)
+        game.goals.replace(core.goals)
+        game.events.queued, game.events.touches = core.queued, core.touches
+        for name, plugin in tuple(game.plugins.items()):
+            if name in parts:
+                plugin.load(parts[name])
+
+    return apply
+
+
+def _open(part: Part, version: int) -> Any:
+    if part.version != version:
+        raise TalosError(
+            f"it was saved at version {part.version}, and is now at {version}; use the version that saved it"
+        )
+    return msgspec.msgpack.decode(part.data)
+
+
+@contextmanager
+def _refusing(game: "Game", what: str) -> Iterator[None]:
+    # Damaged data can trip a plugin's check in any way at all; each is a refusal, not a crash.
+    try:
+        yield
+    except Exception as error:
+        cause = str(error) if isinstance(error, TalosError) else blame(error, game.project.root)
+        raise TalosError(f"cannot restore {what}: {cause}") from error

@@ -1,0 +1,134 @@
+"""Reading a document into typed structs, with each mistake put in a user's words."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from talos.errors import TalosError, suggest
+
+T = TypeVar("T")
+MAX_BYTES = 64 * 2**20
+_MOST_SHOWN = 20
+
+
+class Problems:
+    """Collects mistakes, so that one pass over a project can name them all."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, None] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._found)
+
+    def add(self, place: str, cause: str) -> None:
+        """Note one mistake. The same one is noted once."""
+        self._found[f"{place}: {cause}" if place else cause] = None
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        """Note a `TalosError` that ends the block as a mistake at `place`, and go on."""
+        try:
+            yield
+        except TalosError as error:
+            self.add(place, str(error))
+
+    def raise_any(self) -> None:
+        """Raise one `TalosError` with a line for each mistake, if there were any."""
+        lines = list(self._found)
+        if len(lines) > _MOST_SHOWN:
+            lines[_MOST_SHOWN:] = [f"and {len(lines) - _MOST_SHOWN} more, which `talos check` lists"]
+        if lines:
+            raise TalosError("\n".join(lines))
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise TalosError(f"is over {MAX_BYTES >> 20} MiB; split it, or spawn large crowds from code")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise TalosError(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise TalosError(f"is not UTF-8 at byte {error.start}; save it as UTF-8") from None
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise TalosError(f'one object has the key "{key}" twice; remove one')
+        found[key] = value
+    return found
+
+
+def _refuse_constant(word: str) -> None:
+    raise TalosError(f"{word} is not a number that JSON has; use a finite one")
+
+
+def read_json(path: Path) -> Any:
+    """Return a JSON file's content."""
+    try:
+        data = json.loads(_read_text(path), object_pairs_hook=_unique, parse_constant=_refuse_constant)
+        msgspec.msgpack.encode(data)  # what could not be saved later is refused now
+    except json.JSONDecodeError as error:
+        raise TalosError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+    except RecursionError:
+        raise TalosError("is nested too deeply; flatten it") from None
+    except (ValueError, OverflowError):
+        raise TalosError("holds an integer too large for 64 bits, or half of a surrogate pair; remove it") from None
+    return data
+
+
+def read_toml(path: Path) -> Any:
+    """Return a TOML file's content."""
+    try:
+        return tomllib.loads(_read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise TalosError(f"not TOML: {error}") from None
+
+
+def convert(data: object, kind: type[T], decode: Callable[[type, Any], object] | None = None) -> T:
+    """Return `data` as a `kind`, or raise a `TalosError` that names the key and the nearest right word."""
+    try:
+        return msgspec.convert(data, kind, dec_hook=decode)
+    except msgspec.ValidationError as error:
+        raise TalosError(_explain(str(error), kind)) from None
+
+
+def _explain(message: str, kind: type) -> str:
+    cause, _, at = message.partition(" - at `$")
+    path = at.rstrip("`")
+    candidates = _types_at(inspect.type_info(kind), re.findall(r"\.(\w+)|\[[^\]]*\]", path))
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.S):
+        keys = [field.encode_name for found in candidates for field in getattr(found, "fields", ())]
+        cause = f'unknown key "{unknown[1]}"{suggest(unknown[1], keys)}'
+    elif invalid := re.fullmatch(r"Invalid enum value '(.*)'", cause, re.S):
+        values = [str(value) for found in candidates for value in getattr(found, "values", ())]
+        cause = f'unknown value "{invalid[1]}"{suggest(invalid[1], values)}'
+    elif missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
+        cause = f'the key "{missing[1]}" is missing; add it'
+    else:
+        cause = cause[0].lower() + cause[1:].replace("`", "")
+    return f"{path.lstrip('.')}: {cause}" if path else cause
+
+
+def _types_at(info: inspect.Type, path: list[str]) -> list[inspect.Type]:
+    """Return the types that a value may have at `path`, where "" stands for any item of a list or a dict."""
+    if isinstance(info, inspect.Metadata):
+        return _types_at(info.type, path)
+    if isinstance(info, inspect.UnionType):
+        return [found for option in info.types for found in _types_at(option, path)]
+    if not path:
+        return [info]
+    inner = [field.type for field in getattr(info, "fields", ()) if field.encode_name == path[0]]
+    inner += [getattr(info, name) for name in ("item_type", "value_type") if not path[0] and hasattr(info, name)]
+    return [found for option in inner for found in _types_at(option, path[1:])]

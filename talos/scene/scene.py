@@ -1,0 +1,116 @@
+"""Reads a scene file and the prefab files that it names, and checks how its entities refer to each other."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from talos.core.hierarchy import MAX_DEPTH
+from talos.core.identity import BARE, check_id
+from talos.errors import TalosError, suggest
+from talos.scene.documents import FORMAT, AssetDoc, EntityDoc, PrefabDoc, SceneDoc
+from talos.scene.meta import Meta
+from talos.scene.project import Project
+from talos.scene.reading import Problems, convert, read_json
+
+MAX_ENTITIES = 200_000
+
+
+@dataclass
+class Scene:
+    """The parts of a scene that could be read. A game that is all code has an empty one, with no path."""
+
+    path: str | None = None
+    meta: Meta = field(default_factory=Meta)
+    assets: dict[str, AssetDoc] = field(default_factory=dict)
+    prefabs: dict[str, PrefabDoc] = field(default_factory=dict)
+    prefab_places: dict[str, str] = field(default_factory=dict)  # how messages name each prefab, readable or not
+    entities: dict[str, EntityDoc] = field(default_factory=dict)
+
+    def place(self, id: str) -> str:
+        """Return how messages name an entity."""
+        return f'{self.path}: entity "{id}"'
+
+
+def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
+    """Return all that is sound in a scene file, and note the rest in `problems`."""
+    scene = Scene()
+    with problems.at(""):
+        path = project.file(relative)
+        scene.path = project.relative(path)
+        with problems.at(scene.path):
+            outline = convert(_versioned(read_json(path)), SceneDoc)
+            _read_meta(scene, outline.meta, problems)
+            for name, data in outline.assets.items():
+                with problems.at(f'{scene.path}: asset "{name}"'):
+                    scene.assets[name] = convert(data, AssetDoc)
+                    project.file(scene.assets[name].path)
+            for name, data in outline.prefabs.items():
+                _read_prefab(scene, project, name, data, problems)
+            _read_entities(scene, outline.entities, problems)
+    return scene
+
+
+def _versioned(data: Any) -> Any:
+    # Asked first, since a newer format would otherwise be reported as a heap of unknown keys.
+    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+        raise TalosError(f"has format {data['format']!r}, and this Talos reads format {FORMAT}; upgrade Talos")
+    return data
+
+
+def _read_meta(scene: Scene, data: dict[str, Any], problems: Problems) -> None:
+    sound = {}
+    for key, value in data.items():
+        with problems.at(f"{scene.path}: meta"):
+            convert({key: value}, Meta)
+            sound[key] = value
+    scene.meta = convert(sound, Meta)
+
+
+def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems: Problems) -> None:
+    scene.prefab_places[name] = f'{scene.path}: prefab "{name}"'
+    with problems.at(scene.prefab_places[name]):
+        check_id(name)
+        if name == BARE:
+            raise TalosError(f'"{BARE}" names the entities that have no id; rename this prefab')
+        if not isinstance(data, str):
+            scene.prefabs[name] = convert(data, PrefabDoc)
+            return
+        path = project.file(data)
+        scene.prefab_places[name] = f'{project.relative(path)}: prefab "{name}"'
+        with problems.at(scene.prefab_places[name]):
+            content = _versioned(read_json(path))
+            if isinstance(content, dict):
+                content.pop("format", None)
+            scene.prefabs[name] = convert(content, PrefabDoc)
+
+
+def _read_entities(scene: Scene, entities: list[Any], problems: Problems) -> None:
+    if len(entities) > MAX_ENTITIES:
+        raise TalosError(f"has over {MAX_ENTITIES:,} entities; spawn large crowds with world.spawn_batch")
+    ids: dict[str, None] = {}  # with those that are wrong in other ways, so that their children are not blamed too
+    for number, data in enumerate(entities, 1):
+        id = data.get("id") if isinstance(data, dict) else None
+        with problems.at(scene.place(id) if isinstance(id, str) else f"{scene.path}: entity {number}"):
+            if isinstance(id, str):
+                if id in ids:
+                    raise TalosError(f"entity {number} has this id too; give each its own")
+                ids[id] = None
+                check_id(id)
+            entity = convert(data, EntityDoc)
+            scene.entities[entity.id] = entity
+    for id, entity in scene.entities.items():
+        with problems.at(scene.place(id)):
+            if entity.parent is not None and entity.parent not in ids:
+                raise TalosError(f'its parent "{entity.parent}" is not in the scene{suggest(entity.parent, ids)}')
+            depth_of(scene, id)
+
+
+def depth_of(scene: Scene, id: str) -> int:
+    """Return how many ancestors an entity has. Raises `TalosError` if it is among them, or they are too many."""
+    chain = [id]
+    while (parent := scene.entities[chain[-1]].parent) in scene.entities and parent is not None:
+        if parent in chain:
+            raise TalosError(f'its parents go round in a circle: {" -> ".join([*chain, parent])}; remove one "parent"')
+        if len(chain) > MAX_DEPTH:
+            raise TalosError(f"entities nest at most {MAX_DEPTH} deep; attach this one nearer the root")
+        chain.append(parent)
+    return len(chain) - 1
