@@ -18,7 +18,7 @@ PALETTE = {
     "red": "#d9483b",
     "orange": "#f58a2a",
     "yellow": "#f7d13e",
-    "green": "#69a84f",
+    "green": "#649e4a",
     "cyan": "#3cc4d4",
     "blue": "#3b78dd",
     "purple": "#8b5cd0",

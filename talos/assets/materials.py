@@ -18,11 +18,12 @@ class Material(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_field
     roughness: Annotated[float, Meta(ge=0, le=1, description="0 is polished, 1 is chalk.")] = 0.65
     metallic: Annotated[float, Meta(ge=0, le=1)] = 0.0
     emissive: Annotated[Color, Meta(description="Light that the surface gives off; it lights nothing else.")] = "#000"
+    checker: Annotated[float, Meta(ge=0, le=1, description="How much metre squares show on a large flat face.")] = 0.07
 
     def __post_init__(self) -> None:
         for name in ("base_color", "emissive"):
             msgspec.structs.force_setattr(self, name, checked(getattr(self, name)))
-        for name in ("roughness", "metallic"):
+        for name in ("roughness", "metallic", "checker"):
             msgspec.structs.force_setattr(self, name, fraction(name, getattr(self, name)))
 
 

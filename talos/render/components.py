@@ -62,6 +62,7 @@ class MaterialOverride:
     roughness: float = KEEP
     metallic: float = KEEP
     emissive: Vec3 = Vec3(KEEP, KEEP, KEEP)
+    checker: float = KEEP
 
 
 def override_material(world: "World", handle: int, fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ class Environment(_Document, frozen=True):
 class RenderSettings(_Document, frozen=True):
     size: Annotated[tuple[Side, Side] | None, Meta(description="The size of a capture that names none.")] = None
     shadows: bool = True
-    shadow_distance: Annotated[float, Meta(ge=1, le=10_000, description="Metres from the camera.")] = 60.0
+    shadow_distance: Annotated[float, Meta(ge=1, le=10_000, description="Metres from the camera.")] = 50.0
     antialias: Annotated[
         Literal["auto", "msaa", "fxaa", "none"], Meta(description="auto is msaa on a GPU and fxaa in software.")
     ] = "auto"

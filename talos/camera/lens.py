@@ -1,0 +1,68 @@
+"""Between the world and the screen. Screen positions run from (0, 0) at the top left to (1, 1) at the bottom right."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from talos.core.view import View
+
+Floats = NDArray[np.float64]
+
+
+def axes(rotation: ArrayLike) -> Floats:
+    """Return where a quaternion, or each of an array of them, takes +X, +Y and +Z: a row for each."""
+    quaternion = np.asarray(rotation, np.float64)
+    x, y, z, w = (quaternion / np.maximum(np.linalg.norm(quaternion, axis=-1, keepdims=True), 1e-12)).T
+    rows = [
+        [1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)],
+        [2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)],
+        [2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)],
+    ]
+    return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
+
+
+class Lens:
+    """A view, and the shape of the picture taken through it."""
+
+    def __init__(self, view: View, aspect: float) -> None:
+        self.position = np.array(view.position, np.float64)
+        self.right, self.up, back = axes(view.rotation)
+        self.forward = -back
+        self.near, self.far = view.near, view.far
+        self.orthographic = view.ortho_height > 0
+        # How far the picture reaches from its centre: in metres, or in perspective for each metre of depth.
+        self.slope = math.tan(math.radians(view.fov_y) / 2)
+        self.half_height = view.ortho_height / 2 if self.orthographic else self.slope
+        self.half_width = self.half_height * aspect
+        self.aspect = aspect
+
+    def matrix(self) -> Floats:
+        """Return the matrix from world space to OpenGL's clip space."""
+        rows = np.array([self.right / self.half_width, self.up / self.half_height, self.forward])
+        x, y, depth = np.column_stack([rows, -rows @ self.position])
+        one, near, far = np.array([0.0, 0, 0, 1]), self.near, self.far
+        if self.orthographic:
+            return np.array([x, y, (2 * depth - (far + near) * one) / (far - near), one])
+        return np.array([x, y, ((far + near) * depth - 2 * far * near * one) / (far - near), depth])
+
+    def ray(self, x: float, y: float) -> tuple[Floats, Floats]:
+        """Return the origin and unit direction of the ray through a screen position."""
+        offset = self.right * (2 * x - 1) * self.half_width + self.up * (1 - 2 * y) * self.half_height
+        if self.orthographic:
+            return self.position + offset, self.forward
+        direction = self.forward + offset
+        return self.position, direction / np.linalg.norm(direction)
+
+    def project(self, point: ArrayLike) -> tuple[float, float] | None:
+        """Return a point's screen position, which may be off the screen, or None if it is behind the camera."""
+        offset = np.asarray(point, np.float64) - self.position
+        if (depth := offset @ self.forward) <= 0:
+            return None
+        x, y = np.array([self.right / self.half_width, self.up / self.half_height]) @ offset
+        scale = 2.0 if self.orthographic else 2.0 * depth
+        return 0.5 + x / scale, 0.5 - y / scale

@@ -1,0 +1,103 @@
+"""Carries a window's keyboard, mouse and gamepad into the game's input."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import glfw
+
+from talos.core.input import KEYS, PAD_AXES, PAD_BUTTONS, Controls
+
+# Keys whose glfw name is not their name here, with the underscores left out.
+_GLFW_NAMES = {
+    "Return": "ENTER",
+    "Quote": "APOSTROPHE",
+    "Backquote": "GRAVEACCENT",
+    "BracketLeft": "LEFTBRACKET",
+    "BracketRight": "RIGHTBRACKET",
+    "ContextMenu": "MENU",
+    **{
+        side[0] + key: (side + key).upper()
+        for side in ("Left", "Right")
+        for key in ("Shift", "Control", "Alt", "Super")
+    },
+}
+_GLFW_CODES = {name[4:].replace("_", ""): code for name, code in vars(glfw).items() if name.startswith("KEY_")}
+KEY_NAMES = {_GLFW_CODES[_GLFW_NAMES.get(name, name.upper().replace("NUMPAD", "KP"))]: name for name in KEYS}
+_BUTTONS = {glfw.MOUSE_BUTTON_LEFT: "left", glfw.MOUSE_BUTTON_RIGHT: "right", glfw.MOUSE_BUTTON_MIDDLE: "middle"}
+_FARTHEST = 2000.0  # pixels that input takes in one movement
+
+
+class Devices:
+    """Keys and buttons come by callback, since polling misses a tap that is shorter than a frame."""
+
+    def __init__(self, window: Any, controls: Controls) -> None:
+        self._window, self._controls = window, controls
+        self._wanted = self._captured = False
+        self._freed = False  # the player took the cursor back, and has not clicked since
+        self._cursor: tuple[float, float] | None = None
+        self._moved = (0.0, 0.0)
+        self._pad: dict[str, float] = {}
+        glfw.set_key_callback(window, self._on_key)
+        glfw.set_mouse_button_callback(window, self._on_button)
+        glfw.set_cursor_pos_callback(window, self._on_cursor)
+        glfw.set_window_focus_callback(window, self._on_focus)
+
+    def poll(self, wants_cursor: bool) -> None:
+        """Pass on what has happened since the last call. `wants_cursor` says that the mouse steers the camera."""
+        self._wanted = wants_cursor
+        glfw.poll_events()
+        focused = bool(glfw.get_window_attrib(self._window, glfw.FOCUSED))
+        self._capture(wants_cursor and focused and not self._freed)
+        if any(self._moved):
+            dx, dy = (max(-_FARTHEST, min(pixels, _FARTHEST)) for pixels in self._moved)
+            self._controls.mouse(dx, dy)
+            self._moved = (0.0, 0.0)
+        if focused:
+            self._poll_gamepad()
+
+    def _poll_gamepad(self) -> None:
+        joysticks = range(glfw.JOYSTICK_1, glfw.JOYSTICK_LAST + 1)
+        state = next((glfw.get_gamepad_state(j) for j in joysticks if glfw.joystick_is_gamepad(j)), None)
+        levels = {} if state is None else pad_levels(state.buttons, state.axes)
+        for control in (*PAD_BUTTONS, *PAD_AXES):
+            if levels.get(control, 0.0) != self._pad.get(control, 0.0):
+                self._controls.gamepad(control, levels.get(control, 0.0))
+        self._pad = levels
+
+    def _capture(self, captured: bool) -> None:
+        if captured != self._captured:
+            self._captured, self._cursor = captured, None  # the cursor jumps as its mode changes
+            glfw.set_input_mode(self._window, glfw.CURSOR, glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL)
+
+    def _on_key(self, window: object, key: int, scancode: int, action: int, modifiers: int) -> None:
+        if key == glfw.KEY_ESCAPE and action == glfw.PRESS:
+            self._freed = True
+        if key in KEY_NAMES and action != glfw.REPEAT:
+            self._controls.key(KEY_NAMES[key], action == glfw.PRESS)
+
+    def _on_button(self, window: object, button: int, action: int, modifiers: int) -> None:
+        if action == glfw.PRESS and self._wanted and self._freed:
+            self._freed = False  # the click that takes the cursor is not also a shot
+        elif button in _BUTTONS:
+            self._controls.mouse_button(_BUTTONS[button], action == glfw.PRESS)
+
+    def _on_cursor(self, window: object, x: float, y: float) -> None:
+        # A freed cursor is on its way to another window, and must not swing the camera.
+        if self._cursor is not None and (self._captured or not self._wanted):
+            self._moved = (self._moved[0] + x - self._cursor[0], self._moved[1] + y - self._cursor[1])
+        self._cursor = (x, y)
+
+    def _on_focus(self, window: object, focused: int) -> None:
+        if not focused:
+            self._controls.release_all()
+            self._pad = {}
+            self._freed = True
+
+
+def pad_levels(buttons: list[int], axes: list[float]) -> dict[str, float]:
+    """Return glfw's gamepad state by control: a stick's +y is up, and a trigger runs from 0 to 1."""
+    left_x, left_y, right_x, right_y, left, right = axes
+    levels = (*buttons, left_x, -left_y, right_x, -right_y, (left + 1) / 2, (right + 1) / 2)
+    # Rounding keeps a resting stick's tremor out of the input queue.
+    return {name: round(float(level), 2) for name, level in zip((*PAD_BUTTONS, *PAD_AXES), levels, strict=True)}

@@ -1,0 +1,140 @@
+"""The window: plays a game in real time, drawn between its ticks at the display's rate."""
+
+from __future__ import annotations
+
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+from talos.core.view import View
+from talos.errors import TalosError
+from talos.host.detail import Detail
+from talos.render.context import no_opengl
+
+if TYPE_CHECKING:
+    from talos.host.runner import Runner
+
+_IDLE_SECONDS = 0.05  # between looks at the window's events while it is minimised
+
+
+def has_display() -> bool:
+    """Say whether a window could be opened."""
+    try:
+        with _glfw():
+            return True
+    except TalosError:
+        return False
+
+
+def play(runner: Runner, size: tuple[int, int], title: str) -> None:
+    """Play until the window is closed or the runner is done. `size` is in points, which the display's scale enlarges."""
+    with _glfw() as glfw:
+        window = _open(glfw, size, title)
+        _loop(glfw, window, runner)
+
+
+@contextmanager
+def _glfw() -> Iterator[Any]:
+    try:
+        import glfw
+    except ImportError as error:
+        raise TalosError(f"cannot open a window ({error}); reinstall it: pip install --force-reinstall glfw") from None
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always")
+        started = glfw.init()
+    if not started:
+        cause = f" ({_reason(complaints)})" if complaints else ""
+        raise TalosError(
+            f"there is no display to open a window on{cause}; "
+            "run with --record DIR to get pictures, or with --headless to draw nothing"
+        )
+    try:
+        yield glfw
+    finally:
+        glfw.terminate()  # which destroys the window, its context and all that was made in it
+
+
+def _open(glfw: Any, size: tuple[int, int], title: str) -> Any:
+    glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)
+    glfw.window_hint(glfw.CONTEXT_VERSION_MINOR, 3)
+    glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
+    glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, sys.platform == "darwin")
+    glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+    glfw.window_hint(glfw.DEPTH_BITS, 0)  # the world is drawn elsewhere, and only copied here
+    glfw.window_hint(glfw.STENCIL_BITS, 0)
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always")
+        window = glfw.create_window(*size, title, None, None)
+    if not window:
+        raise no_opengl(_reason(complaints))
+    return window
+
+
+def _reason(complaints: list[warnings.WarningMessage]) -> str:
+    """Return the text of glfw's last error, which its binding wraps as `(code) b'text'`."""
+    return str(complaints[-1].message).partition("b'")[2].rstrip("'") if complaints else "glfw gave no reason"
+
+
+@contextmanager
+def _current(glfw: Any, window: Any) -> Iterator[None]:
+    # The context is let go between frames: while it is current, a capture cannot make its own EGL context current.
+    glfw.make_context_current(window)
+    try:
+        yield
+    finally:
+        glfw.make_context_current(None)
+
+
+def _loop(glfw: Any, window: Any, runner: Runner) -> None:
+    import moderngl
+
+    from talos.host.devices import Devices
+    from talos.render.poses import History
+    from talos.render.renderer import Renderer
+
+    game = runner.game
+    with _current(glfw, window):
+        glfw.swap_interval(1)
+        moderngl.init_context(SimpleNamespace(load_opengl_function=lambda name: glfw.get_proc_address(name) or 0))
+        gl = moderngl.get_context()
+        gl.gc_mode = "context_gc"
+    history, renderer = History(game), None
+    devices, detail = Devices(window, game.input), Detail()
+    monitor = glfw.get_primary_monitor()
+    period = 1 / ((glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or 60)
+    try:
+        while not runner.done and not glfw.window_should_close(window):
+            started = perf_counter()
+            devices.poll(game.world.resource(View).capture_cursor)
+            alpha = runner.pump()
+            size = tuple(glfw.get_framebuffer_size(window))
+            if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):
+                runner.wait(_IDLE_SECONDS)
+                continue
+            game.draw(alpha)
+            drawing = perf_counter()
+            with _current(glfw, window):
+                if renderer is None or renderer.meta is not game.meta:
+                    renderer = Renderer(game, game.meta, gl, history)
+                    gl.gc()  # frees what the last scene's renderer held
+                renderer.draw(gl.screen, size, detail.scale)
+                glfw.swap_buffers(window)
+            if renderer.software:
+                renderer.finished(drawing)
+                detail.observe(renderer.stats.ms, size[1])
+            _pace(runner, started, period)
+    finally:
+        history.close()
+
+
+def _pace(runner: Runner, started: float, period: float) -> None:
+    """Where the driver ignores vsync, wait out the frame, answering commands meanwhile."""
+    # A frame that vsync held back is not slept on: oversleeping would miss the next refresh.
+    if perf_counter() - started < period * 0.75:
+        while not runner.done and (left := started + period - perf_counter()) > 0:
+            runner.wait(left)
+            runner.pump()

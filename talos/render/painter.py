@@ -1,0 +1,120 @@
+"""Draws a frame with OpenGL, pass by pass: shadows, surfaces, sky, anti-aliasing, HUD."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from talos.render import programs
+from talos.render.canvas import Canvas
+from talos.render.context import is_software
+from talos.render.daylight import cloud_pattern, daylight
+from talos.render.frame import MOST_LAMPS, Frame, Stats
+from talos.render.hud import HudPainter
+from talos.render.meshes import MeshBuffers
+from talos.render.shadows import ShadowMap
+from talos.scene.look import RenderSettings
+
+if TYPE_CHECKING:
+    import moderngl
+
+_CLOUD_UNIT = 2
+_LARGEST_SHADOW_MAP = 4096
+
+
+@dataclass(frozen=True)
+class _Quality:
+    antialias: str
+    shadow_side: float  # as a multiple of the picture's height
+    shadow_taps: int  # along each side of the square of lookups that softens a shadow's edge
+    triangles: int  # for one mesh in one pass; past this, round meshes get coarser
+
+
+_GPU = _Quality("msaa", 6, 4, 4_000_000)
+_SOFTWARE = _Quality("fxaa", 3.5, 3, 120_000)
+_SOFTWARE_IN_A_HURRY = _Quality("fxaa", 2.8, 2, 16_000)
+
+
+class Painter:
+    """Owns what it makes in `gl`, which must be current whenever it is used. Releasing `gl` frees it all."""
+
+    def __init__(self, gl: moderngl.Context, settings: RenderSettings, real_time: bool = False) -> None:
+        self._gl, self._settings = gl, settings
+        self.software = is_software(gl)
+        self._quality = quality = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
+        self._canvas = Canvas(gl, quality.antialias if settings.antialias == "auto" else settings.antialias)
+        self._shadows = ShadowMap(gl, settings.shadow_distance) if settings.shadows else None
+        self._hud = HudPainter(gl)
+        self._sky = programs.ScreenPass(gl, "sky")
+        clouds = cloud_pattern()
+        self._clouds = gl.texture(clouds.shape, 1, clouds)
+        taps = quality.shadow_taps * settings.shadows
+        self._surfaces = {
+            finish: programs.build(
+                gl, "surface", PANELS=finish == "panels", FACETS=finish == "facets", SHADOW_TAPS=taps, LAMPS=MOST_LAMPS
+            )
+            for finish in ("smooth", "panels", "facets")
+        }
+        self._meshes: dict[str, MeshBuffers] = {}
+
+    def draw(self, frame: Frame, target: moderngl.Framebuffer, size: tuple[int, int], detail: float = 1.0) -> Stats:
+        """Draw into `target`. With `detail` under 1 the world is drawn smaller and stretched; the HUD stays sharp."""
+        gl = self._gl
+        width, height = (max(1, round(side * detail)) for side in size)
+        stats = Stats(instances=sum(len(batch.rows) for batch in frame.batches))
+        for batch in frame.batches:
+            if batch.mesh not in self._meshes:
+                self._meshes[batch.mesh] = MeshBuffers(gl, batch.mesh)
+            self._meshes[batch.mesh].upload(batch)
+        uniforms = daylight(frame.environment) | {"exposure": float(self._settings.exposure)}
+        gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
+        gl.depth_func = "<="
+        if self._shadows is not None:
+            side = min(256 * math.ceil(max(height, 128) * self._quality.shadow_side / 256), _LARGEST_SHADOW_MAP)
+            uniforms |= self._shadows.begin(frame.lens, uniforms["to_sun"], side)
+            for batch in frame.batches:
+                self._meshes[batch.mesh].draw(self._shadows.program, batch.casters, self._quality.triangles // 2, stats)
+            self._shadows.end()
+        self._canvas.begin((width, height))
+        self._draw_surfaces(frame, uniforms, stats)
+        self._draw_sky(frame, uniforms)  # last, so that it shades only the pixels that nothing covers
+        gl.enable_only(gl.NOTHING)
+        self._canvas.present(target, size)
+        stats.draw_calls += 2
+        self._hud.draw(frame.hud, target, size, stats)
+        return stats
+
+    def _draw_surfaces(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
+        lens = frame.lens
+        lamps = np.zeros((MOST_LAMPS, 3, 4), np.float32)
+        lamps[: len(frame.lamps)] = frame.lamps
+        uniforms = {
+            **shared,
+            "clip": lens.matrix(),
+            "eye": (*-lens.forward, 0) if lens.orthographic else (*lens.position, 1),
+            "lamp_count": len(frame.lamps),
+            "lamp_place": lamps[:, 0],
+            "lamp_light": lamps[:, 1],
+            "lamp_cone": lamps[:, 2],
+        }
+        meshes = [(self._meshes[batch.mesh], len(batch.rows)) for batch in frame.batches]
+        for finish, program in self._surfaces.items():
+            if chosen := [(mesh, count) for mesh, count in meshes if mesh.finish == finish]:
+                programs.assign(program, uniforms)
+            for mesh, count in chosen:
+                mesh.draw(program, count, self._quality.triangles, stats)
+
+    def _draw_sky(self, frame: Frame, shared: Mapping[str, ArrayLike]) -> None:
+        lens = frame.lens
+        view = {
+            "view_forward": lens.forward,
+            "view_right": lens.right * lens.slope * lens.aspect,
+            "view_up": lens.up * lens.slope,
+        }
+        self._clouds.use(_CLOUD_UNIT)
+        self._sky.draw({**shared, **view, "clouds": _CLOUD_UNIT})

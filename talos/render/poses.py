@@ -1,0 +1,76 @@
+"""Where meshes are in the world, and where they were a tick ago. The record is the renderer's, never the game's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from talos.core.hierarchy import WorldTransform, generations
+from talos.core.transform import Transform
+from talos.ecs import World, slot_of
+from talos.render import packing
+from talos.render.components import Mesh
+
+if TYPE_CHECKING:
+    from talos.core.app import App
+
+
+def placed(world: World, *classes: type, without: Sequence[type] = ()) -> Iterator[tuple[Any, ...]]:
+    """Yield the columns of each table with these components: its poses in the world, and then theirs."""
+    roots = world.query(Transform, *classes, without=[WorldTransform, *without])
+    children = world.query(WorldTransform, *classes, without=[*without])
+    for query in (roots, children):
+        if len(query):
+            yield from query.tables(readonly=True)
+
+
+class History:
+    """Copies the poses that were written, as each tick begins, so that a frame can be drawn part of the way on."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._owners = np.zeros(0, np.int64)  # by slot: whose pose it holds
+        self._poses = np.zeros((0, packing.POSE_FLOATS), np.float32)
+        self._frame = -1
+        self._mark: int | None = None
+        self._open = True
+        packing.remember.prepare()
+        packing.blend.prepare()
+        app.add_system(self._remember, "input", name="poses to draw from")
+        app.on_teleport(self._forget)
+
+    def close(self) -> None:
+        self._open = False
+
+    def moved(self, pose: Any) -> bool:
+        """Say whether a table's poses may differ from those that the last tick began with."""
+        return self._frame == self._app.frame and pose.written_since(self._mark)
+
+    def blend(self, handles: NDArray[np.int64], places: NDArray[np.int32], alpha: float, rows: NDArray[Any]) -> None:
+        """Take the packed `rows` of these entities back to `alpha` of the way through the last tick."""
+        packing.blend(handles, slot_of(handles), places, self._owners, self._poses, 1.0 - alpha, rows)
+
+    def _remember(self, app: App, dt: float) -> None:
+        if not self._open:
+            return
+        for pose, _ in placed(app.world, Mesh):
+            if self._mark is None or pose.written_since(self._mark):
+                slots = slot_of(pose.handles)
+                self._make_room(int(slots.max(initial=0)) + 1)
+                packing.remember(
+                    pose.handles, slots, pose.position, pose.rotation, pose.scale, self._owners, self._poses
+                )
+        self._frame, self._mark = app.frame, app.world.mark()
+
+    def _forget(self, handle: int) -> None:
+        slots = slot_of(np.concatenate(generations(self._app.world, handle)))
+        self._owners[slots[slots < len(self._owners)]] = 0
+
+    def _make_room(self, slots: int) -> None:
+        if (more := slots - len(self._owners)) > 0:
+            more += slots // 2
+            self._owners = np.pad(self._owners, (0, more))
+            self._poses = np.pad(self._poses, ((0, more), (0, 0)))
