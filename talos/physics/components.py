@@ -1,0 +1,110 @@
+"""The components that make an entity solid, moving, sensing or playable."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from talos.ecs import Handle, Runtime, Shared, component
+from talos.errors import TalosError
+from talos.math import Vec2, Vec3
+
+# The solver works in float32, and accepts far worse than this without complaint.
+SMALLEST = 1e-4
+LARGEST = 1e6
+
+ShapeName = Literal["box", "sphere", "capsule"]
+Length = Annotated[float, Meta(ge=SMALLEST, le=LARGEST)]
+Amount = Annotated[float, Meta(ge=0, le=LARGEST)]
+Size = Annotated[Vec3, Meta(description="A box's full extents, before the entity's scale.")]
+Radius = Annotated[Length, Meta(description="Of a sphere or a capsule, before the entity's scale.")]
+Height = Annotated[Length, Meta(description="Of a capsule, from tip to tip, before the entity's scale.")]
+EventName = Annotated[str, Shared, Meta(description="An event to raise when something enters.")]
+
+
+def _check_size(size: Vec3) -> None:
+    if not all(SMALLEST <= side <= LARGEST for side in size):
+        raise TalosError(f"size is {list(size)}; each side must be from {SMALLEST:g} to {LARGEST:g} metres")
+
+
+@component
+class Collider:
+    """A solid shape. It is fixed unless its entity, or an ancestor, has a `RigidBody` or a `Controller`."""
+
+    shape: ShapeName = "box"
+    size: Size = Vec3(1, 1, 1)
+    radius: Radius = 0.5
+    height: Height = 2.0
+    friction: Annotated[Amount, Meta(description="Two surfaces rub with the mean of their frictions.")] = 0.5
+    restitution: Annotated[float, Meta(ge=0, le=1, description="0 is a thud, 1 a perfect bounce; averaged.")] = 0.0
+
+    def __post_init__(self) -> None:
+        _check_size(self.size)
+
+
+@component(name="rigidbody")
+class RigidBody:
+    """Makes an entity move: by forces if dynamic; if kinematic, only as its `Transform` and `Velocity` say."""
+
+    kind: Literal["dynamic", "kinematic"] = "dynamic"
+    mass: Annotated[float, Meta(ge=SMALLEST, le=1e9, description="Kilograms.")] = 1.0
+    velocity: Annotated[Vec3, Meta(description="What it starts with. From then on, use `Velocity`.")] = Vec3(0, 0, 0)
+    gravity_scale: Annotated[float, Meta(ge=-1000, le=1000)] = 1.0
+    ccd: Annotated[bool, Meta(description="Keeps a fast body from passing through other moving bodies.")] = False
+    linear_damping: Annotated[Amount, Meta(description="Slows it down, as air or water would.")] = 0.0
+    angular_damping: Annotated[Amount, Meta(description="Slows its spin; without some, a ball rolls for ever.")] = 0.0
+
+
+@component
+class Trigger:
+    """A volume that reports bodies and characters entering and leaving it, and stops nothing."""
+
+    shape: ShapeName = "box"
+    size: Size = Vec3(1, 1, 1)
+    radius: Radius = 0.5
+    height: Height = 2.0
+    event: EventName = ""
+
+    def __post_init__(self) -> None:
+        _check_size(self.size)
+
+
+@component
+class Goal:
+    """A trigger that only the player sets off, and that is then marked as reached in `game.goals`."""
+
+    shape: ShapeName = "box"
+    size: Size = Vec3(1, 1, 1)
+    radius: Radius = 0.5
+    height: Height = 2.0
+    event: EventName = ""
+    index: Annotated[int, Meta(description="Its place in the order of goals.")] = 0
+    label_key: Annotated[str, Shared, Meta(description="The key of the text that describes it.")] = ""
+
+    def __post_init__(self) -> None:
+        _check_size(self.size)
+
+
+@component
+class Controller:
+    """A character: an upright capsule that walks and jumps. Its position is at its feet, and it is not scaled."""
+
+    speed: Annotated[Amount, Meta(description="Metres a second.")] = 5.0
+    jump_height: Amount = 1.2
+    radius: Annotated[float, Meta(ge=0.05, le=100)] = 0.4
+    height: Annotated[float, Meta(ge=0.1, le=1000, description="From its feet to the top of its head.")] = 1.8
+    step_height: Annotated[Amount, Meta(description="The highest ledge that it walks up without jumping.")] = 0.35
+    max_slope: Annotated[float, Meta(ge=0, le=85, description="The steepest ground it stands on, in degrees.")] = 45.0
+    input: Annotated[Literal["auto", "script"], Meta(description="auto obeys the player's input.")] = "auto"
+    input_basis: Annotated[Literal["camera", "world"], Meta(description="In world, forward is -Z.")] = "camera"
+    sprint: Annotated[Amount, Meta(description="Multiplies its speed while `sprint` is held.")] = 1.6
+    acceleration: Annotated[Amount, Meta(description="Metres a second each second; half of it in the air.")] = 60.0
+    turn_speed: Annotated[Amount, Meta(description="Radians a second, to face its way. 0 never turns it.")] = 14.0
+    push_force: Annotated[Amount, Meta(description="Newtons with which it pushes dynamic bodies.")] = 500.0
+    move: Annotated[Vec2, Runtime, Meta(description="Where code steers it: x is +X, y is -Z; it lasts.")] = Vec2(0, 0)
+    jump: Annotated[bool, Runtime, Meta(description="Set by code to jump in this tick, if it stands.")] = False
+    grounded: Annotated[bool, Runtime, Meta(description="Whether it stands on something.")] = False
+    ground: Annotated[Handle, Runtime, Meta(description="The entity that it stands on, or 0.")] = 0
+
+    def __post_init__(self) -> None:
+        if self.height < 2 * self.radius - SMALLEST:
+            raise TalosError(f"a controller's height ({self.height:g}) must be at least twice its radius")

@@ -1,0 +1,215 @@
+"""Keeps a solver and the world alike: tells the solver what was written, and writes back what the solver moved."""
+
+import numpy as np
+from msgspec import Struct, structs
+
+from talos.core.app import App
+from talos.core.hierarchy import Parent, ancestors, parent_of, world_pose
+from talos.core.transform import Transform, Velocity
+from talos.errors import TalosError
+from talos.math import Quat, Vec3
+from talos.physics.backend import Backend, BodySpec, Motion, Part, PartSpec, Pose, Role
+from talos.physics.components import Controller, Goal, RigidBody
+from talos.physics.recipes import Recipe, checked_velocity, upright
+from talos.physics.survey import Plan, Survey, blamed
+from talos.physics.watch import Handles, Seen
+
+
+class MirrorState(Struct, array_like=True):
+    """A solver, what it was told, and what the world looked like then."""
+
+    solver: bytes
+    bodies: list[tuple[int, BodySpec]]
+    parts: list[tuple[Part, PartSpec]]
+    teleported: list[int]
+    seen: list[Seen]
+
+
+class Mirror:
+    """One solver, and the specs that it holds."""
+
+    def __init__(self, app: App, backend: Backend) -> None:
+        self._app, self._world, self.backend = app, app.world, backend
+        self.survey = Survey(app)
+        self.bodies: dict[int, BodySpec] = {}
+        self.parts: dict[Part, PartSpec] = {}
+        self.teleported: set[int] = set()  # kinematic bodies whose next move is not a sweep
+        self._kinematic: Handles | None = None
+        self._unequipped = [
+            app.world.query(cls, with_=[Transform], without=[Velocity]) for cls in (RigidBody, Controller)
+        ]
+        self._children = app.world.query(Parent)
+        self._equipped = -1
+
+    def body_of(self, entity: int) -> int:
+        """Return the body that an entity's solid part is on, or 0 if it is fixed."""
+        return self.parts[Part(entity, Role.SOLID)].body
+
+    def drive(self, dt: float) -> None:
+        """Move each kinematic body's `Transform` by its `Velocity`."""
+        if self._kinematic is None:
+            entities = [entity for entity, spec in self.bodies.items() if spec.kind == "kinematic"]
+            self._kinematic = np.array(sorted(entities), np.int64)
+        if not len(self._kinematic):
+            return
+        world = self._world
+        handles = self._kinematic[world.alive(self._kinematic)]
+        handles = handles[world.has(handles, Velocity) & world.has(handles, Transform)]
+        linear, angular = (world.read(handles, Velocity, field) for field in ("linear", "angular"))
+        for row in np.flatnonzero(linear.any(axis=1) | angular.any(axis=1)):
+            entity = int(handles[row])
+            try:
+                travel, spin = (Vec3(*part) * dt for part in checked_velocity(linear[row], angular[row]))
+            except TalosError as error:
+                raise blamed(self._app, entity, error) from None
+            transform = world.get(entity, Transform)
+            transform.position += travel
+            if any(spin):
+                transform.rotation = (Quat.from_axis_angle(spin, spin.length()) * transform.rotation).normalized()
+
+    def sync(self) -> set[Part] | None:
+        """Tell the solver all that has changed. Return the parts that were removed or replaced; None if nothing changed.
+
+        A bad value raises `TalosError` before the solver has been told anything.
+        """
+        self._equip()
+        plan = self.survey.plan()
+        removed = self._apply(plan) if plan else None
+        self.survey.accept(plan)
+        self.teleported.clear()
+        return removed
+
+    def _equip(self) -> None:
+        """Give every body a `Velocity`."""
+        world = self._world
+        if self._equipped == world.structure:
+            return
+        for query in self._unequipped:
+            if len(query):
+                handles = query.handles()
+                world.add(handles, Velocity())
+                rigid = handles[world.has(handles, RigidBody)]
+                world.write(rigid, Velocity, "linear", world.read(rigid, RigidBody, "velocity"))
+        self._equipped = world.structure
+
+    def _apply(self, plan: Plan) -> set[Part]:
+        # Parts go before their bodies and come after them, whichever entities they belong to.
+        removed = {part for entity, recipe in plan.rebuilt.items() for part in self._strip(entity, recipe, plan)}
+        for entity, recipe in plan.rebuilt.items():
+            self._set_body(entity, recipe)
+        for entity, recipe in plan.rebuilt.items():
+            for role, spec in recipe.parts:
+                self._set_part(Part(entity, role), spec)
+        for entity, pose in plan.moved.items():
+            if entity in self.bodies:
+                self._move_body(entity, pose)
+                continue
+            for role in Role:
+                if held := self.parts.get(part := Part(entity, role)):
+                    self._set_part(part, structs.replace(held, pose=pose))
+        for entity, velocity in plan.pushed.items():
+            if entity in self.bodies and self.bodies[entity].kind == "dynamic":
+                self.backend.set_velocity(entity, *velocity)
+        return removed
+
+    def _strip(self, entity: int, recipe: Recipe, plan: Plan) -> list[Part]:
+        """Remove the entity's parts that differ from the recipe's in more than their pose."""
+        wanted, removed = dict(recipe.parts), []
+        for role in Role:
+            part, spec = Part(entity, role), wanted.get(role)
+            held = self.parts.get(part)
+            if held and (spec is None or structs.replace(held, pose=spec.pose) != spec or self._recast(held, plan)):
+                self.backend.remove_part(part)
+                del self.parts[part]
+                removed.append(part)
+        return removed
+
+    def _recast(self, part: PartSpec, plan: Plan) -> bool:
+        """Whether a part's body is changing its kind, which a backend may have built into the part."""
+        body = plan.rebuilt[part.body].body if part.body in plan.rebuilt else self.bodies.get(part.body)
+        return bool(part.body) and (body is None or body.kind != self.bodies[part.body].kind)
+
+    def _set_body(self, entity: int, recipe: Recipe) -> None:
+        held, spec = self.bodies.get(entity), recipe.body
+        if spec is None:
+            if held:
+                self.backend.remove_body(entity)
+                del self.bodies[entity]
+                self._kinematic = None if held.kind == "kinematic" else self._kinematic
+            return
+        if spec != held:
+            self.backend.set_body(entity, spec)
+            self.bodies[entity] = spec
+            if held or spec.kind == "kinematic":
+                self._kinematic = None
+        if held is None:
+            self.teleported.add(entity)
+        self._move_body(entity, recipe.pose)
+        if spec.kind == "dynamic":
+            self.backend.set_velocity(entity, recipe.linear, recipe.angular)
+
+    def _move_body(self, entity: int, pose: Pose) -> None:
+        kind = self.bodies[entity].kind
+        if kind == "character":
+            self.backend.place_body(entity, upright(Vec3(*pose.position), Quat(*pose.rotation)))
+        elif kind == "kinematic" and entity not in self.teleported:
+            self.backend.sweep_body(entity, pose)
+        else:
+            self.backend.place_body(entity, pose)
+
+    def _set_part(self, part: Part, spec: PartSpec) -> None:
+        held = self.parts.get(part)
+        if held is None:
+            self.backend.add_part(part, spec)
+            if part.role is Role.GOAL:
+                goal = self._world.get(part.entity, Goal)
+                self._app.goals.add(self._app.ids.id_of(part.entity), goal.index, goal.label_key)
+        elif held != spec:
+            self.backend.move_part(part, spec.pose)
+        self.parts[part] = spec
+
+    def write_back(self, motion: Motion) -> None:
+        """Write the poses and velocities that physics made. Nobody else may have written any since `sync`."""
+        world, survey, handles = self._world, self.survey, motion.entities
+        if not len(handles):
+            return
+        survey.velocities.write(handles, linear=motion.linear, angular=motion.angular)
+        if not len(self._children):
+            survey.transforms.write(handles, position=motion.position, rotation=motion.rotation)
+            return
+        roots = ~world.has(handles, Parent)
+        survey.transforms.write(handles[roots], position=motion.position[roots], rotation=motion.rotation[roots])
+        for row in sorted(np.flatnonzero(~roots), key=lambda row: len(ancestors(world, int(handles[row])))):
+            position, rotation = self._local(
+                int(handles[row]), Vec3(*motion.position[row]), Quat(*motion.rotation[row])
+            )
+            survey.transforms.write(
+                handles[row : row + 1], position=np.float32([position]), rotation=np.float32([rotation])
+            )
+        # The solver has moved these children already. A child with a body of its own has yet to follow its parent.
+        self._app.hierarchy.propagate()
+        carried = survey.children.changes().handles
+        if len(carried):
+            free = world.has(carried, RigidBody) | world.has(carried, Controller)
+            survey.children.look(carried[~free | np.isin(carried, handles)])
+
+    def _local(self, entity: int, position: Vec3, rotation: Quat) -> tuple[Vec3, Quat]:
+        parent = parent_of(self._world, entity)
+        if not parent or not self._world.has(parent, Transform):
+            return position, rotation
+        origin, turn, scale = world_pose(self._world, parent)
+        back = turn.normalized().inverse()
+        return back.rotate(position - origin) / Vec3(*(factor or 1.0 for factor in scale)), back * rotation
+
+    def save(self) -> MirrorState:
+        """Return the whole state, in an order that does not depend on how it came about."""
+        seen = [watch.save() for watch in self.survey.watches]
+        bodies, parts = sorted(self.bodies.items()), sorted(self.parts.items())
+        return MirrorState(self.backend.save(), bodies, parts, sorted(self.teleported), seen)
+
+    def load(self, state: MirrorState) -> None:
+        """Take back, in a new mirror, what `save` returned."""
+        self.backend.load(state.solver)
+        self.bodies, self.parts, self.teleported = dict(state.bodies), dict(state.parts), set(state.teleported)
+        for watch, seen in zip(self.survey.watches, state.seen, strict=True):
+            watch.load(seen)

@@ -1,0 +1,110 @@
+"""Works out how the world differs from what the solver was last told. Asking changes nothing, so queries may ask."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from talos.core.app import App
+from talos.core.hierarchy import Parent, WorldTransform, generations
+from talos.core.transform import Transform, Velocity
+from talos.ecs import schema_of
+from talos.errors import TalosError
+from talos.physics.backend import Pose, Triple
+from talos.physics.components import Controller, RigidBody
+from talos.physics.recipes import PHYSICAL, Recipe, checked_pose, checked_velocity, read_recipe
+from talos.physics.watch import NO_CHANGES, Changes, Handles, Watch
+
+R = TypeVar("R")
+_POSE = ("position", "rotation", "scale")
+
+
+class Plan(Struct):
+    """Validated work for the solver, in the order of handles."""
+
+    rebuilt: dict[int, Recipe]  # entities that are new, gone, or changed in more than a pose or a velocity
+    moved: dict[int, Pose]
+    pushed: dict[int, tuple[Triple, Triple]]
+    changes: list[Changes]  # for each watch
+
+
+def blamed(app: App, entity: int, error: TalosError) -> TalosError:
+    """Return `error` with the entity's id in front."""
+    return TalosError(f'entity "{app.ids.id_of(entity)}": {error}') if entity in app.world else error
+
+
+class Survey:
+    """Watches every field that physics depends on."""
+
+    def __init__(self, app: App) -> None:
+        self._app, self._world = app, app.world
+        self.transforms = Watch(app.world, Transform, _POSE, PHYSICAL)
+        self.velocities = Watch(app.world, Velocity, ("linear", "angular"), (RigidBody, Controller))
+        self.children = Watch(app.world, WorldTransform, _POSE, PHYSICAL)
+        settings = [
+            Watch(app.world, cls, [field.name for field in schema_of(cls).fields if not field.runtime])
+            for cls in (*PHYSICAL, Parent)
+        ]
+        self.watches = [self.transforms, self.velocities, self.children, *settings]
+
+    def written_since(self, mark: int) -> bool:
+        """Return whether anything that is watched may have been written."""
+        return any(watch.written_since(mark) for watch in self.watches)
+
+    def plan(self) -> Plan | None:
+        """Return what the solver must be told, if anything. Raises `TalosError`, naming the entity, for a bad value."""
+        self._app.hierarchy.propagate()
+        changes = [watch.changes() for watch in self.watches]
+        if all(found is NO_CHANGES for found in changes):
+            return None
+        world = self._world
+        transforms, velocities, children, *settings = changes
+        rescaled = transforms.flags & self.transforms.bit("scale") != 0
+        if len(transforms.handles) and len(world.query(Parent)):
+            rescaled |= world.has(transforms.handles, Parent)
+        whole = [transforms.handles[rescaled], transforms.gone, children.handles]
+        for found in settings:
+            whole += [found.handles, found.gone]
+        rebuilt = self._with_descendants(set(np.concatenate(whole).tolist()), settings)
+        return Plan(
+            {entity: self._ask(entity, read_recipe, world, entity) for entity in sorted(rebuilt)},
+            self._read(transforms.handles, rebuilt, checked_pose, Transform, "position", "rotation"),
+            self._read(velocities.handles, rebuilt, checked_velocity, Velocity, "linear", "angular"),
+            changes,
+        )
+
+    def accept(self, plan: Plan | None) -> None:
+        """Note that the solver has been told all of `plan`."""
+        for index, watch in enumerate(self.watches):
+            watch.accept(plan.changes[index] if plan else NO_CHANGES)
+
+    def _with_descendants(self, entities: set[int], settings: list[Changes]) -> set[int]:
+        """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""
+        world = self._world
+        parents = world.query(Parent)
+        if not len(parents):
+            return entities
+        *_, bodies, characters, links = settings
+        heads = np.concatenate([side for found in (bodies, characters, links) for side in (found.handles, found.gone)])
+        if len(heads):
+            heads = heads[np.isin(heads, world.read(parents.handles(), Parent, "handle"))]
+        for head in heads.tolist():
+            entities.update(*generations(world, head))
+        return entities
+
+    def _read(
+        self, handles: Handles, skip: set[int], check: Callable[..., R], cls: type, one: str, two: str
+    ) -> dict[int, R]:
+        if not len(handles):
+            return {}
+        handles = np.sort(handles)
+        columns = (self._world.read(handles, cls, field).tolist() for field in (one, two))
+        rows = zip(handles.tolist(), *columns, strict=True)
+        return {entity: self._ask(entity, check, first, second) for entity, first, second in rows if entity not in skip}
+
+    def _ask(self, entity: int, check: Callable[..., R], *values: object) -> R:
+        try:
+            return check(*values)
+        except TalosError as error:
+            raise blamed(self._app, entity, error) from None
