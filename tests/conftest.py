@@ -1,0 +1,60 @@
+"""Fixtures that every package's tests may use."""
+
+import json
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+import talos
+
+
+class Folder:
+    """A project on disk, and short ways to fill it."""
+
+    def __init__(self, root, games):
+        self.root, self._games = root, games
+        self.write("talos.toml", 'name = "test"\nscene = "scenes/main.scene.json"\n')
+
+    @staticmethod
+    def entity(id, position=(0, 0, 0), scale=(1, 1, 1), rotation=(0, 0, 0, 1), **components):
+        """Return an entity as a scene has it: entity("ball", collider={"shape": "sphere"})."""
+        parts = [{"type": kind, "props": props} for kind, props in components.items()]
+        return {"id": id, "position": position, "scale": scale, "rotation": rotation, "components": parts}
+
+    def write(self, name, content):
+        """Write text, with its indentation taken off, or anything else as JSON."""
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(dedent(content) if isinstance(content, str) else json.dumps(content), encoding="utf-8")
+        return path
+
+    def scene(self, *entities, prefabs=None, name="main", **meta):
+        document = {"format": 1, "meta": meta, "prefabs": prefabs or {}, "entities": entities}
+        return self.write(f"scenes/{name}.scene.json", document)
+
+    def load(self, path="", **options):
+        """Return a game that is closed when the test ends."""
+        return self._games.enter_context(talos.load(self.root / path, **options))
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty project, in a folder whose name has a space and an accent."""
+    with ExitStack() as games:
+        yield Folder(tmp_path / "mon café", games)
+
+
+@pytest.fixture
+def yard(tmp_path):
+    """A copy of tests/yard: a player, two coins, a goal, a ball, a blinking lamp and a chute that drops crates."""
+    return Path(shutil.copytree(Path(__file__).parent / "yard", tmp_path / "my yard"))
+
+
+@pytest.fixture
+def game():
+    """An empty game, in which a behaviour's exception fails the test."""
+    with talos.Game(strict=True) as empty:
+        yield empty
