@@ -62,6 +62,12 @@ class Runner:
         self._commands.put((command, future))
         return future
 
+    def cancel_commands(self) -> None:
+        """Drop what is still queued, so that nobody waits on a loop that has ended."""
+        for _ in range(self._commands.qsize()):
+            if queued := self._commands.get_nowait():
+                queued[1].cancel()
+
     def watch(self, callback: Callable[[], None]) -> None:
         """Call `callback` after each batch of ticks: once a drawn frame, however many ticks the frame held."""
         self._watchers.append(callback)

@@ -1,0 +1,56 @@
+"""The structs that the query API speaks. One declaration both checks a body and describes it."""
+
+from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse
+from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, VelocityView
+from talos.wire.errors import ApiError, ErrorBody, no_such_entity
+from talos.wire.events import EventRecord
+from talos.wire.input import (
+    ActionInput,
+    AxisInput,
+    InputEvent,
+    InputRequest,
+    InputResponse,
+    KeyInput,
+    MouseInput,
+    SteerInput,
+)
+from talos.wire.perf import PerfSample, Unwired
+from talos.wire.session import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
+from talos.wire.stamp import StateStamp
+from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
+
+__all__ = [
+    "API_VERSION",
+    "CAPABILITIES",
+    "ENTITY_FIELDS",
+    "READY_PREFIX",
+    "ActionInput",
+    "ApiError",
+    "AxisInput",
+    "ComponentView",
+    "Endpoints",
+    "EntitySnapshot",
+    "ErrorBody",
+    "EventMessage",
+    "EventRecord",
+    "Hello",
+    "InputEvent",
+    "InputRequest",
+    "InputResponse",
+    "KeyInput",
+    "Lagged",
+    "MouseInput",
+    "PerfSample",
+    "ScriptView",
+    "SessionHandshake",
+    "StateStamp",
+    "SteerInput",
+    "StepRequest",
+    "StepResponse",
+    "StreamMessage",
+    "TimeRequest",
+    "TimeResponse",
+    "Unwired",
+    "VelocityView",
+    "no_such_entity",
+]

@@ -1,0 +1,52 @@
+"""An entity as `/entities` shows it."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+Vector = tuple[float, float, float]
+Rotation = tuple[float, float, float, float]
+Props = dict[str, Any]
+
+
+class VelocityView(Struct, frozen=True, gc=False):
+    linear: Vector
+    angular: Vector
+
+
+class ComponentView(Struct, frozen=True):
+    type: str
+    props: Props
+
+
+class ScriptView(Struct, frozen=True):
+    module: str
+    state: Props
+    enabled: bool
+
+
+class EntitySnapshot(Struct, gc=False):
+    """`components` is what was authored, `overrides` what behaviours have set, `live` the game's own components now.
+
+    Any field but `id` is left out when `fields=` does not ask for it.
+    """
+
+    id: str
+    name: str | UnsetType = UNSET
+    tags: tuple[str, ...] | UnsetType = UNSET
+    position: Vector | UnsetType = UNSET
+    rotation: Rotation | UnsetType = UNSET
+    scale: Vector | UnsetType = UNSET
+    parent: str | UnsetType = UNSET
+    static: bool | UnsetType = UNSET
+    velocity: VelocityView | UnsetType = UNSET
+    components: tuple[ComponentView, ...] | UnsetType = UNSET
+    overrides: dict[str, Props] | UnsetType = UNSET
+    script: ScriptView | UnsetType = UNSET
+    scripts: tuple[ScriptView, ...] | UnsetType = UNSET
+    live: dict[str, Props] | UnsetType = UNSET
+    frame: int | UnsetType = UNSET
+
+
+# The contract lets a client ask for the last three, which no entity has without the subsystem behind them.
+ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim", "vehicle", "sprite")

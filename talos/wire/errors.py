@@ -1,0 +1,59 @@
+"""The body of every refusal, and the exception that carries one."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from talos.errors import TalosError
+
+Code = Literal[
+    "bad_request",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "session_mismatch",
+    "stale_stamp",
+    "payload_too_large",
+    "internal",
+    "unsupported",
+    "timeout",
+    "at_capacity",
+]
+
+_STATUS: dict[Code, int] = {
+    "bad_request": 400,
+    "forbidden": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "session_mismatch": 409,
+    "stale_stamp": 409,
+    "payload_too_large": 413,
+    "internal": 500,
+    "unsupported": 501,
+    "timeout": 503,
+    "at_capacity": 503,
+}
+
+
+class ErrorBody(Struct, frozen=True, omit_defaults=True):
+    """`mismatch` comes with `session_mismatch` only; `wanted` and `current` with `stale_stamp` only."""
+
+    error: Code
+    message: str
+    mismatch: str | None = None
+    wanted: str | None = None
+    current: str | None = None
+
+
+class ApiError(TalosError):
+    """A request that the API refuses."""
+
+    def __init__(self, code: Code, message: str, **details: str) -> None:
+        super().__init__(message)
+        self.status = _STATUS[code]
+        self.body = ErrorBody(code, message, **details)
+
+
+def no_such_entity(id: str) -> ApiError:
+    """The refusal that every request naming an entity shares."""
+    return ApiError("not_found", f'no entity with id "{id}"; GET /entities lists what the scene has')
