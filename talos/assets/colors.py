@@ -30,7 +30,7 @@ PALETTE = {
     "copper": "#e08d5c",
 }
 _HEX = re.compile(r"#([0-9a-f]{3}|[0-9a-f]{6})")
-_BRIGHTEST = 1000.0
+_BRIGHTEST = 16.0  # room for a glow, and too little for channels that were meant to run to 255
 
 
 class LookError(TalosError, ValueError):

@@ -81,7 +81,7 @@ class CameraHandle:
         return None if found is None else Vec2(found[0] * width, found[1] * height)
 
     def _lens(self, size: tuple[int, int] | None) -> tuple[Lens, float, float]:
-        width, height = _numbers("a picture's size", self._plugin.size if size is None else size, 2)
+        width, height = _numbers("a picture's size", self._app.picture_size if size is None else size, 2)
         if width <= 0 or height <= 0:
             raise TalosError(f"a picture's size is its width and height in pixels, not {size!r}")
         return Lens(self._plugin.view(), width / height), width, height

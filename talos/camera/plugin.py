@@ -39,7 +39,6 @@ class CameraPlugin(Plugin):
     name = "camera"
 
     def __init__(self, meta: Meta) -> None:
-        self.size = meta.render.size or (1280, 720)
         self._state = CameraState()
         self._defaults = Camera()
         self._forget()

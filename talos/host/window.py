@@ -31,7 +31,7 @@ def has_display() -> bool:
 
 
 def play(runner: Runner, size: tuple[int, int], title: str) -> None:
-    """Play until the window is closed or the runner is done. `size` is in points, which the display's scale enlarges."""
+    """Play until the window is closed or the runner is done. `size` grows with the display's scale."""
     with _glfw() as glfw:
         window = _open(glfw, size, title)
         _loop(glfw, window, runner)

@@ -26,7 +26,7 @@ class Preset:
 
 PRESETS = {
     "clear-noon": Preset(
-        "#2a84de", "#cfe8f7", "#86b4dc", "#ffffff", 0.42, (0.55, -0.76, -0.35), "#fff1da", 1.0, "#92a8cc", "#8a8276"
+        "#2a84de", "#cfe8f7", "#74aadb", "#ffffff", 0.42, (0.55, -0.76, -0.35), "#fff1da", 1.0, "#92a8cc", "#8a8276"
     ),
     "golden-hour": Preset(
         "#4f80c4", "#ffd9a6", "#b59a92", "#ffe6c8", 0.45, (0.8, -0.4, -0.45), "#ffcb8c", 1.35, "#909cc4", "#8a7464"

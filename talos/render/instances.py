@@ -54,7 +54,7 @@ class Instances:
         packing.pack.prepare()
 
     def gather(self, alpha: float = 1.0) -> list[Batch]:
-        """Return a batch for each mesh in use, `alpha` of the way through the last tick. It lasts until the next call."""
+        """Return a batch for each mesh in use, `alpha` of the way through the last tick, good until the next call."""
         tables = list(self._tables())
         for table in tables:  # one table's new material renumbers those of the tables before it
             self._classify(table)

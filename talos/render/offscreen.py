@@ -35,7 +35,7 @@ class Offscreen:
         """Return an RGB picture of the game as it stands."""
         if not all(isinstance(side, Integral) and 1 <= side <= LARGEST_PICTURE for side in (width, height)):
             raise TalosError(
-                f"a picture's width and height are whole numbers from 1 to {LARGEST_PICTURE}, not {width!r} and {height!r}"
+                f"a picture is from 1 to {LARGEST_PICTURE} whole pixels each way, not {width!r} by {height!r}"
             )
         if not self._release.alive:
             raise TalosError("cannot capture a picture: this renderer is closed")

@@ -17,8 +17,9 @@ void main() {
     color += sun_in_sky * (0.5 / (1.0 + 120.0 * off_sun) + 6.0 * (1.0 - smoothstep(0.0003, 0.0005, off_sun)));
 
     vec2 overhead = mat2(sky_turn.y, sky_turn.x, -sky_turn.x, sky_turn.y) * ray.xz / (abs(ray.y) + 0.22);
-    float density = textureLod(clouds, overhead * 0.2, 0.0).r + cloud_cover - 1.0;
-    float cover = smoothstep(0.0, 0.2, density) * smoothstep(0.0, 0.12, ray.y);
+    float density = textureLod(clouds, overhead * 0.2 + step(ray.y, 0.0) * 0.37, 0.0).r + cloud_cover - 1.0;
+    // Fainter clouds lie below the horizon too, so that the edge of a level looks out over something.
+    float cover = smoothstep(0.0, ray.y > 0.0 ? 0.2 : 0.45, density) * smoothstep(0.0, 0.15, max(ray.y, -0.5 * ray.y));
     color = mix(color, mix(cloud, mix(horizon, zenith, 0.25), smoothstep(0.12, 0.5, density) * 0.6), cover * 0.9);
 
     // Thick fog hides the sky too, from the horizon up.
