@@ -1,6 +1,7 @@
 """Fixtures that every package's tests may use."""
 
 import json
+import os
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -51,6 +52,17 @@ def project(tmp_path):
 def yard(tmp_path):
     """A copy of tests/yard: a player, two coins, a goal, a ball, a blinking lamp and a chute that drops crates."""
     return Path(shutil.copytree(Path(__file__).parent / "yard", tmp_path / "my yard"))
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """For a test that draws: without OpenGL it is skipped, but in CI it fails."""
+    from talos.render.context import describe_opengl
+
+    try:
+        describe_opengl()
+    except talos.TalosError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
 @pytest.fixture

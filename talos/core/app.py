@@ -32,6 +32,7 @@ class App:
         self.frame = 0  # the tick that is running, or else the last one that ran
         self.dt = 1 / TICK_RATE
         self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
+        self.picture_size = (1280, 720)  # of a capture that names none, and so the pixels that the camera counts in
         self.world = World(seed=seed)
         self.world.set_resource(View())
         self.rng = Random(seed)

@@ -139,7 +139,7 @@ class Hierarchy:
     def propagate(self) -> None:
         """Bring every `WorldTransform` up to date.
 
-        This derives and never decides, and each tick starts with it, so a reader may call it without changing the future.
+        It only derives, and each tick starts with it, so a reader may call it without changing the future.
         """
         world = self._world
         if not len(self._children):

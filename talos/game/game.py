@@ -30,6 +30,8 @@ from talos.scene.reading import convert
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from talos.camera.handle import CameraHandle
+    from talos.camera.plugin import CameraPlugin
     from talos.physics.plugin import PhysicsPlugin
     from talos.render.offscreen import Offscreen
 
@@ -63,13 +65,13 @@ class Game(App):
         physics: str = "rapier",
         *,
         strict: bool = False,
-        start: tuple[Library, Level] | None = None,
+        _start: tuple[Library, Level] | None = None,
     ) -> None:
         meta = convert({"seed": 0 if seed is None else seed, "physics": physics}, Meta)
         super().__init__(meta.seed)
         self.strict = strict
         self._chosen_seed = seed  # wins over every scene's
-        self._library = start[0] if start else Library(Project(Path.cwd().resolve(), "Talos"))
+        self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
         self.spawner = Spawner(self)
         self._offscreen: Offscreen | None = None
@@ -81,7 +83,7 @@ class Game(App):
         with self._adding(self, Rank.CORE):
             self.add_system(self._scan, "input", name="subsystems")
         try:
-            self._enter(start[1] if start else self._bare)
+            self._enter(_start[1] if _start else self._bare)
         except BaseException:
             self.close()
             raise
@@ -111,9 +113,9 @@ class Game(App):
         return self._level.scene.path
 
     @property
-    def camera(self) -> Any:
+    def camera(self) -> "CameraHandle":
         """The view: `follow(entity)` and more."""
-        return self.plugins["camera"].handle  # type: ignore[attr-defined]
+        return cast("CameraPlugin", self.plugins["camera"]).handle
 
     def entity(self, which: Entity | str | int) -> Entity:
         """Return a living entity, given its id or its handle."""
@@ -233,7 +235,7 @@ class Game(App):
 
             self._offscreen = Offscreen(self, self.meta)
         self.draw()
-        size = self.meta.render.size or self.project.size
+        size = self.picture_size
         return self._offscreen.capture(size[0] if width is None else width, size[1] if height is None else height)
 
     def snapshot(self) -> Snapshot:
@@ -297,6 +299,7 @@ class Game(App):
         for subsystem in SUBSYSTEMS:
             self._sleep(subsystem)
         self._level, meta = level, level.scene.meta
+        self.picture_size = meta.render.size or self.project.size
         self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
         for subsystem in SUBSYSTEMS:
             # What the project's code mentions is built now, since it must not compile in the middle of play.

@@ -40,7 +40,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
         library = Library(target.project)
         setup = library.setup_of(target.script) if target.script else None
         level = library.empty(Meta()) if target.script else library.level(target.scene)
-    game = Game(seed, strict=strict, start=(library, level))
+    game = Game(seed, strict=strict, _start=(library, level))
     if setup is not None:
         try:
             with blaming(library.project.root):

@@ -45,7 +45,7 @@ class _Saved(msgspec.Struct):
 
 
 class _Roster:
-    """Scripts in entity order. A behaviour is on a hook's roster only if it has that hook, so idle ones cost nothing."""
+    """Scripts in entity order. Only those that have a hook are on its roster, so idle ones cost nothing."""
 
     def __init__(self) -> None:
         self.scripts: list[Script] = []

@@ -108,10 +108,10 @@ def _explain(message: str, kind: type) -> str:
     cause, _, at = message.partition(" - at `$")
     path = at.rstrip("`")
     candidates = _types_at(inspect.type_info(kind), re.findall(r"\.(\w+)|\[[^\]]*\]", path))
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.S):
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
         keys = [field.encode_name for found in candidates for field in getattr(found, "fields", ())]
         cause = f'unknown key "{unknown[1]}"{suggest(unknown[1], keys)}'
-    elif invalid := re.fullmatch(r"Invalid enum value '(.*)'", cause, re.S):
+    elif invalid := re.fullmatch(r"Invalid enum value '(.*)'", cause, re.DOTALL):
         values = [str(value) for found in candidates for value in getattr(found, "values", ())]
         cause = f'unknown value "{invalid[1]}"{suggest(invalid[1], values)}'
     elif missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
