@@ -93,9 +93,29 @@ class App:
             raise TalosError(f"add_system takes a @talos.system or a function of (game, dt), not {system!r}")
         self._schedule.add(Step(name or name_of(system), system, run, self._rank, self._owner), phase, before, after)
 
-    def add_plugin(self, plugin: P) -> P:
-        """Build `plugin` into this game, and return it."""
-        return self._install(plugin, self._rank)
+    def add_plugin(self, plugin: P, rank: Rank = Rank.GAME) -> P:
+        """Build `plugin` into this game, and return it. `rank` is for the engine's own, whose systems go first."""
+        if not isinstance(plugin, Plugin):
+            raise TalosError(f"add_plugin takes an instance of a talos.Plugin subclass, not {plugin!r}")
+        if plugin.name in self.plugins:
+            raise TalosError(f'a plugin named "{plugin.name}" is here already; add it once, or give this one a name')
+        self.plugins[plugin.name] = plugin
+        try:
+            with self._adding(plugin, rank):
+                plugin.build(self)
+        except BaseException:
+            self._withdraw(plugin)
+            del self.plugins[plugin.name]
+            raise
+        if rank is Rank.GAME:
+            self._undo.append((self._owner, partial(self.remove_plugin, plugin)))
+        return plugin
+
+    def remove_plugin(self, plugin: Plugin) -> None:
+        """Take away `plugin` and all that its `build` added, and close it. It is harmless if it is not here."""
+        if self.plugins.get(plugin.name) is plugin:
+            self._withdraw(plugin)
+            self.plugins.pop(plugin.name).close()
 
     def plugin(self, cls: type[P]) -> P | None:
         """Return the active plugin of that class, if there is one."""
@@ -123,6 +143,12 @@ class App:
         """Call `callback(handle)` when an entity has been put somewhere outright, rather than moved there."""
         self._on_teleport.append(callback)
         self._undo.append((self._owner, partial(self._on_teleport.remove, callback)))
+
+    def ready(self) -> None:
+        """Let every plugin catch up with what has been spawned, without running a tick."""
+        self.hierarchy.update()
+        for plugin in tuple(self.plugins.values()):
+            plugin.ready()
 
     def step(self, ticks: int = 1, until: Callable[[], object] | None = None) -> int:
         """Run `ticks` ticks, or stop after the first that makes `until()` true. Return how many ran."""
@@ -213,26 +239,6 @@ class App:
             yield
         finally:
             self._owner, self._rank = outer
-
-    def _install(self, plugin: P, rank: Rank) -> P:
-        if not isinstance(plugin, Plugin):
-            raise TalosError(f"add_plugin takes an instance of a talos.Plugin subclass, not {plugin!r}")
-        if plugin.name in self.plugins:
-            raise TalosError(f'a plugin named "{plugin.name}" is here already; add it once, or give this one a name')
-        self.plugins[plugin.name] = plugin
-        try:
-            with self._adding(plugin, rank):
-                plugin.build(self)
-        except BaseException:
-            self._withdraw(plugin)
-            del self.plugins[plugin.name]
-            raise
-        self._undo.append((self._owner, partial(self._uninstall, plugin)))
-        return plugin
-
-    def _uninstall(self, plugin: Plugin) -> None:
-        self._withdraw(plugin)
-        self.plugins.pop(plugin.name).close()
 
     def _withdraw(self, owner: object) -> None:
         self._schedule.remove(owner)

@@ -10,14 +10,14 @@ from talos.math import Quat, Vec3
 MAX_DEPTH = 64
 
 
-@component(internal=True)
+@component(name="talos.parent", internal=True)
 class Parent:
     """The entity that this one's `Transform` is local to."""
 
     handle: Handle = 0
 
 
-@component(internal=True)
+@component(name="talos.world_transform", internal=True)
 class WorldTransform:
     """A child's pose in the world, as of the last `Hierarchy.propagate`. Scales multiply by axis; there is no shear."""
 

@@ -11,7 +11,7 @@ from talos.errors import TalosError
 BARE = "entity"  # the stem of an entity that was given no id; its number is its spawn serial
 
 
-@component(internal=True)
+@component(name="talos.identity", internal=True)
 class Identity:
     """The id is `stem`, or `stem#number` when the number is not 0. Without a stem it is `entity#<serial>`."""
 
@@ -20,7 +20,7 @@ class Identity:
     name: Annotated[str, Shared] = ""
 
 
-@component(internal=True)
+@component(name="talos.tags", internal=True)
 class Tags:
     """Words by which game code and queries pick out an entity."""
 

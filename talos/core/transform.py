@@ -21,6 +21,6 @@ class Velocity:
     angular: Vec3 = Vec3(0, 0, 0)
 
 
-@component(internal=True)
+@component(name="talos.static", internal=True)
 class Static:
     """Marks an entity that its author promises will not move."""

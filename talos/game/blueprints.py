@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from talos.camera.components import Camera
 from talos.core.hierarchy import check_depth
 from talos.core.transform import Transform
 from talos.ecs import schema_of
@@ -136,14 +135,6 @@ class Blueprints:
         scripts = tuple(part for part in made if isinstance(part, ScriptUse))
         authored = msgspec.json.encode(doc.components).decode()
         return Blueprint(doc, transform, components, scripts, authored, tuple(children), size, depth)
-
-    def check_references(self) -> None:
-        """Note each camera that follows an id the scene lacks. Only sound when no code spawns entities first."""
-        for id, blueprint in self.entities.items():
-            for part in (use.value for use in blueprint.components):
-                if isinstance(part, Camera) and part.follow and part.follow not in self.scene.entities:
-                    hint = suggest(part.follow, self.scene.entities)
-                    self._problems.add(self.scene.place(id), f'its camera follows no entity "{part.follow}"{hint}')
 
     def _import_scripts(self, docs: list[PrefabDoc]) -> None:
         """Import every script first, since one may declare a component that an earlier entity uses."""

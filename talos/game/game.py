@@ -21,7 +21,7 @@ from talos.game.overrides import components_of, overrides_of
 from talos.game.scripts import Scripts, ScriptView
 from talos.game.snapshot import Snapshot
 from talos.game.spawner import Placing, Spawner
-from talos.game.subsystems import SUBSYSTEMS, Subsystem
+from talos.game.subsystems import Subsystems
 from talos.math import Quat, Vec3
 from talos.scene.meta import Meta
 from talos.scene.project import Project
@@ -76,12 +76,9 @@ class Game(App):
         self.spawner = Spawner(self)
         self._offscreen: Offscreen | None = None
         self._bare = self._level = self._library.empty(meta)
-        self._asleep = list(SUBSYSTEMS)
-        self._scanned = -1
         self.world.on_register(self.catalog.learn)
-        self.scripts = self._install(Scripts(), Rank.BEHAVIORS)
-        with self._adding(self, Rank.CORE):
-            self.add_system(self._scan, "input", name="subsystems")
+        self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
+        self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
         try:
             self._enter(_start[1] if _start else self._bare)
         except BaseException:
@@ -176,13 +173,6 @@ class Game(App):
         placing = Placing(id, name, tags, parent, position, rotation, scale)
         return self.spawner.instantiate(prefabs[prefab], id or prefab, placing)
 
-    def require(self, components: Iterable[type]) -> None:
-        """Switch on the subsystems that these components need. Spawning does; call it ahead to compile ahead."""
-        if self._asleep:
-            used = set(components)
-            for subsystem in [each for each in self._asleep if not used.isdisjoint(each.components)]:
-                self._wake(subsystem)
-
     def load_scene(self, path: str | Path) -> None:
         """Start a scene of the project at frame 0, and run the project's `entry` on it.
 
@@ -255,7 +245,7 @@ class Game(App):
         level = self._level
         if snapshot.scene != self.scene_path:
             level = self._bare if snapshot.scene is None else self._library.level(snapshot.scene)
-        if level is self._level and not any(each.name in snapshot.plugins for each in self._asleep):
+        if level is self._level and self.plugins.keys() >= snapshot.plugins.keys():
             self._restore(level, snapshot)
             return
         # Plugins that do not exist yet cannot check their parts, so this way must be undone if they refuse.
@@ -283,12 +273,9 @@ class Game(App):
         if level is not self._level:
             self.scripts.load([])  # a restore runs no hooks
             self._enter(level)
-        for subsystem in [each for each in self._asleep if each.name in snapshot.plugins]:
-            self._wake(subsystem)
+        self.subsystems.wake(snapshot.plugins)
         apply = state.check(self, snapshot)
-        for subsystem in SUBSYSTEMS:
-            if subsystem not in self._asleep and subsystem.name not in snapshot.plugins and not subsystem.always:
-                self._sleep(subsystem)
+        self.subsystems.keep(snapshot.plugins)
         apply()
 
     def _enter(self, level: Level) -> None:
@@ -296,46 +283,16 @@ class Game(App):
         self.scripts.load([])
         self._withdraw(self._level)
         self._close_offscreen()
-        for subsystem in SUBSYSTEMS:
-            self._sleep(subsystem)
         self._level, meta = level, level.scene.meta
         self.picture_size = meta.render.size or self.project.size
         self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
-        for subsystem in SUBSYSTEMS:
-            # What the project's code mentions is built now, since it must not compile in the middle of play.
-            if subsystem.always or any(cls.__name__ in self.modules.mentions for cls in subsystem.components):
-                self._wake(subsystem)
-        self.require(level.blueprints.classes)
+        self.subsystems.restart(meta, self.modules.mentions)
+        self.subsystems.require(level.blueprints.classes)
         self.spawner.populate(level.blueprints)
         if level.setup is not None:
             with self._adding(level, Rank.GAME), blaming(self.project.root):
                 level.setup(self)
         self.ready()
-
-    def ready(self) -> None:
-        """Let every plugin catch up with what has been spawned, without running a tick."""
-        self._scan(self, 0.0)
-        self.hierarchy.update()
-        for plugin in tuple(self.plugins.values()):
-            plugin.ready()
-
-    def _scan(self, game: "Game", dt: float) -> None:
-        """Catch the components that were spawned straight into the world."""
-        if self._asleep and self._scanned != self.world.structure:
-            self._scanned = self.world.structure
-            held = {schema.cls for schema in self.world.schemas()}
-            wanted = [cls for each in self._asleep for cls in each.components if cls in held]
-            self.require(cls for cls in wanted if len(self.world.query(cls)))
-
-    def _wake(self, subsystem: Subsystem) -> None:
-        self._asleep.remove(subsystem)
-        with self._adding(subsystem, subsystem.rank):
-            self.add_plugin(subsystem.make(self.meta))
-
-    def _sleep(self, subsystem: Subsystem) -> None:
-        if subsystem not in self._asleep:
-            self._withdraw(subsystem)
-            self._asleep.append(subsystem)
 
     def _close_offscreen(self) -> None:
         if self._offscreen is not None:

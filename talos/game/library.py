@@ -8,6 +8,7 @@ from talos.errors import TalosError
 from talos.game.blueprints import Blueprints
 from talos.game.catalog import Catalog
 from talos.game.modules import Modules
+from talos.game.rehearsal import check_bodies, check_cameras
 from talos.scene.meta import Meta
 from talos.scene.project import PROJECT_FILE, Project
 from talos.scene.reading import Problems
@@ -60,6 +61,7 @@ class Library:
                 setup = self.setup_of(self.project.entry)
         scene = Scene() if relative is None else read_scene(self.project, relative, problems)
         blueprints = Blueprints(scene, self.catalog, problems)
-        if self.project.entry is None:
-            blueprints.check_references()
+        check_bodies(blueprints, problems)
+        if self.project.entry is None:  # which could spawn what they follow
+            check_cameras(blueprints, problems)
         return Level(scene, blueprints, setup)

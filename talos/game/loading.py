@@ -29,6 +29,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
 
     `seed` replaces the scene's. Raises one `TalosError` that names every mistake in the scene.
     """
+    setup: Setup | None
     if callable(path):
         code = getattr(path, "__code__", None)
         file = Path(code.co_filename if code else "").resolve()

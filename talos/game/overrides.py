@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import field
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
-from talos.core.plain import plain
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Shared, World, component, schema_of
 from talos.errors import MissingComponentError
@@ -17,14 +16,14 @@ if TYPE_CHECKING:
     from talos.game.game import Game
 
 
-@component(internal=True)
+@component(name="talos.authored", internal=True)
 class Authored:
     """An entity's `components` as its scene or prefab wrote them, in JSON. Every copy of a prefab shares one."""
 
     json: Annotated[str, Shared] = "[]"
 
 
-@component(internal=True)
+@component(name="talos.overrides", internal=True)
 class Overrides:
     """The fields that `entity.set` has written, by component, as JSON spells them."""
 
@@ -44,16 +43,16 @@ def override(game: "Game", handle: int, name: str, fields: Mapping[str, object])
         world.add(handle, Overrides({name: shown}))
 
 
-def _write(world: World, handle: int, cls: type, fields: Mapping[str, object]) -> dict[str, Any]:
+def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, object]) -> dict[str, Any]:
     schema = schema_of(cls)
     if not world.has(handle, cls):
         raise MissingComponentError(f"it has no {schema.name}; add one first")
     values = schema.convert(fields)
-    shown = {each.json_name: plain(values[each.name], each.name) for each in schema.fields if each.name in values}
-    view: object = world.get(handle, cls)
-    for name, value in values.items():
-        setattr(view, name, value)
-    return shown
+    view: Any = world.get(handle, cls)
+    if any(getattr(view, name) != value for name, value in values.items()):
+        # Made as a new value, so that the class's own checks see the fields together before any is written.
+        world.add(handle, replace(world.copy(handle, cls), **values))
+    return {schema.by_name[name].json_name: schema.by_name[name].to_json(getattr(view, name)) for name in values}
 
 
 def overrides_of(world: World, handle: int) -> dict[str, dict[str, Any]]:

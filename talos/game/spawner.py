@@ -61,7 +61,7 @@ class Spawner:
                 raise TalosError(f"{part.__name__} is a class; give a value, as in {part.__name__}()")
             else:
                 raise TalosError(f"{part!r} is neither a @talos.component nor a talos.Behavior")
-        self._game.require(map(type, components))
+        self._game.subsystems.require(map(type, components))
         return components, behaviors
 
     def spawn(self, parts: Sequence[object], placing: Placing) -> Entity:
@@ -131,7 +131,7 @@ class Spawner:
         self, blueprint: Blueprint, id: str | None, stem: str, parent: int, spawned: list[tuple[Entity, Blueprint]]
     ) -> Entity:
         game, doc = self._game, blueprint.doc
-        game.require(type(use.value) for use in blueprint.components)
+        game.subsystems.require(type(use.value) for use in blueprint.components)
         identity = Identity(id or stem, 0 if id else game.ids.take_number(stem), doc.name or "")
         components = [*(use.make() for use in blueprint.components), identity, Authored(blueprint.authored)]
         if doc.static:

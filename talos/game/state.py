@@ -65,16 +65,11 @@ def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
             if (data := _open(part, game.plugins[name].version)) is not None:
                 game.plugins[name].check(data)
                 parts[name] = data
-    held = {schema.name: schema.cls for schema in game.world.schemas()}
-
-    def resolve(name: str) -> type | None:
-        return held.get(name) or game.catalog.resolve(name)
-
     with _refusing(game, "the world"):
-        game.world.check(snapshot.world, resolve)
+        game.world.check(snapshot.world, game.catalog.resolve)
 
     def apply() -> None:
-        game.world.load(snapshot.world, resolve)
+        game.world.load(snapshot.world, game.catalog.resolve)
         game.frame, game.seed = snapshot.frame, core.seed
         game.rng.setstate(core.rng)
         game.ids.reset(core.counters)

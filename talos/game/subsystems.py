@@ -1,9 +1,11 @@
 """The engine's own plugins, each imported and built only once a game has a use for it."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 
+from talos.core.app import App
 from talos.core.plugin import Plugin
 from talos.core.schedule import Rank
 from talos.ecs import is_component
@@ -37,3 +39,55 @@ SUBSYSTEMS = (
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
 )
+
+
+class Subsystems(Plugin):
+    """Switches the subsystems on and off. Which are on is saved, as the parts that a snapshot has."""
+
+    name = "subsystems"
+
+    def build(self, game: App) -> None:
+        self._app, self._meta, self._scanned = game, Meta(), -1
+        game.add_system(lambda game, dt: self.ready(), "input", name=self.name)
+
+    def ready(self) -> None:
+        """Catch the components that were spawned straight into the world."""
+        world = self._app.world
+        if self._scanned != world.structure:
+            self._scanned = world.structure
+            if wanted := [cls for subsystem in self._asleep() for cls in subsystem.components]:
+                met = {schema.cls for schema in world.schemas()}
+                self.require([cls for cls in wanted if cls in met and len(world.query(cls))])
+
+    def restart(self, meta: Meta, mentions: Container[str]) -> None:
+        """Start afresh with a scene's settings.
+
+        What the project's code mentions is built now, although nothing has it yet, so as not to compile in mid-play.
+        """
+        self._meta = meta
+        self._sleep(SUBSYSTEMS)
+        mentioned = [each for each in SUBSYSTEMS if any(cls.__name__ in mentions for cls in each.components)]
+        self.wake([each.name for each in SUBSYSTEMS if each.always or each in mentioned])
+
+    def require(self, components: Iterable[type]) -> None:
+        """Switch on the subsystems that these components need."""
+        if asleep := self._asleep():
+            used = set(components)
+            self.wake([subsystem.name for subsystem in asleep if not used.isdisjoint(subsystem.components)])
+
+    def wake(self, names: Container[str]) -> None:
+        """Switch on the subsystems named."""
+        for subsystem in self._asleep():
+            if subsystem.name in names:
+                self._app.add_plugin(subsystem.make(self._meta), subsystem.rank)
+
+    def keep(self, names: Container[str]) -> None:
+        """Switch off the subsystems that are neither named nor always on."""
+        self._sleep(each for each in SUBSYSTEMS if each.name not in names and not each.always)
+
+    def _sleep(self, subsystems: Iterable[Subsystem]) -> None:
+        for plugin in filter(None, [self._app.plugins.get(subsystem.name) for subsystem in subsystems]):
+            self._app.remove_plugin(plugin)
+
+    def _asleep(self) -> list[Subsystem]:
+        return [subsystem for subsystem in SUBSYSTEMS if subsystem.name not in self._app.plugins]

@@ -1,8 +1,8 @@
 """This tick's actions, for Python to read (`Actions`) and for kernels (`Input`)."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
-import numpy as np
 from msgspec import Struct
 
 from talos.core.input.bindings import BUILT_IN, Pair
@@ -108,14 +108,13 @@ class Actions:
         """Make `readings` what behaviours and kernels see."""
         self.readings = readings
         rows = readings.values()
-        self._world.set_resource(
-            Input(
-                np.array([symbol_of(name) for name in readings], np.int64),
-                np.array([_HELD * r.held | _PRESSED * r.pressed | _RELEASED * r.released for r in rows], np.int64),
-                np.array([r.value for r in rows], np.float32).reshape(-1, 2),
-                np.array([r.delta for r in rows], np.float32).reshape(-1, 2),
-            )
-        )
+        columns: list[Any] = [
+            [symbol_of(name) for name in readings],
+            [_HELD * row.held | _PRESSED * row.pressed | _RELEASED * row.released for row in rows],
+            [row.value for row in rows],
+            [row.delta for row in rows],
+        ]
+        self._world.set_resource(Input(*columns))
 
     def _read(self, action: str) -> Reading:
         if action not in self._known:
