@@ -34,7 +34,8 @@ class PrefabDoc(_Document, frozen=True):
     tags: tuple[str, ...] = ()
     position: Triple | None = None
     rotation: tuple[Finite, Finite, Finite, Finite] | None = None
-    scale: Triple | Finite | None = None
+    # Not `Finite`: msgspec 0.23 crashes the collector on a union of a fixed tuple and a bounded number.
+    scale: Triple | float | None = None
     static: bool | None = None
     prefab: str | None = None
     components: tuple[ComponentDoc, ...] = ()
