@@ -1,0 +1,112 @@
+"""The Falcon application: the route table, with the conventions that hold on every response."""
+
+import logging
+from codecs import BOM_UTF8
+from itertools import groupby
+from typing import Any
+from urllib.parse import unquote
+
+import falcon
+import msgspec
+from falcon import Request, Response
+
+from talos.api.ceiling import Ceiling
+from talos.api.guard import Guard
+from talos.api.handlers import Call
+from talos.api.limits import Limits, body_limit, too_large
+from talos.api.routes import ROUTES, Route
+from talos.api.source import QuerySource
+from talos.errors import suggest
+from talos.version import VERSION
+from talos.wire import API_VERSION, ApiError, StateStamp
+
+_log = logging.getLogger(__name__)
+_SERVED = [route for route in ROUTES if route.handler]
+
+
+def stamp_headers(stamp: StateStamp) -> list[tuple[str, str]]:
+    """Return the headers that every response carries."""
+    return [("x-argus-api", API_VERSION), ("x-argus-frame", str(stamp.frame)), ("x-argus-stamp", str(stamp))]
+
+
+def create_app(source: QuerySource, guard: Guard, limits: Limits) -> falcon.App[Request, Response]:
+    """Return the WSGI application that serves `source`."""
+    api = _Api(source, guard, limits)
+    app = falcon.App(middleware=[api])
+    for path, routes in groupby(sorted(ROUTES, key=lambda route: route.path), lambda route: route.path):
+        app.add_route(path, _Resource(api, {route.method: route for route in routes}))
+    app.add_sink(_no_such_route)
+    for kind in (Exception, falcon.HTTPError):  # Falcon has a handler of its own for each
+        app.add_error_handler(kind, api.refuse)
+    return app
+
+
+class _Api:
+    def __init__(self, source: QuerySource, guard: Guard, limits: Limits) -> None:
+        self._source = source
+        self._guard = guard
+        self._limits = limits
+        self._exact_jobs = Ceiling(limits.max_exact_jobs, "exact reads that wait")
+
+    def process_request(self, request: Request, response: Response) -> None:
+        self._guard.admit(request.get_header)
+        # WSGI decodes a path before routing it, which would split an id at its "%2F". Route on the path as sent.
+        sent = request.env.get("REQUEST_URI", "").partition("?")[0]
+        if "%2f" in sent.lower():
+            request.path, request.context.encoded = sent.removeprefix(request.root_path), True
+
+    def answer(self, route: Route, request: Request, response: Response, path: dict[str, str]) -> None:
+        if route.handler is None:
+            served = ", ".join(map(str, _SERVED))
+            raise ApiError("unsupported", f"{route} ({route.summary}) is not in Talos {VERSION}, which serves {served}")
+        if request.context.get("encoded"):
+            path = {name: unquote(value) for name, value in path.items()}
+        body = None if route.example is None else _decode(route, request)
+        reply = route.handler(Call(self._source, self._limits, self._exact_jobs, request, path, body))
+        response.data = msgspec.json.encode(reply.value)
+        response.set_headers([*stamp_headers(reply.stamp), *reply.headers])
+
+    def refuse(self, request: Request, response: Response, error: Exception, path: dict[str, Any]) -> None:
+        if isinstance(error, falcon.HTTPError):
+            error = ApiError("bad_request", error.description or error.title)
+        if not isinstance(error, ApiError):
+            _log.error("%s %s failed", request.method, request.path, exc_info=error)
+            error = ApiError("internal", f"{type(error).__name__}: {error}; the game's stderr has the traceback")
+        response.status = error.status
+        response.data = msgspec.json.encode(error.body)
+        response.set_headers(stamp_headers(self._source.feed.state.stamp))
+
+
+class _Resource:
+    """One path. It takes every method itself, so that the wrong one is refused in the API's own words."""
+
+    def __init__(self, api: _Api, routes: dict[str, Route]) -> None:
+        self._api = api
+        self._routes = {**routes, "HEAD": routes["GET"]} if "GET" in routes else routes
+        for method in falcon.COMBINED_METHODS:
+            setattr(self, f"on_{method.lower()}", self._respond)
+
+    def _respond(self, request: Request, response: Response, **path: str) -> None:
+        if request.method not in self._routes:
+            allowed = ", ".join(sorted(self._routes))
+            response.set_header("Allow", allowed)
+            raise ApiError("method_not_allowed", f"{request.path} takes {allowed}, not {request.method}")
+        self._api.answer(self._routes[request.method], request, response, path)
+
+
+def _no_such_route(req: Request, resp: Response, **kwargs: Any) -> None:
+    raise ApiError("not_found", f'no route "{req.path}"' + suggest(req.path, {row.path for row in _SERVED}))
+
+
+def _decode(route: Route, request: Request) -> object:
+    """Read the body as JSON whatever its Content-Type says, since `curl -d` calls it a form."""
+    limit = body_limit(route.method, route.path)
+    if (request.content_length or 0) > limit:
+        raise too_large(limit)
+    data = request.bounded_stream.read().removeprefix(BOM_UTF8)
+    try:
+        return msgspec.json.decode(data if data.strip() else b"{}", type=type(route.example))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        cause = "JSON is nested too deeply" if isinstance(error, RecursionError) else error
+        example = msgspec.json.encode(route.example).decode()
+        raise ApiError("bad_request", f"{route}: {cause}; a body looks like {example}") from None

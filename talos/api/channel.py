@@ -1,0 +1,132 @@
+"""One waitress connection, taught what stock waitress lacks: JSON errors, a body limit for each route, a deadline
+for the body, and handing a WebSocket over. These are its internals, which is why its version is pinned.
+"""
+
+import time
+from http import HTTPStatus
+from typing import Any, NamedTuple
+from urllib.parse import parse_qs
+
+import msgspec
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
+
+from talos.api.app import stamp_headers
+from talos.api.feed import Feed
+from talos.api.guard import Guard
+from talos.api.limits import Limits, body_limit, too_large
+from talos.api.stream import Streams
+from talos.wire import ApiError
+
+
+class Shared(NamedTuple):
+    """What all the connections of a server have in common."""
+
+    feed: Feed
+    guard: Guard
+    streams: Streams
+    limits: Limits
+
+
+class _Request(HTTPRequestParser):  # type: ignore[misc]
+    """`error` may hold an `ApiError` as well as one of waitress's own."""
+
+    head = b""
+    head_arrived: float | None = None
+    command = path = query = ""
+    error: Any
+
+    def parse_header(self, header_plus: bytes) -> None:
+        self.head, self.head_arrived = header_plus, time.monotonic()
+        try:
+            super().parse_header(header_plus)
+        except ValueError as error:  # such as an address that urlsplit cannot read; waitress would just hang up
+            self.error = ApiError("bad_request", f"the request is not valid HTTP: {error}")
+
+    def received(self, data: bytes) -> int:
+        used: int = super().received(data)
+        limit = body_limit(self.command, self.path)
+        if max(self.content_length, self.body_bytes_received) > limit or isinstance(self.error, RequestEntityTooLarge):
+            self.error = too_large(limit)
+        if self.error:
+            self.completed = True
+            used = len(data)  # what follows is the rest of this request, not another one
+        if self.completed:
+            self.expect_continue = False  # or sending "100 Continue" would mark it incomplete again
+        return used
+
+    def header(self, name: str) -> str | None:
+        value: str | None = self.headers.get(name.upper().replace("-", "_"))
+        return value
+
+    def header_or_parameter(self, name: str) -> str | None:
+        """A browser's WebSocket cannot set headers, so it gives its identity in the query."""
+        value = self.header(name)
+        if value is None and name.startswith("x-argus-"):
+            given = parse_qs(self.query, keep_blank_values=True).get(name.removeprefix("x-argus-"))
+            return None if given is None else ",".join(given)
+        return value
+
+
+class _Refusal(ErrorTask):  # type: ignore[misc]
+    """Answers a request that never reached the application, in the application's words."""
+
+    def execute(self) -> None:
+        error = self.request.error
+        if not isinstance(error, ApiError):
+            error = ApiError("internal" if error.code == 500 else "bad_request", f"{error.reason}: {error.body}")
+        body = msgspec.json.encode(error.body)
+        self.status = f"{error.status} {HTTPStatus(error.status).phrase}"
+        self.response_headers += [("Content-Type", "application/json")]
+        self.response_headers += stamp_headers(self.channel.shared.feed.state.stamp)
+        self.set_close_on_finish()
+        self.content_length = len(body)
+        self.write(body)
+
+
+class Channel(HTTPChannel):  # type: ignore[misc]
+    parser_class = _Request
+    error_task_class = _Refusal
+    request: _Request | None
+
+    def __init__(self, shared: Shared, *args: Any, **options: Any) -> None:
+        self.shared = shared
+        super().__init__(*args, **options)
+
+    def service(self) -> None:
+        """Answer the next request, on a worker thread."""
+        request = self.requests[0]
+        wants_socket = request.path == "/stream" and (request.header("Upgrade") or "").lower() == "websocket"
+        if wants_socket and not request.error:
+            try:
+                self.shared.guard.admit(request.header_or_parameter)
+                self.shared.streams.open(request.head, self.socket)
+            except ApiError as error:
+                request.error = error
+            else:
+                self.will_close = True  # our copy of the socket only: the stream has its own
+                self.server.pull_trigger()
+                return
+        super().service()
+
+    def readable(self) -> bool:
+        """Also refuse a body that is overdue, since this is the one hook that runs on every turn of the loop."""
+        patience = self.shared.limits.patience
+        with self.requests_lock:
+            request = self.request
+            arrived = None if request is None or self.requests else request.head_arrived
+            if request is not None and arrived is not None and time.monotonic() - arrived > patience:
+                message = f"the body did not arrive within {patience:g} s; send as much as Content-Length says"
+                request.error, request.completed, self.request = ApiError("bad_request", message), True, None
+                self.requests.append(request)
+                self.server.add_task(self)
+        return bool(super().readable())
+
+    def writable(self) -> bool:
+        # While a worker is sending under this lock, stock waitress spins on the socket and takes the GIL from the game.
+        if not super().writable() or not self.outbuf_lock.acquire(False):
+            return False
+        self.outbuf_lock.release()
+        return True

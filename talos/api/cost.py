@@ -1,0 +1,39 @@
+"""Reads `/perf`'s figures off a running game."""
+
+import mmap
+from pathlib import Path
+
+from talos.host.runner import Runner
+from talos.wire import PerfSample, Unwired
+
+_MIB = 1 << 20
+
+
+def sample(runner: Runner) -> PerfSample:
+    """Return what the game knows of its last frame. The two figures about the process are the reader's to add."""
+    game, profiler = runner.game, runner.game.profiler
+    counters, render_ms = profiler.counters, profiler.ms("render")
+    return PerfSample(
+        frame=game.frame,
+        frame_ms=profiler.tick_ms + render_ms,
+        physics_ms=profiler.ms("physics"),
+        script_ms=profiler.ms("scripts"),
+        render_ms=render_ms,
+        p95_frame_ms=profiler.p95_tick_ms + render_ms,
+        draw_calls=counters.get("draw_calls", 0),
+        instances=counters.get("instances", 0),
+        triangles=counters.get("triangles", 0),
+        entities=len(game.world),
+        bodies=getattr(game.plugins.get("physics"), "body_count", 0),
+        time_scale=runner.scale,
+        paused=runner.paused,
+        unwired=Unwired(hud_set=game.hud.unwired),
+    )
+
+
+def resident_mb() -> float:
+    """Return the memory that the whole process holds, or 0 on a system without /proc."""
+    try:
+        return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE / _MIB
+    except OSError:
+        return 0.0

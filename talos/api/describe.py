@@ -1,0 +1,155 @@
+"""Turns some rows of a published state into the entities of the wire, a column at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import repeat
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+from msgspec import UNSET
+
+from talos.api.frozen import ABSENT, Frozen, Rows
+from talos.core.hierarchy import Parent
+from talos.core.identity import Tags
+from talos.core.transform import Static, Transform, Velocity
+from talos.ecs import value_of
+from talos.ecs.fields import Field
+from talos.game.overrides import Authored, Overrides
+from talos.physics.components import Controller, RigidBody
+from talos.wire import ComponentView, EntitySnapshot, VelocityView
+from talos.wire.entities import Props
+
+if TYPE_CHECKING:
+    from talos.api.published import Published
+
+Column = Sequence[Any]
+
+
+@lru_cache(maxsize=16_384)
+def authored(json: str) -> tuple[ComponentView, ...]:
+    """Read what `Authored` holds, once for all the copies of a prefab."""
+    return msgspec.json.decode(json, type=tuple[ComponentView, ...])
+
+
+class Describer:
+    """Each field of `EntitySnapshot` is a method of the same name, which gives a value or UNSET for every row."""
+
+    def __init__(self, state: Published, rows: Rows) -> None:
+        self._state = state
+        self._rows = rows
+        self._handles = state.roster.handles[rows]
+        self._scrub = state.scrubber
+        self._ids = state.roster.ids(rows)
+
+    def describe(self, fields: frozenset[str]) -> list[EntitySnapshot]:
+        names = EntitySnapshot.__struct_fields__[1:]
+        columns = [getattr(self, name)() if name in fields else repeat(UNSET) for name in names]
+        return list(map(EntitySnapshot, self._ids, *columns))
+
+    def name(self) -> Column:
+        return self._state.roster.names(self._rows, self._ids)
+
+    def tags(self) -> Column:
+        return list(map(value_of, self._gather(Tags, "names").tolist()))
+
+    def position(self) -> Column:
+        return self._scrub.rows(self._state.pose("position", self._handles))
+
+    def rotation(self) -> Column:
+        return self._scrub.rows(self._state.pose("rotation", self._handles))
+
+    def scale(self) -> Column:
+        return self._scrub.rows(self._state.pose("scale", self._handles))
+
+    def parent(self) -> Column:
+        parents = self._gather(Parent, "handle")
+        return [id or UNSET for id in self._state.roster.ids_of(parents)] if parents.any() else self._unset()
+
+    def static(self) -> Column:
+        return list(self._has(Static).tolist())
+
+    def velocity(self) -> Column:
+        column, bodies = self._unset(), np.flatnonzero(self._has(RigidBody) | self._has(Controller))
+        if len(bodies):
+            linear, angular = (self._scrub.rows(self._gather(Velocity, way)[bodies]) for way in ("linear", "angular"))
+            for index, view in zip(bodies.tolist(), map(VelocityView, linear, angular), strict=True):
+                column[index] = view
+        return column
+
+    def components(self) -> Column:
+        column = [authored(value_of(json)) for json in self._gather(Authored, "json").tolist()]
+        # An entity that code spawned was never authored, so it shows what it has.
+        from_code = np.flatnonzero(~self._has(Authored))
+        for frozen in self._state.components.values() if len(from_code) else ():
+            if not frozen.schema.internal and frozen.schema.cls not in (Transform, Velocity):
+                for index, props in self._props(frozen, from_code, runtime=False):
+                    column[index] += (ComponentView(frozen.schema.name, props),)
+        for index in from_code.tolist() if self._state.scripts else ():
+            column[index] += tuple(ComponentView("script", {"module": each.module}) for each in self._scripts[index])
+        return column
+
+    def overrides(self) -> Column:
+        column = self._unset()
+        for index, props in self._props(self._state.components[Overrides], np.arange(len(column)), runtime=True):
+            column[index] = props.get("written") or UNSET
+        return column
+
+    def script(self) -> Column:
+        return [scripts[0] if scripts else UNSET for scripts in self._scripts]
+
+    def scripts(self) -> Column:
+        return [scripts if len(scripts) > 1 else UNSET for scripts in self._scripts]
+
+    def live(self) -> Column:
+        column: list[dict[str, Props]] = [{} for _ in self._ids]
+        for frozen in self._state.components.values():
+            if not frozen.schema.internal and not frozen.schema.cls.__module__.startswith("talos."):
+                for index, props in self._props(frozen, np.arange(len(column)), runtime=True):
+                    column[index][frozen.schema.name] = props
+        return [components or UNSET for components in column]
+
+    def frame(self) -> Column:
+        return [self._state.stamp.frame] * len(self._ids)
+
+    @cached_property
+    def _scripts(self) -> Column:
+        scripts = self._state.scripts
+        return [self._scrub.value(scripts[handle]) if handle in scripts else () for handle in self._handles.tolist()]
+
+    def _unset(self) -> list[Any]:
+        return [UNSET] * len(self._ids)
+
+    def _has(self, cls: type) -> Any:
+        frozen = self._state.components.get(cls)
+        return np.zeros(len(self._ids), bool) if frozen is None else frozen.members.hold(self._handles)
+
+    def _gather(self, cls: type, field: str) -> Any:
+        frozen = self._state.components[cls]
+        return frozen.gather(field, frozen.members.rows_of(self._handles))
+
+    def _props(self, frozen: Frozen, among: Rows, runtime: bool) -> Iterator[tuple[int, Props]]:
+        """Yield each index in `among` whose entity has the component, with its fields as JSON."""
+        rows = frozen.members.rows_of(self._handles[among])
+        indices, rows = among[rows != ABSENT].tolist(), rows[rows != ABSENT]
+        if not indices:
+            return
+        fields = [
+            each for each in frozen.schema.fields if each.name in frozen.columns and (runtime or not each.runtime)
+        ]
+        keys = [field.json_name for field in fields]
+        columns = [self._json(field, frozen.columns[field.name][rows]) for field in fields]
+        for index, *values in zip(indices, *columns, strict=True):
+            yield index, {key: value for key, value in zip(keys, values, strict=True) if value is not None}
+
+    def _json(self, field: Field, cells: Any) -> Column:
+        if field.kind == "handle":  # no handle crosses the wire
+            return self._state.roster.ids_of(cells)
+        if field.kind in ("enum", "shared"):
+            shown = {cell.item(): self._scrub.value(field.to_json(field.decode(cell))) for cell in np.unique(cells)}
+            return [shown[cell] for cell in cells.tolist()]
+        if cells.dtype == np.float32:
+            return self._scrub.rows(cells)
+        return list(cells.tolist() if field.numeric else map(self._scrub.value, cells))

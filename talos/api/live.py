@@ -1,0 +1,113 @@
+"""The live source: reads come from what the game last published, and writes wait their turn in its queue."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from talos.api import hands
+from talos.api.limits import Limits
+from talos.api.publisher import Publisher
+from talos.api.source import Stamped, State
+from talos.host.runner import Runner
+from talos.wire import (
+    ApiError,
+    InputEvent,
+    InputRequest,
+    InputResponse,
+    StepRequest,
+    StepResponse,
+    TimeRequest,
+    TimeResponse,
+    no_such_entity,
+)
+
+T = TypeVar("T")
+
+
+class LiveSource:
+    """A `QuerySource` over the game that `runner` drives. Make it on the game's thread."""
+
+    def __init__(self, runner: Runner, limits: Limits) -> None:
+        self._runner = runner
+        self._game = runner.game
+        self._patience = limits.patience
+        self._publisher = Publisher(runner)
+        self.feed = self._publisher.feed
+        self._details: Future[Any] | None = None
+        self._waited_for_details = False
+
+    def want_details(self) -> None:
+        if self._waited_for_details:
+            return
+        if self._details is None:
+            self._details = self._runner.submit(self._publisher.add_details)
+        # A game that is too busy to answer costs the first readers this wait, and the later ones nothing.
+        with suppress(TimeoutError, CancelledError):
+            self._details.result(self._patience)
+        self._waited_for_details = True
+
+    def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]:
+        response, state = self._ask(partial(self._set_time, request))
+        return Stamped(response, state.stamp)
+
+    def send_input(self, request: InputRequest) -> Stamped[InputResponse]:
+        named = hands.targets(request.actions)
+        response, state = self._ask(partial(self._place, request.actions), named)
+        return Stamped(response, state.stamp)
+
+    def step(self, request: StepRequest) -> Stamped[StepResponse]:
+        named = [*hands.targets(request.input), *request.entities]
+        (placed, stepped, paused), state = self._ask(partial(self._step, request), named)
+        # The ticks may have despawned one. They cannot be taken back, so it is left out rather than refused.
+        entities = [entity for id in request.entities if (entity := state.entity(id)) is not None]
+        frame = state.stamp.frame
+        response = StepResponse(frame=frame, paused=paused, stepped=stepped, input=placed, entities=entities)
+        return Stamped(response, state.stamp)
+
+    def _ask(self, command: Callable[[], T], named: Iterable[str] = ()) -> tuple[T, State]:
+        """Run `command` on the game's thread if every id in `named` exists. Return its result and the state it left."""
+        state = self.feed.state
+        for id in named:
+            if id not in state:
+                raise no_such_entity(id)
+        future = self._runner.submit(partial(self._carry_out, command, named))
+        with suppress(TimeoutError, CancelledError):
+            future.exception(self._patience)
+        if future.cancel():  # false once the game has taken it, and then it may run for as long as it needs
+            message = (
+                f"the game did not take this command within {self._patience:g} s, so it was dropped; send it again"
+            )
+            raise ApiError("timeout", message)
+        return future.result()
+
+    def _carry_out(self, command: Callable[[], T], named: Iterable[str]) -> tuple[T, State]:
+        for id in named:
+            if id not in self._game:  # it was despawned while the command waited
+                raise no_such_entity(id)
+        try:
+            result = command()
+        finally:
+            self._publisher.publish_if_changed()
+        return result, self.feed.state
+
+    def _set_time(self, request: TimeRequest) -> TimeResponse:
+        runner = self._runner
+        if request.scale is not None:
+            runner.scale = request.scale
+        if request.paused is not None:
+            runner.paused = request.paused
+        stepped = runner.advance(request.step or 0)
+        return TimeResponse(runner.scale, runner.paused, self._game.frame, self._game.dt, stepped)
+
+    def _place(self, events: tuple[InputEvent, ...]) -> InputResponse:
+        if events:
+            self._publisher.note_change()  # queued input is part of a snapshot
+        return hands.place(self._game, events)
+
+    def _step(self, request: StepRequest) -> tuple[InputResponse | None, int, bool]:
+        if request.entities:
+            self._publisher.add_details()
+        placed = self._place(request.input) if request.input else None
+        return placed, self._runner.advance(request.step), self._runner.paused

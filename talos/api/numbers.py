@@ -1,0 +1,59 @@
+"""Floats as the wire wants them: finite, and no longer than their precision deserves."""
+
+import math
+import threading
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Scrubber:
+    """Replaces NaN and infinity, which JSON lacks, with 0, and counts how many it has replaced."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._lock = threading.Lock()
+
+    def value(self, value: Any) -> Any:
+        """Return a finite copy of plain data or of a struct that holds it."""
+        if isinstance(value, float):
+            if math.isfinite(value):
+                return value
+            self._add(1)
+            return 0.0
+        if isinstance(value, str):  # one lone surrogate would make the whole reply unencodable
+            return value if value.isascii() else value.encode(errors="replace").decode()
+        if isinstance(value, dict):
+            return {self.value(key): self.value(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return (tuple if isinstance(value, tuple) else list)(map(self.value, value))
+        if isinstance(value, msgspec.Struct):
+            return type(value)(*map(self.value, msgspec.structs.astuple(value)))
+        return value
+
+    def rows(self, column: NDArray[np.float32]) -> list[Any]:
+        """Return a float32 column as lists of finite floats."""
+        finite = np.isfinite(column)
+        if not finite.all():
+            self._add(int(finite.size - finite.sum()))
+            column = np.where(finite, column, np.float32(0))
+        return shortest(column).tolist()  # type: ignore[no-any-return]
+
+    def _add(self, count: int) -> None:
+        with self._lock:
+            self.count += count
+
+
+def shortest(column: NDArray[np.float32]) -> NDArray[np.float64]:
+    """Widen finite float32 values to doubles that print briefly and read back the same: 0.9, not 0.8999999761581421."""
+    exact = column.astype(np.float64)
+    magnitude = np.floor(np.log10(np.abs(exact), out=np.zeros_like(exact), where=exact != 0))
+    best = exact
+    for digits in (9, 8, 7, 6):  # nine always identify a float32; fewer than six show as trailing zeros
+        scale = 10.0 ** (digits - 1 - magnitude)
+        rounded = np.rint(exact * scale) / scale
+        with np.errstate(over="ignore"):  # the largest float32 rounds up to infinity, and is then left longer
+            best = np.where(rounded.astype(np.float32) == column, rounded, best)
+    return best

@@ -1,0 +1,103 @@
+"""Query parameters, read into typed values or refused by name."""
+
+import math
+import re
+
+from falcon import Request
+
+from talos.api.feed import EventFilter
+from talos.api.source import EntitySelector
+from talos.wire import ENTITY_FIELDS, ApiError, StateStamp
+
+_COUNT = re.compile(r"[0-9]{1,20}")
+_TRANSFORM = ("position", "rotation", "scale")
+# Each pattern is tried against every entity, so a request must not be able to bring thousands.
+_MOST_PATTERNS = 64
+
+
+def entity_selector(request: Request) -> EntitySelector:
+    ids = _words(request, "id")
+    if sum("*" in id or "?" in id for id in ids) > _MOST_PATTERNS:
+        raise ApiError("bad_request", f"`id` takes at most {_MOST_PATTERNS} patterns; split the request")
+    near = _numbers(request, "near", "x,y,z,radius")
+    if near and near[3] < 0:
+        raise ApiError("bad_request", "`near` takes x,y,z,radius, and its radius cannot be negative")
+    inside = _numbers(request, "inside", "minX,minY,minZ,maxX,maxY,maxZ")
+    if inside and any(low > high for low, high in zip(inside[:3], inside[3:], strict=True)):
+        raise ApiError("bad_request", "`inside` takes minX,minY,minZ,maxX,maxY,maxZ, with no min above its max")
+    return EntitySelector(
+        ids=ids,
+        name=_one(request, "name"),
+        tags=tuple(_all(request, "tag")),
+        components=tuple(_all(request, "component")),
+        near=near,
+        inside=inside,
+        fields=_fields(request),
+        cursor=_count(request, "cursor") or 0,
+        limit=_count(request, "limit"),
+    )
+
+
+def event_filter(request: Request) -> EventFilter:
+    return EventFilter(
+        after_seq=_count(request, "after_seq"),
+        since=_count(request, "since"),
+        kinds=frozenset(_words(request, "filter")),
+        limit=_count(request, "limit"),
+    )
+
+
+def wanted_stamp(request: Request) -> StateStamp | None:
+    text = _one(request, "at")
+    if text is None:
+        return None
+    if stamp := StateStamp.parse(text):
+        return stamp
+    raise ApiError("bad_request", f'`at` takes a stamp such as 1.130.457.3, as x-argus-stamp gives it, not "{text}"')
+
+
+def _all(request: Request, name: str) -> list[str]:
+    value = request.params.get(name, [])
+    return [value] if isinstance(value, str) else value
+
+
+def _one(request: Request, name: str) -> str | None:
+    values = _all(request, name)
+    if len(values) > 1:
+        raise ApiError("bad_request", f"`{name}` is given {len(values)} times; give it once")
+    return values[0] if values else None
+
+
+def _words(request: Request, name: str) -> tuple[str, ...]:
+    return tuple(word for value in _all(request, name) for word in value.split(",") if word)
+
+
+def _count(request: Request, name: str) -> int | None:
+    text = _one(request, name)
+    if text is None:
+        return None
+    if not _COUNT.fullmatch(text):
+        raise ApiError("bad_request", f'`{name}` takes a whole number, 0 or more, not "{text}"')
+    return int(text)
+
+
+def _numbers(request: Request, name: str, shape: str) -> tuple[float, ...] | None:
+    text = _one(request, name)
+    if text is None:
+        return None
+    try:
+        numbers = tuple(map(float, text.split(",")))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != len(shape.split(",")) or not all(map(math.isfinite, numbers)):
+        raise ApiError("bad_request", f'`{name}` takes finite numbers as {shape}, not "{text}"')
+    return numbers
+
+
+def _fields(request: Request) -> frozenset[str]:
+    asked = _words(request, "fields")
+    known = (*ENTITY_FIELDS, "transform")
+    for field in asked:
+        if field not in known:
+            raise ApiError("bad_request", f'`fields` has no "{field}"; the fields are {", ".join(known)}')
+    return frozenset((*asked, *_TRANSFORM) if "transform" in asked else asked or ENTITY_FIELDS)

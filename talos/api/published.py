@@ -1,0 +1,116 @@
+"""One published state of a live game, and the filters over it. Everything here runs on a reader's thread."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fnmatch import translate
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from talos.api.cost import resident_mb
+from talos.api.describe import Describer, authored
+from talos.api.frozen import ABSENT, Frozen, Handles, Rows
+from talos.api.numbers import Scrubber
+from talos.api.roster import Roster
+from talos.api.source import EntityPage, EntitySelector
+from talos.core.hierarchy import WorldTransform
+from talos.core.identity import Tags
+from talos.core.transform import Transform
+from talos.game.overrides import Authored
+from talos.game.scripts import ScriptView
+from talos.wire import ENTITY_FIELDS, EntitySnapshot, PerfSample, StateStamp
+
+Mask = NDArray[np.bool_]
+
+_BATCH = 250
+_EVERY_FIELD = frozenset(ENTITY_FIELDS)
+
+
+@dataclass(frozen=True)
+class Published:
+    """A `State`. `scripts`, and the columns of objects, are empty until a reader has asked for details."""
+
+    stamp: StateStamp
+    roster: Roster
+    components: Mapping[type, Frozen]
+    scripts: Mapping[int, Sequence[ScriptView]]
+    cost: PerfSample
+    scrubber: Scrubber
+
+    def __contains__(self, id: str) -> bool:
+        return self.roster.find(id) != ABSENT
+
+    def entity(self, id: str) -> EntitySnapshot | None:
+        row = self.roster.find(id)
+        return None if row == ABSENT else Describer(self, np.array([row])).describe(_EVERY_FIELD)[0]
+
+    def entities(self, selector: EntitySelector) -> EntityPage:
+        matches = self._matches(selector)
+        end = len(matches) if selector.limit is None else selector.cursor + selector.limit
+        page = matches[selector.cursor : end]
+        parts = (page[start : start + _BATCH] for start in range(0, len(page), _BATCH))
+        batches = (Describer(self, part).describe(selector.fields) for part in parts)
+        return EntityPage(batches, len(matches), end if end < len(matches) else None)
+
+    def perf(self) -> PerfSample:
+        return msgspec.structs.replace(self.cost, heap_mb=resident_mb(), nonfinite_scrubbed=self.scrubber.count)
+
+    def pose(self, field: str, handles: Handles) -> NDArray[Any]:
+        """Return the position, rotation or scale of `handles` in the world. Only a child has one apart from its own."""
+        local, placed = self.components[Transform], self.components[WorldTransform]
+        values = local.gather(field, local.members.rows_of(handles))
+        if len(placed.members.handles):
+            rows = placed.members.rows_of(handles)
+            values[rows != ABSENT] = placed.columns[field][rows[rows != ABSENT]]
+        return values
+
+    def _matches(self, selector: EntitySelector) -> Rows:
+        handles = self.roster.handles
+        keep = self._with_ids(selector.ids) if selector.ids else np.ones(len(handles), bool)
+        if selector.name is not None:
+            keep &= _matching([selector.name], self.roster.all_names)
+        if selector.tags:
+            keep &= np.isin(handles, self.components[Tags].having("names", set(selector.tags).issubset))
+        for name in set(selector.components):
+            if keep.any():  # which bounds the work of a request that lists thousands
+                keep &= self._with_component(name)
+        if selector.near or selector.inside:
+            keep &= _within(self.pose("position", handles), selector)
+        return np.flatnonzero(keep)
+
+    def _with_ids(self, ids: Sequence[str]) -> Mask:
+        patterns = [id for id in ids if "*" in id or "?" in id]
+        keep = _matching(patterns, self.roster.all_ids) if patterns else np.zeros(len(self.roster.handles), bool)
+        keep[[row for id in set(ids) if (row := self.roster.find(id)) != ABSENT]] = True
+        return keep
+
+    def _with_component(self, name: str) -> Mask:
+        """An entity has a component if it was authored with it, or has been given it since."""
+        holders = [self.components[Authored].having("json", lambda json: name in (c.type for c in authored(json)))]
+        shown = (frozen for frozen in self.components.values() if not frozen.schema.internal)
+        holders += [frozen.members.handles for frozen in shown if frozen.schema.name == name]
+        if name == "script":
+            holders.append(np.fromiter(self.scripts, np.int64))
+        return np.isin(self.roster.handles, np.concatenate(holders))
+
+
+def _matching(patterns: Iterable[str], texts: list[str]) -> Mask:
+    # Only * and ? are special, so fnmatch's brackets are made literal.
+    pattern = re.compile("|".join(translate(each.replace("[", "[[]")) for each in patterns))
+    return np.array([pattern.match(text) is not None for text in texts], bool)
+
+
+def _within(positions: NDArray[np.float32], selector: EntitySelector) -> Mask:
+    keep = np.ones(len(positions), bool)
+    # Bounds are rounded as positions were, so that an entity shown at 0.9 is inside a box that ends at 0.9.
+    with np.errstate(all="ignore"):
+        if selector.near:
+            *centre, radius = np.array(selector.near, np.float32)
+            keep &= np.linalg.norm(positions - centre, axis=1) <= radius
+        if selector.inside:
+            low, high = np.array(selector.inside, np.float32).reshape(2, 3)
+            keep &= ((low <= positions) & (positions <= high)).all(axis=1)
+    return keep

@@ -1,0 +1,101 @@
+"""Publishes a running game into a feed: its events every tick, and its state once for each batch of ticks."""
+
+from talos.api import cost
+from talos.api.feed import Feed
+from talos.api.frozen import Freezer, Frozen
+from talos.api.numbers import Scrubber
+from talos.api.published import Published
+from talos.api.roster import Roster
+from talos.core.hierarchy import Parent, WorldTransform
+from talos.core.identity import Identity, Tags
+from talos.core.transform import Static, Transform, Velocity
+from talos.game.overrides import Authored, Overrides
+from talos.host.runner import Runner
+from talos.wire import StateStamp
+
+# What describes any entity. Besides these, each component that a scene can name is published once the world has it.
+_ALWAYS: list[type] = [Transform, WorldTransform, Velocity, Identity, Tags, Parent, Static, Authored, Overrides]
+
+
+class Publisher:
+    """Lives on the game's thread. It only reads, so a game that is served has the future of one that is not."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._game = game = runner.game
+        self._freezers = {cls: Freezer(game.world, cls) for cls in _ALWAYS}
+        self._mark = game.world.mark()
+        self._scrubber = Scrubber()
+        self._details = False
+        self._scene = game.meta
+        self._changes = 1  # since the last publish
+        self._seen: tuple[object, ...] = ()
+        self._structure = -1
+        self._last: Published | None = None
+        self.feed = Feed(self._capture())
+        self._publish_events()
+        game.on_commit(self._commit)
+        runner.watch(self.publish_if_changed)
+
+    def note_change(self) -> None:
+        """Count a committed change that is not a tick."""
+        self._changes += 1
+
+    def add_details(self) -> None:
+        """From now on, also publish what costs Python for each entity that has it: scripts, overrides and objects."""
+        if not self._details:
+            self._details = True
+            self.feed.publish(self._capture())
+
+    def publish_if_changed(self) -> None:
+        if self._changes or self._seen != self._look():
+            self._publish_events()
+            self.feed.publish(self._capture())
+
+    def _look(self) -> tuple[object, ...]:
+        return self._game.frame, self._game.world.structure, self._runner.paused, self._runner.scale
+
+    def _commit(self) -> None:
+        self._changes += 1
+        self._publish_events()
+
+    def _publish_events(self) -> None:
+        if self._game.events.seq != self.feed.last_seq:
+            self.feed.publish_events(self._scrubber.value(self._game.events.since(self.feed.last_seq)))
+
+    def _capture(self) -> Published:
+        game, last = self._game, self._last
+        game.hierarchy.propagate()
+        components = self._freeze()
+        world, identities = game.world, components[Identity]
+        if last is not None and self._structure == world.structure and last.roster.identities is identities:
+            roster = last.roster
+        else:
+            handles = world.handles()
+            roster = Roster(handles, world.serials(handles), identities)
+        scripts = {handle: game.scripts.views(handle) for handle in game.scripts.handles()} if self._details else {}
+        stamp = self._stamp(roster, components)
+        self._last = Published(stamp, roster, components, scripts, cost.sample(self._runner), self._scrubber)
+        self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
+        return self._last
+
+    def _freeze(self) -> dict[type, Frozen]:
+        world = self._game.world
+        if self._structure != world.structure:
+            for schema in world.schemas():
+                if schema.role == "component" and not schema.internal and schema.cls not in self._freezers:
+                    self._freezers[schema.cls] = Freezer(world, schema.cls)
+        components = {cls: freezer.freeze(self._mark, self._details) for cls, freezer in self._freezers.items()}
+        self._mark = world.mark()
+        return components
+
+    def _stamp(self, roster: Roster, components: dict[type, Frozen]) -> StateStamp:
+        game, last = self._game, self._last
+        if last is None:
+            return StateStamp(1, game.frame, 1, 1)
+        was = last.stamp
+        reloaded = game.meta is not self._scene
+        reshaped = roster is not last.roster or any(components[c] is not last.components[c] for c in (Tags, Parent))
+        # A tick that raised moved the frame without committing, and is a change all the same.
+        changes = self._changes or int(reloaded or reshaped or game.frame != was.frame)
+        return StateStamp(was.artifact + reloaded, game.frame, was.revision + changes, was.structure + reshaped)

@@ -1,0 +1,61 @@
+"""Who is in a published state: every entity in entity order, and its id, made only when a reader asks."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from talos.api.frozen import ABSENT, Frozen, Handles, Members, Rows
+from talos.core.identity import BARE
+from talos.ecs import value_of
+
+
+class Roster(Members):
+    """One roster serves every state until an entity comes, goes or is renamed. Its rows are in entity order."""
+
+    def __init__(self, handles: Handles, serials: NDArray[np.int64], identities: Frozen) -> None:
+        super().__init__(handles)
+        self._serials = serials
+        self.identities = identities
+
+    def ids(self, rows: Rows) -> list[str]:
+        mine = self.identities.members.rows_of(self.handles[rows])
+        stems = map(value_of, self.identities.gather("stem", mine).tolist())
+        numbers, serials = self.identities.gather("number", mine).tolist(), self._serials[rows].tolist()
+        return [
+            (f"{stem}#{number}" if number else stem) if stem else f"{BARE}#{serial}"
+            for stem, number, serial in zip(stems, numbers, serials, strict=True)
+        ]
+
+    def names(self, rows: Rows, ids: list[str]) -> list[str]:
+        given = self.identities.gather("name", self.identities.members.rows_of(self.handles[rows]))
+        return [value_of(name) or id for name, id in zip(given.tolist(), ids, strict=True)]
+
+    def ids_of(self, handles: Handles) -> list[str | None]:
+        """Return the id of each handle; None for one that is dead."""
+        rows = self.rows_of(handles)
+        living = iter(self.ids(rows[rows != ABSENT]))
+        return [None if row == ABSENT else next(living) for row in rows.tolist()]
+
+    @cached_property
+    def all_ids(self) -> list[str]:
+        return self.ids(np.arange(len(self.handles)))
+
+    @cached_property
+    def all_names(self) -> list[str]:
+        return self.names(np.arange(len(self.handles)), self.all_ids)
+
+    def find(self, id: str) -> int:
+        """Return the row of the entity with that id, or ABSENT."""
+        stem, numbered, digits = id.partition("#")
+        if numbered and not (digits.isascii() and digits.isdigit() and len(digits) < 19):
+            return ABSENT
+        number, identities = int(digits or 0), self.identities
+        candidates = np.flatnonzero(self._serials == number) if stem == BARE else np.empty(0, np.intp)
+        if (symbol := identities.symbols("stem").get(stem)) is not None:
+            matching = (identities.columns["stem"] == symbol) & (identities.columns["number"] == number)
+            candidates = np.append(candidates, self.rows_of(identities.members.handles[matching]))
+        # Spelling each one out again refuses "crate#01", and "entity#3" where the third entity has an id of its own.
+        return next(
+            (int(row) for row, spelt in zip(candidates, self.ids(candidates), strict=True) if spelt == id), ABSENT
+        )

@@ -1,0 +1,90 @@
+"""What the routes ask of a game. They know no more of one than this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct
+
+from talos.wire import (
+    ENTITY_FIELDS,
+    EntitySnapshot,
+    InputRequest,
+    InputResponse,
+    PerfSample,
+    StateStamp,
+    StepRequest,
+    StepResponse,
+    TimeRequest,
+    TimeResponse,
+)
+
+if TYPE_CHECKING:
+    from talos.api.feed import Feed
+
+T = TypeVar("T")
+
+
+class EntitySelector(Struct, frozen=True):
+    """Which entities, which of their fields, and which page. Every clause must hold."""
+
+    ids: tuple[str, ...] = ()
+    name: str | None = None
+    tags: tuple[str, ...] = ()
+    components: tuple[str, ...] = ()
+    near: tuple[float, ...] | None = None
+    inside: tuple[float, ...] | None = None
+    fields: frozenset[str] = frozenset(ENTITY_FIELDS)
+    cursor: int = 0
+    limit: int | None = None
+
+
+class EntityPage(NamedTuple):
+    """One page in batches, made as they are asked for, so that a large one never holds the GIL for long."""
+
+    batches: Iterable[list[EntitySnapshot]]
+    total: int
+    next_cursor: int | None
+
+
+class Stamped(NamedTuple, Generic[T]):
+    """An answer, with the state that it describes."""
+
+    value: T
+    stamp: StateStamp
+
+
+class State(Protocol):
+    """One committed state. It never changes, so any thread may read it."""
+
+    @property
+    def stamp(self) -> StateStamp: ...
+
+    def __contains__(self, id: str) -> bool: ...
+
+    def entities(self, selector: EntitySelector) -> EntityPage: ...
+
+    def entity(self, id: str) -> EntitySnapshot | None: ...
+
+    def perf(self) -> PerfSample: ...
+
+
+class QuerySource(Protocol):
+    """A game as the server sees it. Each method is called on a server thread, and refuses by raising `ApiError`.
+
+    A write is applied whole or not at all, and returns only once its state is in the feed.
+    """
+
+    @property
+    def feed(self) -> Feed:
+        """The states and events that the game has published."""
+
+    def want_details(self) -> None:
+        """From now on, publish the parts of an entity that cost something to collect, such as `script`."""
+
+    def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]: ...
+
+    def send_input(self, request: InputRequest) -> Stamped[InputResponse]: ...
+
+    def step(self, request: StepRequest) -> Stamped[StepResponse]: ...
