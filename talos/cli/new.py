@@ -1,0 +1,58 @@
+"""`talos new`: copies the starter project."""
+
+import json
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+
+from talos.errors import TalosError
+
+_TEMPLATE = Path(__file__).with_name("template")
+# Packaging leaves dotfiles out, so the template keeps this one under another name.
+_RENAMED = {"gitignore": ".gitignore"}
+_MAY_BE_THERE = {".git", ".venv", ".DS_Store"}
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def new(folder: Path) -> None:
+    """Make a small playable project, with a test.
+
+    DIR must be new or empty: nothing is ever overwritten.
+    """
+    try:
+        _create(folder)
+    except OSError as error:
+        raise TalosError(f"{folder}: cannot make a project here ({error.strerror}); choose another folder") from None
+    quoted = shlex.quote(str(folder))
+    click.echo(f"Made a game in {folder}.\n\n  play it:  talos run {quoted}\n  test it:  python -m pytest {quoted}")
+
+
+def _create(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or {each.name for each in folder.iterdir()} - _MAY_BE_THERE):
+        raise TalosError(f"{folder} is there already, and is not an empty folder; give the project another name")
+    folder.mkdir(parents=True, exist_ok=True)
+    parts = {part: folder / _RENAMED.get(part.name, part.name) for part in _TEMPLATE.iterdir()}
+    try:
+        for source, target in parts.items():
+            _copy(source, target)
+        settings = folder / "talos.toml"
+        # A JSON string is a TOML string too, whatever quotes the folder's name has.
+        name = json.dumps(click.format_filename(folder.resolve().name), ensure_ascii=False)
+        settings.write_text(settings.read_text("utf-8").replace('"starter"', name, 1), "utf-8")
+    except BaseException:  # half a project would block the next attempt
+        for target in parts.values():
+            shutil.rmtree(target) if target.is_dir() else target.unlink(missing_ok=True)
+        raise
+
+
+def _copy(source: Path, target: Path) -> None:
+    """Copy contents alone: an installed package may be read-only, and a project must not be."""
+    if source.is_file():
+        shutil.copyfile(source, target)
+    elif source.name != "__pycache__":
+        target.mkdir()
+        for part in source.iterdir():
+            _copy(part, target / part.name)

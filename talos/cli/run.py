@@ -1,0 +1,138 @@
+"""`talos run`: plays a game in a window, with none, or into a recording, and serves it if asked."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+if TYPE_CHECKING:
+    from talos.host.runner import Runner
+
+_LARGEST_SIDE = 4096
+_PORT = click.IntRange(0, 65535)
+
+
+@dataclass(frozen=True)
+class _Options:
+    path: Path
+    headless: bool
+    frames: int | None
+    paused: bool
+    seed: int | None
+    size: tuple[int, int] | None
+    record: Path | None
+    seconds: float
+    fps: float
+    serve: bool
+    port: int
+    ws_port: int
+
+
+def _size(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([0-9]{1,9})[xX]([0-9]{1,9})", text)
+    if not match or not all(1 <= int(side) <= _LARGEST_SIDE for side in match.groups()):
+        raise click.BadParameter(f'"{text}" is not a size such as 1280x720, with each side from 1 to {_LARGEST_SIDE}')
+    return int(match[1]), int(match[2])
+
+
+def _positive(context: click.Context, option: click.Parameter, number: float) -> float:
+    if not 0 < number < math.inf:  # click's own range lets NaN through
+        raise click.BadParameter(f"{number:g} is not a finite number above 0")
+    return number
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("path", type=click.Path(path_type=Path), default=".")
+@click.option("--headless", is_flag=True, help="Open no window.")
+@click.option("--frames", type=click.IntRange(1), metavar="N", help="Stop after N ticks.")
+@click.option("--paused", is_flag=True, help="Run no tick until the API asks for one.")
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Use this seed, not the scene's.")
+@click.option("--size", callback=_size, metavar="WxH", help="Size of the window or the recording, in pixels.")
+@click.option("--record", type=click.Path(path_type=Path), metavar="OUT", help="Record into OUT, with no window.")
+@click.option("--seconds", default=5.0, callback=_positive, metavar="S", help="Length of the recording.")
+@click.option("--fps", default=30.0, callback=_positive, metavar="F", help="Pictures recorded for each second.")
+@click.option("--serve", is_flag=True, help="Serve the query API on 127.0.0.1.")
+@click.option("--port", type=_PORT, default=7700, metavar="N", help="The API's port; 0 picks a free one.")
+@click.option("--ws-port", type=_PORT, default=7701, metavar="N", help="The event stream's port; 0 picks a free one.")
+@click.pass_context
+def run(context: click.Context, /, **flags: Any) -> None:
+    """Play, record or serve a game.
+
+    PATH is a project folder, a scene file, or a Python file with a setup(game). Ctrl-C ends the run.
+    """
+    options = _Options(**flags)
+    given = {name for name in flags if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
+    if nonsense := _nonsense(options, given):
+        raise click.UsageError(nonsense)
+
+    from talos.host.launch import require_display, running
+
+    in_window = not (options.headless or options.record)
+    if in_window:
+        require_display()
+    with running(options.path, options.seed, options.paused, options.frames) as runner:
+        if options.serve:
+            from talos.api.plugin import ApiPlugin
+
+            click.echo(runner.game.add_plugin(ApiPlugin(runner, options.port, options.ws_port)).server.ready_line)
+        size = options.size or runner.game.project.size
+        if options.record:
+            _record(runner, options.record, size, options)
+        elif in_window:
+            from talos.host.window import play
+
+            play(runner, size=size, title=runner.game.project.name)
+        elif options.frames and not options.serve:  # nobody is watching, so there is no pace to keep
+            runner.run_flat_out()
+        else:
+            runner.run_in_real_time()
+
+
+def _nonsense(options: _Options, given: set[str]) -> str | None:
+    """Return what is wrong with this combination of flags, if anything."""
+    for flag, needed in (("seconds", "record"), ("fps", "record"), ("port", "serve"), ("ws_port", "serve")):
+        if flag in given and needed not in given:
+            return f"--{flag.replace('_', '-')} does nothing without --{needed}; add --{needed}, or leave it out"
+    if options.record and options.frames:
+        return "--frames and --record disagree on when to stop; give the length of a recording with --seconds"
+    if options.record and options.paused:
+        return "--paused would leave --record with one picture; leave --paused out"
+    if options.paused and not options.serve:
+        return "--paused needs --serve, since only the API can start the clock again; add --serve, or leave it out"
+    if options.size and options.headless and not (options.record or options.serve):
+        return "--size does nothing with --headless, which draws nothing; add --record, or leave --size out"
+    if options.port == options.ws_port != 0:
+        return f"--port and --ws-port are both {options.port}; give two ports, or 0 for any free one"
+    return None
+
+
+def _record(runner: Runner, out: Path, size: tuple[int, int], options: _Options) -> None:
+    from rich import progress
+    from rich.console import Console
+
+    from talos.host.recorder import record
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    bar = progress.Progress("Recording", *columns, console=Console(stderr=True), redirect_stdout=False)
+    task = bar.add_task("")
+
+    def show(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # not before the first picture, so that a refusal comes alone
+
+    try:
+        written = record(runner, out=out, seconds=options.seconds, fps=options.fps, size=size, on_frame=show)
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+    verb = "Stopped early, and kept" if runner.stopped else "Recorded"
+    # A launcher reads a server's stdout, where the ready line must be alone.
+    click.echo(f"{verb} {written} picture{'s' * (written != 1)} in {out.absolute()}", err=options.serve)

@@ -1,0 +1,41 @@
+"""Shows a person at a terminal what behaviours log, and what they do wrong."""
+
+from typing import TextIO
+
+from talos.core.events import LogRecord, ScriptErrorRecord, ScriptWarningRecord
+from talos.game import Game
+
+
+class Console:
+    """Each mistake is shown once, however many entities make it. `/events` still has them all."""
+
+    def __init__(self, game: Game, out: TextIO) -> None:
+        self._events = game.events
+        self._out = out
+        self._seq = 0
+        self._shown: set[tuple[str, str]] = set()
+        game.on_commit(self.catch_up)
+
+    def catch_up(self) -> None:
+        if self._seq == self._events.seq:
+            return
+        fresh, self._seq = self._events.since(self._seq), self._events.seq
+        for record in fresh:
+            if isinstance(record, LogRecord):
+                data = "" if record.data is None else f" {record.data}"
+                self._say(f"[{record.frame}] {record.entity}: {record.message}{data}")
+            elif isinstance(record, ScriptErrorRecord):
+                # By its place, since the rest of a message often names the entity.
+                if self._is_new(record.module, record.message.partition(": ")[0]):
+                    where = f'in {record.phase} of "{record.entity}" at frame {record.frame}'
+                    self._say(f"Error: {record.message} ({where}; that behaviour is off, and the game goes on)")
+            elif isinstance(record, ScriptWarningRecord) and self._is_new(record.module, record.message):
+                self._say(f'Warning: {record.module}, on "{record.entity}": {record.message}')
+
+    def _is_new(self, module: str, mistake: str) -> bool:
+        new = (module, mistake) not in self._shown
+        self._shown.add((module, mistake))
+        return new
+
+    def _say(self, line: str) -> None:
+        print(line, file=self._out, flush=True)

@@ -1,0 +1,94 @@
+"""Starts a run and sees it out: loading, Ctrl-C, reporting what behaviours do wrong, and closing."""
+
+from __future__ import annotations
+
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from talos.errors import TalosError
+from talos.game import Game, load
+from talos.game.blame import blame
+from talos.host.console import Console
+from talos.host.runner import Runner
+from talos.host.window import has_display, play
+
+Setup = Callable[[Game], object]
+
+_PLACED = re.compile(r".+?\.py:\d+: ")
+_loading: ContextVar[bool] = ContextVar("loading", default=False)
+
+
+def run(
+    setup: Setup, *, seed: int | None = None, size: tuple[int, int] | None = None, title: str | None = None
+) -> None:
+    """Play the game that `setup(game)` builds, in a window, until it is closed.
+
+    This is a program's last line, so a mistake ends the process with one message and status 1.
+    `talos run FILE` runs the same `setup` with no window, into a recording or as a server.
+    """
+    if _loading.get():  # `talos run` is importing a file that calls this outside `if __name__ == "__main__"`
+        return
+    try:
+        if not callable(setup):
+            raise TalosError(f"talos.run takes the function itself, as in talos.run(setup), not {setup!r}")
+        require_display()
+        with running(setup, seed) as runner:
+            project = runner.game.project
+            play(runner, size=size or project.size, title=title or project.name)
+    except TalosError as error:
+        raise SystemExit(f"Error: {error}") from None
+
+
+def require_display() -> None:
+    """Refuse before a game is loaded, which can take seconds, if it could not be shown."""
+    if not has_display():
+        raise TalosError(
+            "there is no display to open a window on; "
+            "use talos run PATH --record DIR to get pictures, or --headless to draw nothing"
+        )
+
+
+@contextmanager
+def running(what: Path | Setup, seed: int | None, paused: bool = False, frames: int | None = None) -> Iterator[Runner]:
+    """Load a game and yield its runner. What the game's own code raises comes out as a `TalosError` with its place."""
+    token = _loading.set(True)
+    try:
+        game = load(what, seed=seed)
+    finally:
+        _loading.reset(token)
+    runner, console = Runner(game, paused, frames), Console(game, sys.stderr)
+    try:
+        with _stopping_on_signals(runner), game:
+            yield runner
+    except Exception as error:
+        message = blame(error, game.project.root)
+        if not _PLACED.match(message):  # the engine's own fault keeps its traceback, for the report
+            raise
+        raise TalosError(message) from error
+    finally:
+        console.catch_up()  # a dispose hook runs as the game closes
+
+
+@contextmanager
+def _stopping_on_signals(runner: Runner) -> Iterator[None]:
+    """Let Ctrl-C end the run between ticks, where nothing is half written. A second one interrupts an endless tick."""
+
+    def stop(number: int, frame: Any) -> None:
+        if runner.stopped:
+            raise KeyboardInterrupt
+        runner.stop()
+
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

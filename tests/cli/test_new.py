@@ -1,0 +1,36 @@
+import os
+import tomllib
+
+import pytest
+
+
+def test_a_new_project_has_no_mistakes_and_passes_its_own_tests(cli, start, tmp_path):
+    folder = tmp_path / "games" / 'Zoë\'s "game"'
+    assert cli("new", folder).exit_code == 0
+    assert tomllib.loads((folder / "talos.toml").read_text("utf-8"))["name"] == folder.name
+    assert (folder / ".gitignore").is_file()
+    assert cli("check", folder).exit_code == 0
+    tests = start("-m", "pytest", folder, "-p", "no:cacheprovider")
+    assert "2 passed" in tests.communicate()[0]
+
+
+def test_a_folder_with_nothing_but_a_repository_will_do(cli, tmp_path):
+    (tmp_path / ".git").mkdir()
+    assert cli("new", tmp_path).exit_code == 0
+
+
+@pytest.mark.parametrize("target", [".", "talos.toml", "talos.toml/below"])
+def test_nothing_is_overwritten(cli, tmp_path, target):
+    (tmp_path / "talos.toml").write_text("mine")
+    result = cli("new", tmp_path / target)
+    assert result.exit_code == 1 and "another" in result.stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("talos.toml", "mine")]
+
+
+def test_a_full_disk_leaves_no_half_project(cli, tmp_path, monkeypatch):
+    def refuse(source, target):
+        raise OSError(28, os.strerror(28))
+
+    monkeypatch.setattr("shutil.copyfile", refuse)
+    assert os.strerror(28) in cli("new", tmp_path).stderr
+    assert list(tmp_path.iterdir()) == []
