@@ -91,6 +91,7 @@ class Sieve(Struct, frozen=True):
     hidden: frozenset[int] = frozenset()
     triggers: bool = False
     dynamic: bool = True
+    kinematic: bool = True  # characters too
 
 
 class RayHit(Struct, frozen=True):

@@ -53,8 +53,7 @@ class Mirror:
         if not len(self._kinematic):
             return
         world = self._world
-        handles = self._kinematic[world.alive(self._kinematic)]
-        handles = handles[world.has(handles, Velocity) & world.has(handles, Transform)]
+        handles = self._kinematic[world.has(self._kinematic, Velocity) & world.has(self._kinematic, Transform)]
         linear, angular = (world.read(handles, Velocity, field) for field in ("linear", "angular"))
         for row in np.flatnonzero(linear.any(axis=1) | angular.any(axis=1)):
             entity = int(handles[row])

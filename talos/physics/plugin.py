@@ -12,7 +12,7 @@ from talos.core.plugin import EntityRef, Plugin
 from talos.core.transform import Transform, Velocity
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
-from talos.physics.backend import Motion, RayHit, SolverError, find_backend
+from talos.physics.backend import Motion, RayHit, Sieve, SolverError, find_backend
 from talos.physics.characters import Characters
 from talos.physics.components import Controller, RigidBody
 from talos.physics.handles import BodyHandle, ControllerHandle
@@ -25,6 +25,10 @@ from talos.physics.watch import flag_differences
 from talos.scene.meta import Meta
 
 log = logging.getLogger(__name__)
+
+
+def _sieve(exclude: Iterable[int], triggers: bool, fixed_only: bool) -> Sieve:
+    return Sieve(frozenset(map(int, exclude)), triggers=triggers, dynamic=not fixed_only, kinematic=not fixed_only)
 
 
 class PhysicsPlugin(Plugin):
@@ -63,9 +67,10 @@ class PhysicsPlugin(Plugin):
         max_distance: float = 1000.0,
         exclude: Iterable[int] = (),
         triggers: bool = False,
+        fixed_only: bool = False,
     ) -> RayHit | None:
         """Return the first thing along a ray, passing over the entities in `exclude` and whatever rides on them."""
-        return self._queries.raycast(origin, direction, max_distance, exclude, triggers)
+        return self._queries.raycast(origin, direction, max_distance, _sieve(exclude, triggers, fixed_only))
 
     def sweep_sphere(
         self,
@@ -75,9 +80,12 @@ class PhysicsPlugin(Plugin):
         max_distance: float = 1000.0,
         exclude: Iterable[int] = (),
         triggers: bool = False,
+        fixed_only: bool = False,
     ) -> RayHit | None:
         """Return the first thing that a moving sphere touches. Its distance is how far the centre got."""
-        return self._queries.sweep_sphere(origin, direction, radius, max_distance, exclude, triggers)
+        return self._queries.sweep_sphere(
+            origin, direction, radius, max_distance, _sieve(exclude, triggers, fixed_only)
+        )
 
     def teleport(self, handle: int, position: Sequence[float], yaw: float | None = None) -> Vec3:
         """Put an entity at a position local to its parent, at rest and without passing anything. Return where."""

@@ -5,9 +5,9 @@ hidden from the query, and looked for in a scratch solver that never steps.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from talos.core.app import App
 from talos.errors import TalosError
@@ -41,36 +41,29 @@ class Queries:
         """Note that the solver has been told of every change."""
         self._pending = None
 
-    def raycast(
-        self, origin: Sequence[float], direction: Sequence[float], reach: float, exclude: Iterable[int], triggers: bool
-    ) -> RayHit | None:
+    def raycast(self, origin: Sequence[float], direction: Sequence[float], reach: float, sieve: Sieve) -> RayHit | None:
         """Return the first hit of a ray."""
         start, way, reach = _checked_line(origin, direction, reach)
-        return self._nearest(lambda backend, sieve: backend.raycast(start, way, reach, sieve), exclude, triggers)
+        return self._nearest(lambda backend, sieve: backend.raycast(start, way, reach, sieve), sieve)
 
     def sweep_sphere(
-        self,
-        origin: Sequence[float],
-        direction: Sequence[float],
-        radius: float,
-        reach: float,
-        exclude: Iterable[int],
-        triggers: bool,
+        self, origin: Sequence[float], direction: Sequence[float], radius: float, reach: float, sieve: Sieve
     ) -> RayHit | None:
         """Return the first hit of a moving sphere."""
         start, way, reach = _checked_line(origin, direction, reach)
         if not SMALLEST <= radius <= LARGEST:
             raise TalosError(f"a sweep's radius must be from {SMALLEST:g} to {LARGEST:g} metres, not {radius!r}")
         ball = Sphere(float(radius))
-        return self._nearest(lambda backend, sieve: backend.sweep(ball, start, way, reach, sieve), exclude, triggers)
+        return self._nearest(lambda backend, sieve: backend.sweep(ball, start, way, reach, sieve), sieve)
 
-    def _nearest(self, cast: Cast, exclude: Iterable[int], triggers: bool) -> RayHit | None:
-        pending, excluded = self._catch_up(), frozenset(map(int, exclude))
-        hit = cast(self._mirror.backend, Sieve(excluded, pending.entities, triggers))
+    def _nearest(self, cast: Cast, sieve: Sieve) -> RayHit | None:
+        pending = self._catch_up()
+        hit = cast(self._mirror.backend, structs.replace(sieve, hidden=pending.entities))
         if pending.scratch is None:
             return hit
-        riders = frozenset(entity for entity, body in pending.bodies.items() if body in excluded)
-        fresh = cast(pending.scratch, Sieve(excluded, riders, triggers))
+        # In the scratch solver every part is fixed, so those that ride on a body are sieved here.
+        riders = (e for e, body in pending.bodies.items() if body in sieve.exclude or (body and not sieve.dynamic))
+        fresh = cast(pending.scratch, structs.replace(sieve, hidden=frozenset(riders)))
         return fresh if fresh and (hit is None or fresh.distance < hit.distance) else hit
 
     def _catch_up(self) -> _Pending:

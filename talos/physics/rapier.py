@@ -300,6 +300,8 @@ class Rapier:
         flags = _NO_FLAGS if sieve.triggers else rp.QueryFilterFlags.EXCLUDE_SENSORS
         if not sieve.dynamic:
             flags |= rp.QueryFilterFlags.EXCLUDE_DYNAMIC
+        if not sieve.kinematic:
+            flags |= rp.QueryFilterFlags.EXCLUDE_KINEMATIC
         if not sieve.hidden and len(sieve.exclude) <= 1 and sieve.exclude <= self._bodies.keys():
             # The usual case, a character that looks past itself, needs no call back into Python.
             body = next((self._body_handles[entity] for entity in sieve.exclude), None)

@@ -76,8 +76,9 @@ class Survey:
 
     def accept(self, plan: Plan | None) -> None:
         """Note that the solver has been told all of `plan`."""
+        mark, structure = self._world.mark(), self._world.structure
         for index, watch in enumerate(self.watches):
-            watch.accept(plan.changes[index] if plan else NO_CHANGES)
+            watch.accept(plan.changes[index] if plan else NO_CHANGES, mark, structure)
 
     def _with_descendants(self, entities: set[int], settings: list[Changes]) -> set[int]:
         """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""

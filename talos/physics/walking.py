@@ -16,6 +16,7 @@ UP, DOWN, ZERO = Vec3(0, 1, 0), Vec3(0, -1, 0), Vec3(0, 0, 0)
 _SKIN = 0.02  # the swept capsule is this much thinner than the character, since a cast from a touch has no normal
 _NUDGE = 0.001  # it rests this far outside the distance that counts as a hit, so that it can slide along
 _TINY = 1e-4
+_GRAZING = 0.05  # a normal with less y than this is a wall's, met by rounding on the way up or down it
 _MOST_SLIDES = 5
 _LOOK = 0.1  # how far above an edge the ray starts that finds the surface behind it
 
@@ -80,8 +81,9 @@ class Walker:
         reached, walls = self._advance(centre, across)
         if not walls or not self._step:
             return reached, walls
-        ceiling = self._sweep(centre, UP, self._step + _SKIN)
-        lift = max(ceiling.distance - _NUDGE, 0.0) if ceiling else self._step + _SKIN
+        lift = self._step + _SKIN
+        if (ceiling := self._sweep(centre, UP, lift)) and ceiling.normal.y < -_GRAZING:
+            lift = max(ceiling.distance - _NUDGE, 0.0)
         over, higher_walls = self._advance(centre + UP * lift, across)
         if (over - reached).dot(across.normalized()) < _TINY:
             return reached, walls
@@ -158,8 +160,12 @@ class Walker:
         if swept is None:
             return below
         drop = swept.distance - _NUDGE
-        if below and below.handle == swept.handle and below.normal.dot(swept.normal) > 0.999:
-            return below  # the same face: a ray is exact, and a cast against a very large box is not
+        # A ray is exact. A cast is not: against a very large box, or from above a box's diagonal, it can go right in.
+        if below and (
+            (below.handle == swept.handle and below.normal.dot(swept.normal) > 0.999)
+            or drop > below.distance + self._radius * (1 / below.normal.y - 1)
+        ):
+            return below
         if swept.normal.y >= self._steepest or self._is_ledge(swept):
             return RayHit(swept.handle, swept.point, swept.normal, drop)
         return below if below and below.distance < drop + _SKIN else None
@@ -176,7 +182,7 @@ class Walker:
 
     def _is_ledge(self, hit: RayHit) -> bool:
         """Whether a steep contact is only the round foot on the edge of a surface that can be stood on."""
-        if hit.normal.y < 0.05:
+        if hit.normal.y < _GRAZING:
             return False
         origin = hit.point - hit.normal.with_y(0).normalized() * _SKIN + UP * _LOOK
         top = self._backend.raycast(origin, DOWN, 2 * _LOOK, self._solids)

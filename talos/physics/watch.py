@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from talos.ecs import World, kernel, schema_of, slot_of
+from talos.ecs import World, kernel, schema_of, slot_of, table_of
 
 Handles = NDArray[np.int64]
 Words = NDArray[np.uint32]
@@ -55,12 +55,11 @@ class Watch:
         self._world, self._cls, self._fields = world, cls, tuple(fields)
         self._all = world.query(cls)
         narrowed = [world.query(cls, with_=[one], without=list(among[:n])) for n, one in enumerate(among)]
-        self._queries, self._among = narrowed or [self._all], among
-        self._widths = [max(schema_of(cls).field(name).size // 4, 1) for name in fields]
+        self._queries = narrowed or [self._all]
+        self._columns = [schema_of(cls).field(name) for name in fields]
         self._owners: Handles = NOBODY  # by slot, as are the rows of `_seen`
-        self._seen: list[Words] = [np.empty((0, width), np.uint32) for width in self._widths]
-        self._structure, self._mark = -1, world.mark()
-        self._versions = [-1] * len(self._queries)
+        self._seen: list[Words] = [np.empty((0, max(field.size // 4, 1)), np.uint32) for field in self._columns]
+        self._mark = self._version = -1
 
     def bit(self, field: str) -> int:
         """Return the bit of `Changes.flags` that stands for a field."""
@@ -72,27 +71,27 @@ class Watch:
 
     def changes(self) -> Changes:
         """Return what differs. Asking changes nothing."""
-        if self._structure == self._world.structure and not self._all.written_since(self._mark):
+        if not self._all.written_since(self._mark):
             return NO_CHANGES
-        found, reshuffled = [], False
-        for query, version in zip(self._queries, self._versions, strict=True):
-            reshuffled |= query.version != version
-            if query.version != version or query.written_since(self._mark, self._cls):
-                found += [self._compare(rows) for (rows,) in query.tables(readonly=True)]
-        gone = self._gone() if reshuffled else NOBODY
+        written = [query for query in self._queries if query.written_since(self._mark)]
+        found = [
+            self._compare(rows)
+            for query in written
+            for (rows,) in query.tables(readonly=True)
+            if table_of(rows).written_since(self._mark, self._columns)
+        ]
+        gone = self._gone() if any(query.version > self._version for query in written) else NOBODY
         found = [changes for changes in found if len(changes[0])]
         if not found:
             return Changes(gone=gone) if len(gone) else NO_CHANGES
         return Changes(np.concatenate([one[0] for one in found]), np.concatenate([one[1] for one in found]), gone)
 
-    def accept(self, changes: Changes) -> None:
-        """Take as seen all that `changes` returned, with nothing written since."""
+    def accept(self, changes: Changes, mark: int, structure: int) -> None:
+        """Take as seen all that `changes` returned, as of the world's present mark and structure."""
         if changes is not NO_CHANGES:
             self._owners[slot_of(changes.gone)] = 0
             self.look(changes.handles)
-        if self._structure != self._world.structure:
-            self._structure, self._versions = self._world.structure, [query.version for query in self._queries]
-        self._mark = self._world.mark()
+        self._mark, self._version = mark, structure
 
     def look(self, handles: Handles) -> None:
         """Take these entities as seen."""
@@ -129,8 +128,6 @@ class Watch:
 
     def _compare(self, rows: Any) -> tuple[Handles, Handles]:
         handles = rows.handles
-        if not len(handles):
-            return NOBODY, NOBODY
         slots = self._slots(handles)
         flags = np.negative(self._owners[slots] != handles, dtype=np.int64)  # a newcomer differs in every field
         for index, name in enumerate(self._fields):
@@ -139,16 +136,11 @@ class Watch:
         return handles[rows], flags[rows]
 
     def _gone(self) -> Handles:
-        world, tracked = self._world, self._owners[self._owners != 0]
-        if not len(tracked):
-            return NOBODY
-        kept = world.alive(tracked)
-        living = tracked[kept]
-        member = world.has(living, self._cls)
-        if self._among:
-            member &= np.logical_or.reduce([world.has(living, cls) for cls in self._among])
-        kept[kept] = member
-        return tracked[~kept]
+        members = np.concatenate([query.handles() for query in self._queries])
+        slots = self._slots(members) if len(members) else NOBODY
+        others = self._owners.copy()
+        others[slots[others[slots] == members]] = 0
+        return others[others != 0]
 
     def _slots(self, handles: Handles) -> Handles:
         slots: Handles = np.ascontiguousarray(slot_of(handles), np.int64)

@@ -1,0 +1,114 @@
+"""What the solver must never be given, and what happens if it fails all the same."""
+
+import math
+import subprocess
+import sys
+
+import pytest
+import rapier3d
+from pytest import approx
+
+import talos
+from talos import Collider, Controller, RigidBody, Transform, Trigger, Velocity
+from talos.physics.backend import Part, PartSpec, Role, SolverError, Sphere, find_backend
+from talos.physics.rapier import Rapier
+
+
+@pytest.mark.parametrize(
+    ("cls", "props", "word"),
+    [
+        (Collider, {"size": (1, 0, 1)}, "size"),
+        (Collider, {"radius": -1}, "radius"),
+        (Collider, {"friction": math.nan}, "friction"),
+        (Trigger, {"shape": "blob"}, "blob"),
+        (RigidBody, {"mass": 0}, "mass"),
+        (Controller, {"radius": 1, "height": 1}, "height"),
+    ],
+)
+def test_an_impossible_component_cannot_be_made(cls, props, word):
+    with pytest.raises(talos.TalosError, match=word):
+        cls(**props)
+
+
+@pytest.mark.parametrize(
+    ("cls", "field", "value"),
+    [
+        (Transform, "position", math.nan),
+        (Transform, "position", 1e20),
+        (Transform, "rotation", 0),
+        (Transform, "scale", 0),
+        (Velocity, "linear", math.inf),
+        (Collider, "size", -1),
+        (Collider, "friction", math.nan),
+        (RigidBody, "mass", 0),
+    ],
+)
+@pytest.mark.parametrize("kind", ["dynamic", "kinematic"])
+def test_a_bad_write_to_a_column_is_named_and_can_be_mended(ground, kind, cls, field, value):
+    ground.spawn(Collider(), RigidBody(kind), id="box", position=(0, 0.5, 0))
+    ground.step(5)
+
+    def column():
+        [(rows, *_)] = ground.world.query(cls, with_=[Velocity]).tables()
+        return getattr(rows, field)
+
+    good, column()[:] = column().copy(), value
+    late = ground.spawn(Collider(), RigidBody(), position=(0, 3, 0), tags=["late"]) if cls is Velocity else None
+    with pytest.raises(talos.TalosError, match=f'entity "box".*{"velocity" if late else field}'):
+        ground.step()
+    assert ground.plugins["physics"].body_count == 1
+    if late:
+        late.despawn()
+    column()[:] = good
+    ground.step(30)
+    assert ground["box"].position == approx((0, 0.5, 0), abs=0.01)
+
+
+@pytest.mark.parametrize(("cls", "field"), [(Controller, "move"), (Controller, "speed"), (Velocity, "linear")])
+def test_a_nan_in_a_character_is_named(ground, cls, field):
+    player = ground.spawn(Controller(), id="player")
+    ground.step(5)
+    [(rows,)] = ground.world.query(cls).tables()
+    getattr(rows, field)[:] = math.nan
+    with pytest.raises(talos.TalosError, match='entity "player"'):
+        ground.step()
+    assert player.position == approx((0, 0, 0), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("parts", "word"),
+    [({"scale": (9, 0, 9), "collider": {}}, "scale"), ({"controller": {}, "rigidbody": {}}, "rigidbody")],
+)
+def test_a_scene_that_physics_cannot_hold_is_refused_when_it_loads(project, parts, word):
+    project.scene(project.entity("odd", **parts))
+    with pytest.raises(talos.TalosError, match=f'entity "odd".*{word}'):
+        project.load()
+
+
+def test_a_panic_in_the_solver_is_an_error_and_not_the_end_of_the_process():
+    backend = find_backend("rapier")((0, -9.81, 0), 1 / 60)
+    backend.add_part(Part(1, Role.SOLID), PartSpec(Sphere(1)))
+    nobody = rapier3d.RigidBodyHandle(7, 0)
+    backend._world.impulse_joints.insert(nobody, rapier3d.RigidBodyHandle(8, 0), rapier3d.FixedJoint.builder().build())
+    with pytest.raises(SolverError, match="solver failed in step"):
+        backend.step()
+
+
+def test_a_game_goes_on_after_its_solver_has_failed(ground, monkeypatch):
+    box = ground.spawn(Collider(), RigidBody(), id="box", position=(0, 3, 0))
+    ground.step(10)
+
+    def fail(self):
+        raise SolverError("it broke", box.handle)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Rapier, "step", fail)
+        with pytest.raises(talos.TalosError, match='entity "box": it broke'):
+            ground.step()
+    ground.step(90)
+    assert box.position.y == approx(0.5, abs=0.01)
+
+
+def test_the_solver_is_not_imported_until_it_is_needed():
+    probe = "import sys, talos.physics.plugin; print('rapier3d' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "False"
