@@ -1,0 +1,175 @@
+"""numba's pipeline with two steps of our own: one puts constants in place of names, and one emits our types' code."""
+
+import operator
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import ir as llvm
+from numba import types
+from numba.core import compiler, ir, ir_utils, lowering, typed_passes, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.typing import signature
+from numba.core.typing.templates import AbstractTemplate, infer_global
+
+from talos.ecs.compiler.emitter import I64, Emitter
+from talos.ecs.compiler.objects import Callee, Object, refusal
+from talos.ecs.jit.program import Chain
+from talos.errors import TalosError
+
+FAULT = "talos_fault_site"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the passes need to know of the function that is being compiled."""
+
+    references: dict[Chain, Any]
+    adapt: Callable[[Any], Any]
+    site: int  # added to a line's number, it names that line in a fault; 0 for the engine's own code
+
+
+subject: ContextVar[Subject] = ContextVar("subject")
+
+
+def fault_site(module: Any) -> Any:
+    """Return the variable in which failing code leaves its line."""
+    if FAULT not in module.globals:
+        variable = llvm.GlobalVariable(module, I64, FAULT)
+        variable.linkage, variable.initializer = "linkonce_odr", I64(0)
+    return module.globals[FAULT]
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _PlaceConstants(FunctionPass):  # type: ignore[misc]
+    _name = "talos_place_constants"
+
+    def __init__(self) -> None:
+        FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        code, known = state.func_ir, subject.get()
+        statements = [statement for block in code.blocks.values() for statement in block.find_insts(ir.Assign)]
+        definitions = ir_utils.build_definitions(code.blocks)
+        chains: dict[str, Chain] = {}
+        links: dict[str, Any] = {}  # a chain's statements, while it is not known where the chain ends
+        for statement in statements:
+            value, name = statement.value, statement.target.name
+            if isinstance(value, ir.Global | ir.FreeVar):
+                chain: Chain = (value.name,)
+            elif isinstance(value, ir.Expr) and value.op == "getattr" and value.value.name in chains:
+                chain = (*chains[value.value.name], value.attr)
+            else:
+                continue
+            if any(reference[: len(chain)] == chain for reference in known.references):
+                if len(chain) > 1:
+                    links.pop(value.value.name).value = ir.Const(None, value.loc)
+                chains[name], links[name] = chain, statement
+                if len(definitions[name]) > 1:
+                    del chains[name]
+                    self._place(links.pop(name), chain, known)
+        for name, statement in links.items():
+            self._place(statement, chains[name], known)
+        code._definitions = ir_utils.build_definitions(code.blocks)  # noqa: SLF001
+        return True
+
+    @staticmethod
+    def _place(statement: Any, chain: Chain, known: Subject) -> None:
+        if chain in known.references:
+            try:
+                statement.value = ir.Global(chain[-1], known.adapt(known.references[chain]), statement.loc)
+            except TalosError as error:
+                failure: Any = refusal(f"`{'.'.join(chain)}` {error}")
+                failure.loc = statement.loc
+                raise failure from None
+
+
+@infer_global(operator.setitem)
+class _AssignItem(AbstractTemplate):  # type: ignore[misc]
+    prefer_literal = True
+
+    def generic(self, args: Any, _: object) -> Any:
+        if isinstance(args[0], Object):
+            if not args[0].operate(operator.setitem, *args):
+                args[0].assign("x", args[2])
+            return signature(types.none, *args)
+        return None
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    def lower_inst(self, inst: Any) -> None:
+        blocks, first = self.function.blocks, self.builder.block
+        known = len(blocks)
+        target = getattr(inst, "target", None) if isinstance(inst, ir.SetAttr | ir.SetItem | ir.StaticSetItem) else None
+        if target is not None and isinstance(self.typeof(target.name), Object):
+            self._assign(inst)
+        else:
+            super().lower_inst(inst)
+        if (site := subject.get().site) and not isinstance(inst, ir.Return):
+            for block in (first, *blocks[known:]):
+                if isinstance(block.terminator, llvm.Ret):  # a return that is no `return` is an exception leaving
+                    self._leave_site(block, site + max(inst.loc.line, self.func_ir.func_id.firstlineno))
+
+    def _leave_site(self, block: Any, site: int) -> None:
+        builder, variable = llvm.IRBuilder(block), fault_site(self.module)
+        builder.position_before(block.terminator)
+        inner = builder.load(variable)
+        builder.store(builder.select(builder.icmp_signed("==", inner, I64(0)), I64(site), inner), variable)
+        if self.builder.block is block:
+            self.builder.position_at_end(block)
+
+    def _assign(self, inst: Any) -> None:
+        if isinstance(inst, ir.SetAttr):
+            operands = [inst.target, inst.value]
+            try:
+                action = self.typeof(inst.target.name).assign(inst.attr, self.typeof(inst.value.name))
+            except Exception as error:
+                error.loc = inst.loc  # type: ignore[attr-defined]
+                raise
+        else:
+            operands = [inst.target, inst.index if isinstance(inst, ir.SetItem) else inst.index_var, inst.value]
+            kinds = [self.typeof(operand.name) for operand in operands]
+            action = kinds[0].operate(operator.setitem, *kinds)
+        action.emit(Emitter(self.context, self.builder), *(self.loadvar(operand.name) for operand in operands))
+
+    def lower_call(self, resty: Any, expr: Any) -> Any:
+        callee = self.typeof(expr.func.name)
+        if not isinstance(callee, Callee):
+            return super().lower_call(resty, expr)
+        out = Emitter(self.context, self.builder)
+
+        def argument(variable: Any) -> tuple[Any, Any]:
+            return self.typeof(variable.name), self.loadvar(variable.name)
+
+        def default(value: Any) -> tuple[Any, Any]:
+            kind = self.context.typing_context.resolve_value_type_prefer_literal(value)
+            return kind, self.context.get_constant_generic(self.builder, kind, value)
+
+        args = [*zip(callee.members, out.unpack(self.loadvar(expr.func.name)), strict=True), *map(argument, expr.args)]
+        if expr.vararg:
+            kinds, values = argument(expr.vararg)
+            args += zip(kinds, out.unpack(values), strict=True)
+        arranged = callee.arrange(args, {name: argument(variable) for name, variable in expr.kws}, default)
+        action = callee.resolve(*(kind for kind, _ in arranged))
+        return out.cast(action.emit(out, *(value for _, value in arranged)), action.type, resty)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Lowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
+    _name = "talos_lowering"
+    lowering_class = _Lower
+
+
+class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    """The passes that compile one function."""
+
+    def define_pipelines(self) -> list[Any]:
+        """Return numba's own, with ours put in."""
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_PlaceConstants, untyped_passes.InlineClosureLikes)
+        passes.passes = [
+            (_Lowering if step is typed_passes.NativeLowering else step, text) for step, text in passes.passes
+        ]
+        passes.finalize()
+        return [passes]

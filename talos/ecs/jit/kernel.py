@@ -1,0 +1,47 @@
+"""`@kernel`: the engine's own compiled functions over arrays."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+from talos.ecs.jit.cache import Machine
+from talos.ecs.jit.loader import load
+from talos.ecs.jit.program import Program
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Kernel(Generic[P, R]):
+    """A function that is compiled, or loaded from the cache, when it is first needed. Indexing is not checked."""
+
+    def __init__(self, function: Callable[P, R], signature: str, nogil: bool) -> None:
+        self.py_func = cast(FunctionType, function)
+        self.__doc__ = function.__doc__
+        self._signature, self._nogil = signature, nogil
+        self._compiled: Callable[P, R] | None = None
+
+    def prepare(self) -> Callable[P, R]:
+        """Compile or load it now. Return the built-in function, which is quicker to call than this object."""
+        if self._compiled is None:
+            program = Program(self.py_func, salt=(self._signature, self._nogil))
+            self._compiled, _ = load(program, lambda: self._build(program))
+        return self._compiled
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Run it. Arguments go by position."""
+        return (self._compiled or self.prepare())(*args, **kwargs)
+
+    def _build(self, program: Program) -> Machine:
+        from talos.ecs.compiler import compile_kernel  # noqa: PLC0415 - imports numba
+
+        return compile_kernel(program, self._signature, self._nogil)
+
+
+def kernel(signature: str, nogil: bool = False) -> Callable[[Callable[P, Any]], Kernel[P, Any]]:
+    """Declare a kernel, with a signature such as `i8(const f4[:, ::1], i8[::1], f8)`.
+
+    Numbers are `b1`, `i1` to `i8`, `u1` to `u8`, `f4` and `f8`. `[::1]` marks a contiguous array, `[:]` any other,
+    and `const` one that is only read. `obj` is the address of a Python object.
+    """
+    return lambda function: Kernel(function, signature, nogil)

@@ -1,0 +1,122 @@
+"""Query: the entities that have some components and lack others."""
+
+from bisect import insort
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from talos.ecs.changes import Tracker
+from talos.ecs.columns import Columns
+from talos.ecs.deferral import Deferral
+from talos.ecs.fields import Field, NDArray
+from talos.ecs.kinds import Kind
+from talos.ecs.layout import Head
+from talos.ecs.memory import address_of
+from talos.ecs.schema import schema_of
+from talos.ecs.storage import Storage
+from talos.ecs.table import Table
+from talos.ecs.views import view_of
+from talos.errors import TalosError
+
+
+class Query:
+    """A live set of entities. Looping gives `(handle, view, ...)`, and holds structural changes back until it ends."""
+
+    def __init__(
+        self,
+        storage: Storage,
+        deferral: Deferral,
+        shown: Sequence[Kind],
+        needed: Sequence[Kind],
+        barred: Sequence[Kind],
+    ) -> None:
+        self._storage, self._deferral, self._shown = storage, deferral, tuple(shown)
+        self._needed = frozenset(kind.number for kind in (*shown, *needed))
+        self._barred = frozenset(kind.number for kind in barred)
+        self._fields = [field for kind in shown for field in kind.schema.fields]
+        self.matches: list[Table] = []
+        self.listing = np.zeros(2, np.int64)  # for kernels: how many tables, and the address of their addresses
+        for table in storage.tables:
+            self.consider(table)
+
+    def consider(self, table: Table) -> None:
+        """Take in a new table if it matches."""
+        if self._needed <= table.numbers and self._barred.isdisjoint(table.numbers):
+            # In order of name and not of age, so that the order is the same after a restore. In a new list, because
+            # a loop may be going over the old one.
+            self.matches = self.matches.copy()
+            insort(self.matches, table, key=lambda match: match.names)
+            self._addresses = np.array([match.address for match in self.matches], np.int64)
+            self.listing[:] = len(self._addresses), address_of(self._addresses)
+
+    def __len__(self) -> int:
+        count = 0
+        for table in self.matches:
+            count += table.head[Head.COUNT]
+        return count
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        with self._deferral:
+            for table in self.matches:
+                yield from self.rows(table.handles[: len(table)].tolist())
+
+    def rows(self, handles: list[int]) -> Iterator[tuple[Any, ...]]:
+        """Return what a loop gives for each of some matching entities."""
+        return zip(handles, *(map(view_of, [kind] * len(handles), handles) for kind in self._shown), strict=True)
+
+    def handles(self) -> NDArray:
+        """Return a new array of the handles, in the order of a loop."""
+        return np.concatenate([np.empty(0, np.int64), *(table.handles[: len(table)] for table in self.matches)])
+
+    def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:
+        """Give each table's `Columns`, one for each component. Taking a field counts as a write, unless `readonly`.
+
+        The numpy views are good only until the next structural change.
+        """
+        lender = None if readonly else self._storage
+        with self._deferral:
+            for table in self.matches:
+                if count := table.head[Head.COUNT]:
+                    yield tuple([Columns(lender, table, kind.schema, slice(0, count)) for kind in self._shown])
+
+    @property
+    def version(self) -> int:
+        """A number that changes whenever the set of entities may have."""
+        latest = 0
+        for table in self.matches:
+            if table.head[Head.VERSION] > latest:  # noqa: PLR1730 - plugins ask each tick, and `max` is slower
+                latest = table.head[Head.VERSION]
+        return latest
+
+    def written_since(self, mark: int, cls: type | None = None) -> bool:
+        """Return whether rows came or went since `mark`, or a column was written: of `cls`, or of any shown."""
+        fields: Sequence[Field] = self._fields if cls is None else schema_of(cls).fields
+        for table in self.matches:  # noqa: SIM110 - plugins ask each tick, and a generator is slower
+            if table.written_since(mark, fields):
+                return True
+        return False
+
+
+class ChangedQuery:
+    """The entities of a query whose watched components are new or different since it was last looped over."""
+
+    def __init__(self, query: Query, deferral: Deferral, tracker: Tracker) -> None:
+        self._query, self._deferral, self._tracker = query, deferral, tracker
+
+    def __len__(self) -> int:
+        return len(self.handles())
+
+    def handles(self) -> NDArray:
+        """Return the handles that a loop would give now, without counting them as seen."""
+        return self._tracker.changed(self._query.matches)
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        with self._deferral:
+            handles = self.handles()
+            self._tracker.remember(self._query.matches)
+            yield from self._query.rows(handles.tolist())
+
+    def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:  # noqa: ARG002
+        """Refuse: changed entities are scattered over their tables."""
+        raise TalosError("a query with `changed` has no tables; loop over it, or give its handles() to world.read")

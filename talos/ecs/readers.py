@@ -1,0 +1,33 @@
+"""Readers: the trackers of one world, by the name of the system or query that each serves."""
+
+from collections.abc import Sequence
+
+from talos.ecs.changes import Seen, Tracker
+from talos.ecs.schema import Schema
+from talos.ecs.storage import Storage
+
+
+class Readers:
+    """Keeps what was restored for a reader until that reader turns up."""
+
+    def __init__(self, storage: Storage) -> None:
+        self.storage = storage
+        self._trackers: dict[str, Tracker] = {}
+        self._waiting: dict[str, Seen] = {}
+
+    def tracker(self, reader: str, watched: Sequence[Schema]) -> Tracker:
+        """Return a reader's tracker."""
+        if reader not in self._trackers:
+            self._trackers[reader] = Tracker(self.storage, watched, self._waiting.pop(reader, None))
+        return self._trackers[reader]
+
+    def save(self) -> dict[str, Seen]:
+        """Return what each reader has seen."""
+        seen = {reader: saved for reader, tracker in self._trackers.items() if (saved := tracker.save())}
+        return dict(sorted((self._waiting | seen).items()))
+
+    def load(self, seen: dict[str, Seen]) -> None:
+        """Go back to what `save` returned."""
+        self._waiting = dict(seen)
+        for reader, tracker in self._trackers.items():
+            tracker.load(self._waiting.pop(reader, None))

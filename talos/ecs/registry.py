@@ -1,0 +1,89 @@
+"""Registry: the declared classes that one world has met, with its resources and its channels."""
+
+from collections.abc import Callable
+from typing import Any
+
+from talos.ecs.channels import Channel
+from talos.ecs.kinds import Kind, name_clash
+from talos.ecs.layout import Head
+from talos.ecs.schema import Role, Schema, schema_of
+from talos.ecs.storage import Storage
+from talos.ecs.table import Table
+from talos.ecs.views import component_view_class, resource_view
+
+
+class Resource:
+    """A resource's table, which has one row while the world has the resource, and its view."""
+
+    def __init__(self, kind: Kind, world: memoryview) -> None:
+        self.kind = kind
+        self.table = Table([kind], -1, world)
+        self.table.resize(0, 1)
+        self.view = resource_view(kind.schema, self.table)
+
+    def set(self, value: Any) -> None:
+        """Give it every field of a value, or none if one does not fit."""
+        cells = [(column, field.check(getattr(value, field.name))) for field, column in self.table.columns.items()]
+        for column, cell in cells:
+            column.put(0, cell)
+        self.table.head[Head.COUNT] = 1
+
+
+class Registry:
+    """Gives each class its place in a world when it is first used."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self.components: dict[type, Kind] = {}  # by the class, and by the class of its views
+        self.resources: dict[type, Resource] = {}
+        self.channels: dict[type, Channel] = {}
+        self.named: dict[tuple[Role, str], Schema] = {}
+        self.listeners: list[Callable[[type], None]] = []
+
+    def component(self, cls: Any) -> Kind:
+        """Return a component's kind."""
+        kind = self.components.get(cls) if isinstance(cls, type) else None
+        if kind is None:
+            schema = schema_of(cls, "component")
+            if schema.cls is not cls:  # a view of another world
+                return self.component(schema.cls)
+            kind = self._admit(schema, len(self._storage.kinds))
+            self._storage.add_kind(kind)
+            kind.view = component_view_class(kind, self._storage)
+            self.components[cls] = self.components[kind.view] = kind
+            self._announce(cls)
+        return kind
+
+    def resource(self, cls: Any) -> Resource:
+        """Return a resource's place, which is empty until it is set."""
+        schema = schema_of(cls, "resource")
+        if schema.cls not in self.resources:
+            self.resources[schema.cls] = Resource(self._admit(schema, 0), self._storage.state)
+            self._announce(schema.cls)
+        return self.resources[schema.cls]
+
+    def channel(self, cls: Any) -> Channel:
+        """Return an event's channel."""
+        schema = schema_of(cls, "event")
+        if cls not in self.channels:
+            self.channels[cls] = Channel(self._admit(schema, 0), self._storage.state)
+            self.channels = dict(sorted(self.channels.items(), key=lambda item: item[1].kind.schema.name))
+            self._announce(cls)
+        return self.channels[cls]
+
+    def register(self, cls: Any) -> Kind:
+        """Take in a class of any role."""
+        role = schema_of(cls).role
+        if role == "component":
+            return self.component(cls)
+        return self.resource(cls).kind if role == "resource" else self.channel(cls).kind
+
+    def _admit(self, schema: Schema, number: int) -> Kind:
+        holder = self.named.setdefault((schema.role, schema.name), schema)
+        if holder is not schema:
+            raise name_clash(holder, schema)
+        return Kind(schema, number)
+
+    def _announce(self, cls: type) -> None:
+        for listener in list(self.listeners):
+            listener(cls)

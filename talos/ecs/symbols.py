@@ -1,0 +1,47 @@
+"""Symbols: 64-bit numbers that stand for shared values, and are the same in every process."""
+
+import hashlib
+from collections.abc import Hashable
+from typing import Any
+
+import msgspec
+
+from talos.errors import TalosError
+
+FNV_START = 0xCBF29CE484222325
+FNV_PRIME = 0x100000001B3
+_MASK = (1 << 64) - 1
+
+_values: dict[int, Any] = {}
+_symbols: dict[tuple[type, Hashable], int] = {}
+
+
+def _digest(value: Hashable) -> int:
+    if isinstance(value, str):
+        # FNV-1a, because a kernel must work out the same number from a string of its own.
+        digest = FNV_START
+        for character in value:
+            digest = ((digest ^ ord(character)) * FNV_PRIME) & _MASK
+        return digest - (1 << 64) if digest >> 63 else digest
+    text = type(value).__name__.encode() + msgspec.msgpack.encode(value, order="deterministic")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little", signed=True)
+
+
+def symbol_of(value: Hashable) -> int:
+    """Return the symbol of an immutable value, and remember the value for as long as the process lives."""
+    key = (type(value), value)
+    symbol = _symbols.get(key)
+    if symbol is None:
+        symbol = _digest(value)
+        if _values.setdefault(symbol, value) != value:
+            raise TalosError(f"{value!r} cannot be told from {_values[symbol]!r} as a shared value; change one")
+        _symbols[key] = symbol
+    return symbol
+
+
+def value_of(symbol: int) -> Any:
+    """Return the value that `symbol` stands for."""
+    try:
+        return _values[symbol]
+    except KeyError:
+        raise TalosError(f"a shared field holds {symbol}, which stands for no value; assign it a value") from None

@@ -1,0 +1,108 @@
+"""Table: the rows of all entities that have one set of components, as a column for each field."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from talos.ecs.fields import ArrayField, Field, NDArray
+from talos.ecs.kinds import Kind
+from talos.ecs.layout import WORD, Col, Head, Link, Root
+from talos.ecs.memory import address_of, aligned
+
+_FIRST_ROOM = 16
+
+
+class Column:
+    """One field's cells in one table."""
+
+    def __init__(self, field: Field, words: memoryview, world: memoryview) -> None:
+        self.field, self.words, self._world = field, words, world
+        self.cells = self.frozen = np.empty((0, *field.shape), field.dtype)
+        self._span = np.zeros(2, np.int64) if isinstance(field, ArrayField) else None
+
+    def resize(self, count: int, room: int) -> None:
+        """Move to new memory. A view that someone still holds keeps the old memory alive."""
+        cells = aligned((room, *self.field.shape), self.field.dtype)
+        cells[:count] = self.cells[:count]
+        self.cells, self.frozen = cells, cells.view()
+        self.frozen.flags.writeable = False
+        self.words[Col.CELLS] = address_of(cells if self._span is None else self._span)
+
+    def touch(self) -> None:
+        """Record a write."""
+        self.words[Col.WRITTEN] = self._world[Root.CLOCK]
+
+    def put(self, row: int, value: Any) -> None:
+        """Write a checked value."""
+        self.cells[row] = self.field.encode(value)
+        self.words[Col.WRITTEN] = self._world[Root.CLOCK]
+        if self._span is not None:  # kernels see a resource's array as its address and its length
+            self._span[:] = address_of(value), len(value)
+
+
+class Table:
+    """Columns, and the header through which kernels reach them. A resource, and each kind of event, has one too."""
+
+    def __init__(self, kinds: Sequence[Kind], index: int, world: memoryview) -> None:
+        self.kinds, self.index = tuple(kinds), index
+        self.numbers = frozenset(kind.number for kind in kinds)
+        self.names = tuple(kind.schema.name for kind in kinds)
+        count = sum(len(kind.schema.fields) for kind in kinds)
+        self._header = np.zeros(Head.SIZE + count * Col.SIZE, np.int64)
+        self.address, self.head = address_of(self._header), self._header.data
+        self.handles: NDArray = np.empty(0, np.int64)
+        self.links: NDArray = np.zeros((0, Link.SIZE), np.int64)
+        self.columns: dict[Field, Column] = {}
+        self._starts: dict[int, int] = {}
+        at = Head.SIZE
+        for kind in kinds:
+            self._starts[kind.number] = self.address + at * WORD
+            for position, field in enumerate(kind.schema.fields):
+                words = self.head[at : at + Col.SIZE]
+                words[Col.BYTES], words[Col.STAGED] = field.size, kind.staged.get(field, 0)
+                words[Col.COMPONENT], words[Col.FIELD] = kind.number, position
+                self.columns[field] = Column(field, words, world)
+                at += Col.SIZE
+        self.objects = [column for column in self.columns.values() if not column.field.numeric]
+        self.head[Head.INDEX], self.head[Head.COLUMNS], self.head[Head.OBJECTS] = index, count, bool(self.objects)
+
+    def __len__(self) -> int:
+        return self.head[Head.COUNT]
+
+    def reserve(self, extra: int) -> None:
+        """Make room for `extra` more rows."""
+        count, room = len(self), self.head[Head.ROOM]
+        if count + extra > room:
+            self.resize(count, max(_FIRST_ROOM, 2 * room, count + extra))
+
+    def resize(self, count: int, room: int) -> None:
+        """Move to new memory with exactly `room` rows, keeping the first `count`."""
+        handles = np.zeros(room, np.int64)
+        handles[:count] = self.handles[:count]
+        for column in self.columns.values():
+            column.resize(count, room)
+        self.handles = handles
+        self.head[Head.HANDLES], self.head[Head.ROOM], self.head[Head.COUNT] = address_of(handles), room, count
+
+    def widen(self, components: int) -> None:
+        """Make room in the links for a world with that many components."""
+        links = np.zeros((components, Link.SIZE), np.int64)
+        links[: len(self.links)] = self.links
+        for number, start in self._starts.items():
+            links[number, Link.COLUMNS] = start
+        self.links, self.head[Head.LINKS] = links, address_of(links)
+
+    def written_since(self, mark: int, fields: Sequence[Field]) -> bool:
+        """Return whether rows came or went, or one of `fields` was written, since `mark`."""
+        if self.head[Head.SHAPED] >= mark:
+            return True
+        for field in fields:  # noqa: SIM110 - every plugin asks each tick, and a generator takes three times as long
+            if self.columns[field].words[Col.WRITTEN] >= mark:
+                return True
+        return False
+
+    def put_objects(self, kind: Kind, row: int, value: Any) -> None:
+        """Write the fields of a value that cannot be staged."""
+        for field in kind.schema.objects:
+            self.columns[field].put(row, field.check(getattr(value, field.name)))
