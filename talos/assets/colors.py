@@ -13,8 +13,8 @@ Color = str | tuple[float, ...]
 PALETTE = {
     "white": "#ecebe6",
     "black": "#23252b",
-    "grey": "#9a9da3",
-    "gray": "#9a9da3",
+    "grey": "#9a9891",
+    "gray": "#9a9891",
     "red": "#d9483b",
     "orange": "#f58a2a",
     "yellow": "#f7d13e",

@@ -39,5 +39,5 @@ def material_of(material: "str | Material") -> Material:
     if isinstance(material, Material):
         return material
     if isinstance(material, str) and material.lower() in _METALS:
-        return Material(material, roughness=0.3, metallic=0.7)
+        return Material(material, roughness=0.35, metallic=0.5)
     return Material(material)

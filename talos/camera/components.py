@@ -18,9 +18,9 @@ class Camera:
     near: Annotated[float, Meta(gt=0)] = 0.1
     far: Annotated[float, Meta(gt=0)] = 500.0
     follow: Annotated[str, Shared, Meta(description="The id of an entity to follow in the third person.")] = ""
-    distance: Annotated[float, Meta(gt=0, description="Metres behind what it follows.")] = 6.5
-    height: Annotated[float, Meta(description="It aims this many metres above what it follows.")] = 1.4
-    pitch: Annotated[float, Meta(ge=-80, le=80, description="Degrees that it starts out looking down by.")] = 18.0
+    distance: Annotated[float, Meta(gt=0, description="Metres behind what it follows.")] = 7.0
+    height: Annotated[float, Meta(description="It aims this many metres above what it follows.")] = 1.5
+    pitch: Annotated[float, Meta(ge=-80, le=80, description="Degrees that it starts out looking down by.")] = 21.0
 
     def __post_init__(self) -> None:
         if self.far <= self.near:

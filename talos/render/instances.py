@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.ecs import World
+from talos.ecs import Columns, World, table_of
 from talos.physics.components import Controller
 from talos.render import packing
 from talos.render.components import MaterialOverride, Mesh
 from talos.render.frame import INSTANCE_FLOATS, Batch
 from talos.render.palette import MESH_SYMBOLS, MESHES, Palette
-from talos.render.poses import History, placed
+from talos.render.poses import History, moved_since, placed, written_since
 
 _GROUPS = 2 * len(MESHES)
 _CAPSULE = MESHES.index("capsule")
@@ -36,9 +35,9 @@ class _Packed:
 
 @dataclass(frozen=True)
 class _Table:
-    pose: Any
-    mesh: Any
-    extras: dict[type, Any]
+    pose: Columns
+    mesh: Columns
+    extras: dict[type, Columns]
     packed: _Packed
 
 
@@ -70,7 +69,7 @@ class Instances:
         dirty = (counts > 0) & repacked.reshape(-1, 1)
         low = np.where(dirty, offsets, starts[-1]).reshape(-1, len(MESHES), 2).min(axis=(0, 2), initial=starts[-1])
         high = np.where(dirty, offsets + counts, 0).reshape(-1, len(MESHES), 2).max(axis=(0, 2), initial=0)
-        self._packed = {table.mesh.table: table.packed for table in tables}
+        self._packed = {table_of(table.mesh): table.packed for table in tables}
         self._starts, self._mark = starts, self._world.mark()
         batches = []
         for index, name in enumerate(MESHES):
@@ -85,8 +84,8 @@ class Instances:
             extras = [cls for cls, there in zip(_OPTIONAL, present, strict=True) if there]
             absent = [cls for cls in _OPTIONAL if cls not in extras]
             for pose, mesh, *columns in placed(self._world, Mesh, *extras, without=absent):
-                packed = self._packed.get(mesh.table)
-                if packed is None or mesh.written_since(self._mark):
+                packed = self._packed.get(table_of(mesh))
+                if packed is None or written_since(mesh, Mesh, self._mark):
                     packed = _Packed(np.empty((len(mesh.handles), 2), np.int32), np.zeros(_GROUPS, np.int64), -1)
                 table = _Table(pose, mesh, dict(zip(extras, columns, strict=True)), packed)
                 self._classify(table)
@@ -106,10 +105,9 @@ class Instances:
         """Pack a table unless its rows are there already. Return whether it did."""
         pose, mesh, packed, history = table.pose, table.mesh, table.packed, self._history
         blending = history is not None and alpha < 1.0 and history.moved(pose)
-        written = any(columns.written_since(self._mark) for columns in (pose, *table.extras.values()))
-        if not (
-            forced or blending or packed.blended or written or ((starts != packed.starts) & (packed.counts > 0)).any()
-        ):
+        written = moved_since(pose, self._mark) or any(written_since(mesh, cls, self._mark) for cls in table.extras)
+        displaced = ((starts != packed.starts) & (packed.counts > 0)).any()
+        if not (forced or blending or packed.blended or written or displaced):
             return False
         packed.starts, packed.blended = starts, blending
         rows, places = self._rows, np.empty(len(packed.kinds), np.int32)
@@ -126,7 +124,9 @@ class Instances:
         return True
 
 
-def _fit(rows: NDArray[np.float32], places: NDArray[np.int32], controllers: Any, capsules: NDArray[np.bool_]) -> None:
+def _fit(
+    rows: NDArray[np.float32], places: NDArray[np.int32], controllers: Columns, capsules: NDArray[np.bool_]
+) -> None:
     """Make each mesh fill its character's capsule, which stands on the entity's position and is not scaled."""
     shown = places >= 0
     at, width, height = places[shown], 2 * controllers.radius[shown], controllers.height[shown]
@@ -135,7 +135,9 @@ def _fit(rows: NDArray[np.float32], places: NDArray[np.int32], controllers: Any,
     rows[at, 9] = np.where(capsules[shown], height / 2, height)
 
 
-def _override(rows: NDArray[np.float32], places: NDArray[np.int32], overrides: Any, tint: NDArray[np.float32]) -> None:
+def _override(
+    rows: NDArray[np.float32], places: NDArray[np.int32], overrides: Columns, tint: NDArray[np.float32]
+) -> None:
     for name, columns in _OVERRIDES.items():
         values = getattr(overrides, name)
         is_color = values.ndim > 1

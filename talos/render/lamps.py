@@ -1,14 +1,13 @@
 """Gathers the world's lights into the numbers that the shader takes."""
 
 import math
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from talos.assets.colors import light_color
 from talos.camera.lens import Lens, axes
-from talos.ecs import World, symbol_of, value_of
+from talos.ecs import Columns, World, symbol_of, value_of
 from talos.render.components import Light
 from talos.render.frame import MOST_LAMPS
 from talos.render.poses import placed
@@ -28,7 +27,7 @@ def gather_lamps(world: World, lens: Lens) -> NDArray[np.float32]:
     return lamps
 
 
-def _rows(pose: Any, lights: Any) -> NDArray[np.float32]:
+def _rows(pose: Columns, lights: Columns) -> NDArray[np.float32]:
     local = (lights.kind != symbol_of("directional"))[:, None]
     back = axes(pose.rotation)[:, 2]
     symbols, which = np.unique(lights.color, return_inverse=True)

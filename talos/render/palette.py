@@ -1,13 +1,11 @@
 """Turns the symbols in `Mesh` columns into the numbers that kernels pack."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from talos.assets.colors import linear
 from talos.assets.materials import material_of
-from talos.ecs import symbol_of, value_of
+from talos.ecs import Columns, symbol_of, value_of
 from talos.render.components import BUILT_IN_MESHES, Mesh
 from talos.render.packing import SURFACE_FLOATS
 
@@ -22,7 +20,7 @@ class Palette:
         self.symbols = np.zeros(0, np.int64)
         self.surfaces = np.zeros((0, SURFACE_FLOATS), np.float32)
 
-    def learn(self, meshes: Any) -> None:
+    def learn(self, meshes: Columns) -> None:
         """Add the materials in these columns, which moves the others' rows. Raises TalosError for a wrong name."""
         for symbol in np.setdiff1d(meshes.asset, MESH_SYMBOLS).tolist():
             Mesh(value_of(symbol))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from talos.core.hierarchy import WorldTransform, generations
 from talos.core.transform import Transform
-from talos.ecs import World, slot_of
+from talos.ecs import Columns, World, schema_of, slot_of, table_of
 from talos.render import packing
 from talos.render.components import Mesh
 
@@ -18,13 +18,24 @@ if TYPE_CHECKING:
     from talos.core.app import App
 
 
-def placed(world: World, *classes: type, without: Sequence[type] = ()) -> Iterator[tuple[Any, ...]]:
+def placed(world: World, *classes: type, without: Sequence[type] = ()) -> Iterator[tuple[Columns, ...]]:
     """Yield the columns of each table with these components: its poses in the world, and then theirs."""
     roots = world.query(Transform, *classes, without=[WorldTransform, *without])
     children = world.query(WorldTransform, *classes, without=[*without])
     for query in (roots, children):
         if len(query):
             yield from query.tables(readonly=True)
+
+
+def written_since(columns: Columns, cls: type, mark: int) -> bool:
+    """Say whether rows came to or left the table of `columns` since `mark`, or its `cls` was written."""
+    return table_of(columns).written_since(mark, schema_of(cls).fields)
+
+
+def moved_since(pose: Columns, mark: int) -> bool:
+    """Like `written_since`, for the poses that `placed` gave."""
+    child = any(kind.schema.cls is WorldTransform for kind in table_of(pose).kinds)
+    return written_since(pose, WorldTransform if child else Transform, mark)
 
 
 class History:
@@ -35,7 +46,7 @@ class History:
         self._owners = np.zeros(0, np.int64)  # by slot: whose pose it holds
         self._poses = np.zeros((0, packing.POSE_FLOATS), np.float32)
         self._frame = -1
-        self._mark: int | None = None
+        self._mark = 0  # before every write
         self._open = True
         packing.remember.prepare()
         packing.blend.prepare()
@@ -45,9 +56,9 @@ class History:
     def close(self) -> None:
         self._open = False
 
-    def moved(self, pose: Any) -> bool:
+    def moved(self, pose: Columns) -> bool:
         """Say whether a table's poses may differ from those that the last tick began with."""
-        return self._frame == self._app.frame and pose.written_since(self._mark)
+        return self._frame == self._app.frame and moved_since(pose, self._mark)
 
     def blend(self, handles: NDArray[np.int64], places: NDArray[np.int32], alpha: float, rows: NDArray[Any]) -> None:
         """Take the packed `rows` of these entities back to `alpha` of the way through the last tick."""
@@ -57,7 +68,7 @@ class History:
         if not self._open:
             return
         for pose, _ in placed(app.world, Mesh):
-            if self._mark is None or pose.written_since(self._mark):
+            if moved_since(pose, self._mark):
                 slots = slot_of(pose.handles)
                 self._make_room(int(slots.max(initial=0)) + 1)
                 packing.remember(

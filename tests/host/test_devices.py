@@ -1,0 +1,46 @@
+from types import SimpleNamespace
+
+import glfw
+import pytest
+from pytest import approx
+
+import talos
+from talos.core.input import KEYS
+from talos.host import devices
+
+RESTING = [0, 0, 0, 0, -1, -1]
+
+
+def test_every_key_that_a_scene_can_bind_is_a_key_of_the_window():
+    assert sorted(devices.KEY_NAMES.values()) == sorted(KEYS)
+    assert [devices.KEY_NAMES[key] for key in (glfw.KEY_LEFT_SHIFT, glfw.KEY_KP_ENTER)] == ["LShift", "NumpadEnter"]
+
+
+@pytest.fixture
+def pad(monkeypatch):
+    """Stands in for glfw, with one gamepad plugged in."""
+    pad = SimpleNamespace(buttons=[0] * 15, axes=list(RESTING), plugged=True)
+    for name in ("key", "mouse_button", "cursor_pos", "window_focus"):
+        monkeypatch.setattr(glfw, f"set_{name}_callback", lambda window, callback: None)
+    monkeypatch.setattr(glfw, "poll_events", lambda: None)
+    monkeypatch.setattr(glfw, "get_window_attrib", lambda window, attribute: 1)
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: pad.plugged and joystick == glfw.JOYSTICK_3)
+    monkeypatch.setattr(glfw, "get_gamepad_state", lambda joystick: pad)
+    return pad
+
+
+def test_a_gamepad_plays_until_it_is_unplugged(pad):
+    with talos.Game() as game:
+        window, actions = devices.Devices(None, game.input), game.input.actions
+
+        def read():
+            window.poll(wants_cursor=False)
+            game.step()
+            return *actions.axis("move"), actions.axis("throttle").x, actions.held("jump")
+
+        assert read() == (0, 0, 0, False)
+        pad.axes[glfw.GAMEPAD_AXIS_LEFT_Y], pad.axes[glfw.GAMEPAD_AXIS_RIGHT_TRIGGER] = -1, 1
+        pad.buttons[glfw.GAMEPAD_BUTTON_A] = 1
+        assert read() == (0, approx(1), approx(1), True)
+        pad.plugged = False
+        assert read() == (0, 0, 0, False)

@@ -1,0 +1,187 @@
+"""Plays in a real window, on an X server of the test's own, and watches through the query API."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import numpy as np
+import pytest
+from PIL import Image, ImageGrab
+from pytest import approx
+
+COURTYARD = Path(__file__).parents[2] / "games" / "courtyard"
+PATIENCE = 120  # seconds; only a failing test waits this long
+NO_DISPLAY = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb and xdotool are for X11")
+
+
+class Window:
+    def __init__(self, display, *arguments):
+        self.display, self.environment = display, {**NO_DISPLAY, "DISPLAY": display, "XDG_SESSION_TYPE": "x11"}
+        flags = ["--size", "320x180", "--serve", "--port", "0", "--ws-port", "0"]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "talos", "run", *arguments, *flags],
+            env=self.environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True,
+        )  # fmt: skip
+
+    def attach(self):
+        ready = next((line for line in self.process.stdout if line.startswith("argus-ready ")), None)
+        assert ready, self.process.stderr.read()
+        self.url = json.loads(ready.split(" ", 1)[1])["endpoints"]["http"]
+        self.id = self.xdotool("search", "--sync", "--onlyvisible", "--pid", self.process.pid).split()[0]
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", "--sync", self.id)
+        self.until(lambda: self.get("/perf")["draw_calls"] > 0)
+        return self
+
+    def xdotool(self, *words):
+        return subprocess.check_output(["xdotool", *map(str, words)], env=self.environment, text=True, timeout=PATIENCE)
+
+    def get(self, path):
+        with build_opener(ProxyHandler({})).open(self.url + path, timeout=PATIENCE) as reply:
+            return json.load(reply)
+
+    def position(self):
+        return np.array(self.get("/entity/player")["position"])
+
+    def state(self):
+        return self.get("/entity/probe")["script"]["state"]
+
+    def picture(self, width, height):
+        return np.asarray(ImageGrab.grab((0, 0, width, height), xdisplay=self.display)).astype(int)
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.process.poll() is None, self.process.stderr.read()
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+
+    def ticks_pass(self, count):
+        end = self.get("/frame") + count
+        self.until(lambda: self.get("/frame") >= end)
+
+
+@pytest.fixture
+def window(opengl):
+    if missing := [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{missing} not found: apt-get install xvfb xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        windows = []
+
+        def open_window(*arguments):
+            windows.append(Window(f":{int(server.stdout.readline())}", *arguments))
+            return windows[-1].attach()
+
+        yield open_window
+        for opened in windows:
+            opened.process.kill()
+            opened.process.communicate()
+        server.terminate()
+
+
+PROBE = """
+import talos
+
+class Probe(talos.Behavior):
+    jumps: int = 0
+    shots: int = 0
+    walking: bool = False
+    yaw: float = 0.0
+
+    def update(self, ctx, dt):
+        self.jumps += ctx.input.pressed("jump")
+        self.shots += ctx.input.pressed("fire")
+        self.walking = ctx.input.held("move")
+        self.yaw = ctx.camera.rotation.yaw()
+
+def setup(game):
+    game.hud["score"] = 7
+    game.camera.follow(game.spawn(talos.Mesh("capsule", "red"), Probe(), id="probe"), height=0)
+    pictures = [game.capture(320, 180)]  # a second context, which must get along with the window's
+
+    def capture(game, dt):
+        if pictures and game.frame > 10:
+            pictures.clear()
+            game.capture(320, 180).save(__file__ + ".png")
+
+    game.add_system(capture, "draw")
+"""
+
+
+@pytest.fixture
+def probe(window, tmp_path):
+    (tmp_path / "probe.py").write_text(PROBE)
+    return window(tmp_path / "probe.py")
+
+
+def test_courtyard_is_played_with_real_keys(window):
+    game = window(COURTYARD)
+    game.ticks_pass(20)
+    start, coins = game.position(), len(game.get("/entities?tag=coin"))
+    assert coins and game.picture(320, 180).std() > 20
+
+    game.xdotool("keydown", "w")
+    game.until(lambda: len(game.get("/entities?tag=coin")) < coins)
+    game.xdotool("keyup", "w")
+    assert game.position()[2] < start[2] - 1
+
+    game.ticks_pass(20)
+    standing = game.position()[1]
+    game.until(lambda: game.xdotool("key", "--delay", 100, "space") or game.position()[1] > standing + 0.1)
+
+    game.process.send_signal(signal.SIGINT)
+    assert "Traceback" not in game.process.communicate(timeout=PATIENCE)[1]
+
+
+def test_each_short_tap_is_seen_once_and_losing_focus_lets_go_of_the_keys(probe):
+    for taps in (1, 2, 3):
+        probe.xdotool("key", "--delay", 0, "space")
+        probe.ticks_pass(30)
+        assert probe.state()["jumps"] == taps
+    probe.xdotool("keydown", "w")
+    probe.until(lambda: probe.state()["walking"])
+    probe.xdotool("windowfocus", probe.xdotool("search", "--maxdepth", 0, "--name", "").split()[0])
+    probe.until(lambda: not probe.state()["walking"])
+
+
+def test_the_mouse_turns_the_camera_until_escape_frees_it_and_a_click_takes_it_back(probe):
+    def turn():
+        probe.ticks_pass(30)
+        before = probe.state()["yaw"]
+        probe.xdotool("mousemove_relative", 50, 0)
+        probe.ticks_pass(30)
+        return np.degrees(before - probe.state()["yaw"])
+
+    assert turn() == approx(5, abs=0.5)
+    probe.xdotool("key", "Escape")
+    assert turn() == 0
+    probe.xdotool("mousemove", 100, 100, "click", 1)
+    assert turn() == approx(5, abs=0.5) and probe.state()["shots"] == 0
+    probe.xdotool("click", 1)
+    probe.until(lambda: probe.state()["shots"] == 1)
+
+
+def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size(probe, tmp_path):
+    def red_in_the_middle(width, height):
+        red, green, _ = probe.picture(width, height)[height // 2, width // 2]
+        return red > green + 40
+
+    probe.ticks_pass(40)
+    capture = np.asarray(Image.open(tmp_path / "probe.py.png"))
+    probe.until(lambda: np.abs(probe.picture(320, 180) - capture).mean() < 1)
+    probe.xdotool("windowsize", probe.id, 700, 300)
+    probe.until(lambda: red_in_the_middle(700, 300) and probe.picture(700, 300)[-1, -1].sum() > 200)
+
+
+def test_no_display_gets_one_message_with_the_remedy():
+    command = [sys.executable, "-m", "talos", "run", COURTYARD]
+    run = subprocess.run(command, env={**NO_DISPLAY, "XDG_SESSION_TYPE": "x11"}, capture_output=True, text=True)
+    assert run.returncode != 0 and "--record" in run.stderr and len(run.stderr.splitlines()) == 1
