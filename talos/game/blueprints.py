@@ -101,7 +101,7 @@ class Blueprints:
             problems.add(str(scene.path), f"its prefabs come to over {MAX_ENTITIES:,} entities; use fewer")
 
     def build(self, doc: PrefabDoc, place: str) -> Blueprint | None:
-        """Return the blueprint of a document; None if it builds on a prefab whose own mistake has been noted."""
+        """Return the blueprint of a document; None if a part of it, or its prefab, has a mistake that has been noted."""
         inherited: tuple[Blueprint, ...] = ()
         own_children, numbers = doc.children, {_key(part): n for n, part in enumerate(doc.components, 1)}
         self._refuse_repeats(doc, place)
@@ -129,7 +129,7 @@ class Blueprints:
             as_rotation(doc.rotation or Quat()),
             as_scale(1 if doc.scale is None else doc.scale),
         )
-        if len(made) < len(doc.components):
+        if len(made) < len(doc.components) or len(children) < len(inherited) + len(own_children):
             return None
         components = tuple(part for part in made if isinstance(part, ComponentUse))
         scripts = tuple(part for part in made if isinstance(part, ScriptUse))

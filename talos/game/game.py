@@ -1,5 +1,6 @@
 """`Game`: wires a project, a scene and the plugins that it needs around the core. It holds no subsystem's logic."""
 
+import weakref
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
@@ -73,6 +74,7 @@ class Game(App):
         self._chosen_seed = seed  # wins over every scene's
         self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
+        weakref.finalize(self, self.modules.close)  # for a game that nobody closes
         self.spawner = Spawner(self)
         self._offscreen: Offscreen | None = None
         self._bare = self._level = self._library.empty(meta)

@@ -1,6 +1,7 @@
 """`load` and `check`: from a project's folder, a scene file or a Python file."""
 
 import os
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,27 +30,24 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
 
     `seed` replaces the scene's. Raises one `TalosError` that names every mistake in the scene.
     """
-    setup: Setup | None
     if callable(path):
         code = getattr(path, "__code__", None)
         file = Path(code.co_filename if code else "").resolve()
-        library = Library(find_project(file if file.is_file() else Path.cwd().resolve()))
-        library.modules.mentions.update(mentioned(path))
-        level, setup = library.empty(Meta()), path
+        target = _Target(find_project(file if file.is_file() else Path.cwd().resolve()))
     else:
         target = _locate(path)
-        library = Library(target.project)
-        setup = library.setup_of(target.script) if target.script else None
-        level = library.empty(Meta()) if target.script else library.level(target.scene)
-    game = Game(seed, strict=strict, _start=(library, level))
-    if setup is not None:
-        try:
+    library = Library(target.project)
+    with ExitStack() as on_failure:
+        on_failure.callback(library.modules.close)
+        setup = path if callable(path) else library.setup_of(target.script) if target.script else None
+        library.modules.mentions.update(mentioned(setup))
+        level = library.level(target.scene) if setup is None else library.empty(Meta())
+        game = on_failure.enter_context(Game(seed, strict=strict, _start=(library, level)))
+        if setup is not None:
             with blaming(library.project.root):
                 setup(game)
             game.ready()
-        except BaseException:
-            game.close()
-            raise
+        on_failure.pop_all()
     return game
 
 
@@ -59,9 +57,10 @@ def check(path: str | os.PathLike[str]) -> list[str]:
     The project's Python files are imported, but no `setup` and no hook is called.
     """
     problems = Problems()
-    with problems.at(""):
+    with problems.at(""), ExitStack() as afterwards:
         target = _locate(path)
         library = Library(target.project)
+        afterwards.callback(library.modules.close)
         if target.script:
             library.setup_of(target.script)
         else:
@@ -77,9 +76,10 @@ def _locate(given: str | os.PathLike[str]) -> _Target:
     try:
         path = Path(given).resolve(strict=True)
     except (OSError, ValueError, RuntimeError):
-        name = Path(given).name
-        nearby = os.listdir(Path(given).parent) if os.path.isdir(Path(given).parent) else []  # noqa: PTH112, PTH208
-        raise TalosError(f"{given}: no such folder or file{suggest(name, nearby)}") from None
+        nearby = []
+        with suppress(OSError, ValueError):
+            nearby = [other.name for other in Path(given).parent.iterdir()]
+        raise TalosError(f"{given}: no such folder or file{suggest(Path(given).name, nearby)}") from None
     project = find_project(path)
     if not path.is_dir() and path.name != PROJECT_FILE:
         relative = project.relative(path)

@@ -2,7 +2,6 @@
 
 import builtins
 import sys
-import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, resolve_name, spec_from_file_location
@@ -43,11 +42,6 @@ def mentioned(function: object) -> set[str]:
     return {*(_names(code) if code else ()), *getattr(function, "__globals__", ())}
 
 
-def _forget(package: str) -> None:
-    for name in [name for name in list(sys.modules) if name.partition(".")[0] == package]:
-        sys.modules.pop(name, None)
-
-
 class Modules:
     """One game's copy of its project's modules.
 
@@ -60,7 +54,11 @@ class Modules:
         self._package = f"{PREFIX}{next(_NUMBERS)}"
         self._classes: dict[str, type] = {}
         self.mentions: set[str] = set()  # every global and attribute name in the code imported so far
-        self.close = weakref.finalize(self, _forget, self._package)
+
+    def close(self) -> None:
+        """Take these modules out of `sys.modules`."""
+        for name in [name for name in list(sys.modules) if name.partition(".")[0] == self._package]:
+            sys.modules.pop(name, None)
 
     def load(self, relative: str) -> ModuleType:
         """Import a project-relative `.py` file. Whatever goes wrong is a `TalosError` with the file and line."""

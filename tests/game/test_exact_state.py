@@ -1,0 +1,166 @@
+"""The one restore-then-step test. A subsystem joins it with a row of ROWS that puts all its state to work."""
+
+import subprocess
+import sys
+
+import pytest
+
+import talos
+from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity
+
+MOMENTS = (0, 1, 47, 130)
+LAST = 200
+
+
+def the_yard(game):
+    game.input.axis("move", (0, 1), frames=170)
+
+
+def held_input(game):
+    def act(game, dt):
+        actions = game.input.actions
+        game.hud["sum"] = game.hud.get("sum", 0) + actions.axis("move").x + actions.pressed("jump")
+        if game.frame % 23 == 1:
+            game.input.key("D", game.frame % 2)
+            game.input.press("jump", frames=5)
+            game.input.mouse(3, 1, frames=4)
+            game.input.gamepad("LeftX", game.rng.uniform(-1, 1))
+
+    game.add_system(act)
+
+
+class Gossip(Behavior):
+    friend: talos.Entity | None = None
+    heard: dict = {}  # noqa: RUF012
+
+    def init(self, ctx):
+        ctx.events.on("news", self.hear)
+
+    def update(self, ctx, dt):
+        ctx.events.emit("news", {"at": Vec3(ctx.rng.gauss(0, 1), 0, 0)})
+        if ctx.frame % 40 == 7:
+            if self.friend:
+                self.friend.despawn()
+            self.friend = ctx.game.spawn(Mesh(), Light(), parent=ctx.entity, tags=["friend"])
+            self.friend.set("material", roughness=ctx.rng.random())
+            self.friend.set("light", on=False)
+            ctx.entity.teleport((ctx.rng.random(), 9, 0))
+
+    def hear(self, ctx, data):
+        self.heard[ctx.frame % 3, "x"] = Vec3(*data["at"])
+
+
+def behaviours_events_and_overrides(game):
+    game.spawn(Gossip())
+
+
+@talos.component
+class Spark:
+    life: float = 1.0
+
+
+@talos.system
+def fizzle(spark: Spark, t: Transform, me: talos.Self) -> None:
+    spark.life -= me.random() * 0.1
+    t.position += Vec3(spark.life, 0, 0)
+    if spark.life < 0:
+        me.despawn()
+
+
+def kernels_and_hierarchy(game):
+    def shower(game, dt):
+        if game.frame % 9 == 0:
+            batch = game.world.spawn_batch(5, Transform(), Velocity(), Spark())
+            game.spawn(Gossip(), parent=game.entity(batch.handles[0]))
+
+    game.add_system(shower)
+    game.add_system(fizzle)
+
+
+class Tide(talos.Plugin):
+    level = 0.0
+
+    def build(self, game):
+        game.add_system(lambda game, dt: setattr(self, "level", self.level + game.rng.random()))
+
+    def save(self):
+        return {"level": self.level}
+
+    def load(self, data):
+        self.level = data["level"]
+
+
+def a_plugin(game):
+    game.add_plugin(Tide())
+
+
+def a_follow_camera(game):
+    game.camera.follow(game["player"])
+    game.input.mouse(5, 1, frames=150)
+    game.input.axis("move", (1, 0), frames=150)
+
+
+ROWS = [the_yard, held_input, behaviours_events_and_overrides, kernels_and_hierarchy, a_plugin, a_follow_camera]
+
+
+def play(game):
+    """Return the hashes of every tenth frame up to the last, and the events on the way."""
+    hashes, events = {}, []
+    while game.frame < LAST:
+        seq = game.events.seq
+        game.step()
+        events += [(record.frame, record.type) for record in game.events.since(seq)]
+        if game.frame % 10 == 0:
+            hashes[game.frame] = game.state_hash()
+    return hashes, events
+
+
+@pytest.fixture(params=ROWS, ids=lambda row: row.__name__)
+def start(request, yard):
+    games = []
+
+    def start():
+        games.append(talos.load(yard, strict=True))
+        request.param(games[-1])
+        return games[-1]
+
+    yield start
+    for game in games:
+        game.close()
+
+
+def test_restore_then_step_equals_stepping_on(start, tmp_path):
+    game, stranger = start(), start()
+    for moment in MOMENTS:
+        game.step(moment - game.frame)
+        game.snapshot().save(tmp_path / "save")
+        then, future = game.state_hash(), play(game)
+        for restored in (stranger, game):
+            restored.restore(Snapshot.load(tmp_path / "save"))
+            assert (restored.frame, restored.state_hash()) == (moment, then)
+            assert play(restored) == future
+        game.restore(Snapshot.load(tmp_path / "save"))
+
+
+def test_watching_a_game_does_not_change_it(start):
+    watched, alone = start(), start()
+    for _ in range(LAST // 5):
+        watched.step(5)
+        watched.snapshot()
+        watched.draw(0.5)
+        watched.raycast((-8, 10, 6), (0, -1, 0))
+        for handle in watched.world.handles().tolist():
+            watched.describe(handle)
+    alone.step(LAST)
+    assert watched.state_hash() == alone.state_hash()
+
+
+def test_a_save_has_the_same_future_in_another_process(yard, tmp_path):
+    with talos.load(yard) as game:
+        the_yard(game)
+        game.step(70)
+        game.snapshot().save(tmp_path / "save")
+        game.step(100)
+        code = "import sys, talos; g = talos.load(sys.argv[1]); g.restore(talos.Snapshot.load(sys.argv[2]))"
+        command = [sys.executable, "-c", code + "; g.step(100); print(g.state_hash())", yard, tmp_path / "save"]
+        assert subprocess.check_output(command, text=True).strip() == game.state_hash()
