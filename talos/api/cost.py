@@ -7,6 +7,8 @@ from talos.host.runner import Runner
 from talos.wire import PerfSample, Unwired
 
 _MIB = 1 << 20
+_TOUCH_HOOKS = "behaviors.on_touch"  # they run within the physics phase
+_HOOKS = ("behaviors", "behaviors.on_event", _TOUCH_HOOKS)
 
 
 def sample(runner: Runner) -> PerfSample:
@@ -16,8 +18,8 @@ def sample(runner: Runner) -> PerfSample:
     return PerfSample(
         frame=game.frame,
         frame_ms=profiler.tick_ms + render_ms,
-        physics_ms=profiler.ms("physics"),
-        script_ms=profiler.ms("scripts"),
+        physics_ms=profiler.ms("physics") - profiler.ms(_TOUCH_HOOKS),
+        script_ms=sum(map(profiler.ms, _HOOKS)),
         render_ms=render_ms,
         p95_frame_ms=profiler.p95_tick_ms + render_ms,
         draw_calls=counters.get("draw_calls", 0),

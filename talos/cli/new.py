@@ -44,7 +44,8 @@ def _create(folder: Path) -> None:
         settings.write_text(settings.read_text("utf-8").replace('"starter"', name, 1), "utf-8")
     except BaseException:  # half a project would block the next attempt
         for target in parts.values():
-            shutil.rmtree(target) if target.is_dir() else target.unlink(missing_ok=True)
+            shutil.rmtree(target, ignore_errors=True)
+            target.unlink(missing_ok=True)
         raise
 
 

@@ -18,6 +18,7 @@ from talos.game.blame import blame
 from talos.host.console import Console
 from talos.host.runner import Runner
 from talos.host.window import has_display, play
+from talos.scene.look import LARGEST_PICTURE
 
 Setup = Callable[[Game], object]
 
@@ -38,12 +39,21 @@ def run(
     try:
         if not callable(setup):
             raise TalosError(f"talos.run takes the function itself, as in talos.run(setup), not {setup!r}")
+        if size is not None and not _is_size(size):
+            raise TalosError(f"talos.run's size is a width and a height, such as (1280, 720), not {size!r}")
         require_display()
         with running(setup, seed) as runner:
             project = runner.game.project
             play(runner, size=size or project.size, title=title or project.name)
     except TalosError as error:
         raise SystemExit(f"Error: {error}") from None
+
+
+def _is_size(size: object) -> bool:
+    match size:
+        case [int(width), int(height)]:
+            return 1 <= width <= LARGEST_PICTURE and 1 <= height <= LARGEST_PICTURE
+    return False
 
 
 def require_display() -> None:

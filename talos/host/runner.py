@@ -8,6 +8,8 @@ from concurrent.futures import Future
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from talos.errors import TalosError
+
 if TYPE_CHECKING:
     from talos.game import Game
 
@@ -141,5 +143,8 @@ class Runner:
             future.set_result(command())
         except Exception as error:  # it belongs to whoever asked, and the game goes on
             future.set_exception(error)
+        except BaseException:  # such as a behaviour's sys.exit(); whoever asked must not be left waiting
+            future.set_exception(TalosError("the game ended while it was running this command"))
+            raise
         if was_paused and not self.paused:
             self._last = self._clock()  # the time spent paused is not owed

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import pytest
 from websockets.exceptions import ConnectionClosedOK, InvalidStatus
@@ -77,3 +78,17 @@ def test_the_end_of_a_game_closes_its_sockets_politely(bare):
 @pytest.mark.parametrize("headers", [{}, {"Upgrade": "websocket"}])
 def test_a_request_that_is_not_a_handshake_is_told_so(bare, headers):
     assert bare.call("GET", "/stream", None, headers).error == (400, "bad_request")
+
+
+def test_a_reader_that_stops_reading_is_dropped_and_the_game_goes_on(serve):
+    def setup(game):
+        game.add_system(lambda game, dt: game.events.emit("flood", "x" * 100_000))
+
+    api = serve(setup, max_readers=1, patience=0.5)
+    with open_stream(api, max_queue=1, close_timeout=0) as stalled:
+        hear(stalled)
+        [reader] = [thread for thread in threading.enumerate() if thread.name == "stream"]
+        assert api.post("/time", step=400)["frame"] == 400
+        reader.join(60)
+        with open_stream(api) as fresh:
+            assert hear(fresh)["last_seq"] == 400

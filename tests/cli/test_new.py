@@ -3,6 +3,8 @@ import tomllib
 
 import pytest
 
+import talos
+
 
 def test_a_new_project_has_no_mistakes_and_passes_its_own_tests(cli, start, tmp_path):
     folder = tmp_path / "games" / 'Zoë\'s "game"'
@@ -34,3 +36,20 @@ def test_a_full_disk_leaves_no_half_project(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.copyfile", refuse)
     assert os.strerror(28) in cli("new", tmp_path).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_new_project_can_be_won_by_walking_and_jumping(cli, tmp_path):
+    cli("new", tmp_path)
+    with talos.load(tmp_path, strict=True) as game:
+        for coin in ("coin-2", "coin-1", "coin-3", "coin-4", "coin-5"):
+            for _ in range(600):
+                if coin in game:
+                    way = game[coin].position - game["player"].position
+                    level = way.with_y(0).normalized()
+                    game.input.axis("move", (level.x, -level.z))
+                    if way.y > 1.5 and way.with_y(0).length() < 3.6:
+                        game.input.key("Space", down=game.frame % 40 != 0)
+                    else:
+                        game.input.key("Space", down=False)
+                    game.step()
+        assert (game.hud["coins"], game.hud["message"]) == (5, "You found them all!")

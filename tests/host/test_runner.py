@@ -1,3 +1,4 @@
+import sys
 import threading
 
 import pytest
@@ -97,6 +98,13 @@ def test_a_command_that_raises_fails_alone(runner):
     bad, good = runner.submit(lambda: 1 / 0), runner.submit(lambda: "fine")
     runner.pump()
     assert isinstance(bad.exception(0), ZeroDivisionError) and good.result(0) == "fine"
+
+
+def test_a_command_that_ends_the_program_still_answers_whoever_asked(runner):
+    asked = runner.submit(sys.exit)
+    with pytest.raises(SystemExit):
+        runner.pump()
+    assert "ended" in str(asked.exception(0))
 
 
 def test_a_cancelled_command_never_runs(runner):
