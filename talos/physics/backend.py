@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from msgspec import Struct
@@ -122,6 +122,13 @@ class Motion(NamedTuple):
     rotation: NDArray[np.float32]
     linear: NDArray[np.float32]
     angular: NDArray[np.float32]
+
+    def joined(self, other: "Motion") -> "Motion":
+        """Return the rows of both."""
+        if not len(self.entities):
+            return other
+        columns: list[Any] = [np.concatenate(pair) for pair in zip(self, other, strict=True)]
+        return Motion(*columns)
 
 
 class Backend(Protocol):

@@ -1,5 +1,7 @@
 """Keeps a solver and the world alike: tells the solver what was written, and writes back what the solver moved."""
 
+from collections.abc import Collection
+
 import numpy as np
 from msgspec import Struct, structs
 
@@ -25,6 +27,13 @@ class MirrorState(Struct, array_like=True):
     seen: list[Seen]
 
 
+class Synced(Struct):
+    """What a sync did besides moving things."""
+
+    rebuilt: Collection[int]  # entities whose components were read afresh
+    removed: set[Part]  # perhaps to be replaced
+
+
 class Mirror:
     """One solver, and the specs that it holds."""
 
@@ -44,6 +53,11 @@ class Mirror:
     def body_of(self, entity: int) -> int:
         """Return the body that an entity's solid part is on, or 0 if it is fixed."""
         return self.parts[Part(entity, Role.SOLID)].body
+
+    def is_fixed(self, entity: int) -> bool:
+        """Return whether an entity has a solid part that is on no body."""
+        part = self.parts.get(Part(entity, Role.SOLID))
+        return part is not None and not part.body
 
     def drive(self, dt: float) -> None:
         """Move each kinematic body's `Transform` by its `Velocity`."""
@@ -66,17 +80,17 @@ class Mirror:
             if any(spin):
                 transform.rotation = (Quat.from_axis_angle(spin, spin.length()) * transform.rotation).normalized()
 
-    def sync(self) -> set[Part] | None:
-        """Tell the solver all that has changed. Return the parts that were removed or replaced; None if nothing changed.
+    def sync(self) -> Synced | None:
+        """Tell the solver all that has changed; return None if nothing has.
 
         A bad value raises `TalosError` before the solver has been told anything.
         """
         self._equip()
         plan = self.survey.plan()
-        removed = self._apply(plan) if plan else None
+        synced = Synced(plan.rebuilt.keys(), self._apply(plan)) if plan else None
         self.survey.accept(plan)
         self.teleported.clear()
-        return removed
+        return synced
 
     def _equip(self) -> None:
         """Give every body a `Velocity`."""
@@ -172,25 +186,21 @@ class Mirror:
         world, survey, handles = self._world, self.survey, motion.entities
         if not len(handles):
             return
-        survey.velocities.write(handles, linear=motion.linear, angular=motion.angular)
+        survey.velocities.write(handles, motion.linear, motion.angular)
         if not len(self._children):
-            survey.transforms.write(handles, position=motion.position, rotation=motion.rotation)
+            survey.transforms.write(handles, motion.position, motion.rotation)
             return
         roots = ~world.has(handles, Parent)
-        survey.transforms.write(handles[roots], position=motion.position[roots], rotation=motion.rotation[roots])
+        survey.transforms.write(handles[roots], motion.position[roots], motion.rotation[roots])
         for row in sorted(np.flatnonzero(~roots), key=lambda row: len(ancestors(world, int(handles[row])))):
-            position, rotation = self._local(
-                int(handles[row]), Vec3(*motion.position[row]), Quat(*motion.rotation[row])
-            )
-            survey.transforms.write(
-                handles[row : row + 1], position=np.float32([position]), rotation=np.float32([rotation])
-            )
+            local = self._local(int(handles[row]), Vec3(*motion.position[row]), Quat(*motion.rotation[row]))
+            survey.transforms.write(handles[row : row + 1], *(np.array([part], np.float32) for part in local))
         # The solver has moved these children already. A child with a body of its own has yet to follow its parent.
         self._app.hierarchy.propagate()
-        carried = survey.children.changes().handles
-        if len(carried):
-            free = world.has(carried, RigidBody) | world.has(carried, Controller)
-            survey.children.look(carried[~free | np.isin(carried, handles)])
+        carried = survey.children.changes()
+        if len(children := carried.handles):
+            free = world.has(children, RigidBody) | world.has(children, Controller)
+            survey.children.take(carried.only(~free | np.isin(children, handles)))
 
     def _local(self, entity: int, position: Vec3, rotation: Quat) -> tuple[Vec3, Quat]:
         parent = parent_of(self._world, entity)

@@ -5,14 +5,12 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-import numpy as np
-
 from talos.core.app import App
 from talos.core.plugin import EntityRef, Plugin
 from talos.core.transform import Transform, Velocity
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
-from talos.physics.backend import Motion, RayHit, Sieve, SolverError, find_backend
+from talos.physics.backend import RayHit, Sieve, SolverError, find_backend
 from talos.physics.characters import Characters
 from talos.physics.components import Controller, RigidBody
 from talos.physics.handles import BodyHandle, ControllerHandle
@@ -21,7 +19,7 @@ from talos.physics.queries import Queries, vector_argument
 from talos.physics.saving import PhysicsState, parse, seal, unseal
 from talos.physics.survey import blamed
 from talos.physics.touches import Touches
-from talos.physics.watch import flag_differences
+from talos.physics.watch import flag_differences, scatter
 from talos.scene.meta import Meta
 
 log = logging.getLogger(__name__)
@@ -42,10 +40,10 @@ class PhysicsPlugin(Plugin):
     def build(self, game: App) -> None:
         self._app = game
         self._make_backend = partial(find_backend(self._meta.physics), self._meta.gravity, game.dt)
-        self._characters = Characters(game, self._meta.gravity[1])
         self._touches = Touches(game)
         self._start_afresh()
         flag_differences.prepare()
+        scatter.prepare()
         game.playable = Controller
         game.add_system(self._tick, "physics", name="physics.step")
         game.add_context("body", self._body_handle)
@@ -127,33 +125,34 @@ class PhysicsPlugin(Plugin):
     def _start_afresh(self) -> None:
         """Begin with an empty solver, which the next tick fills from the world's components."""
         self._mirror = Mirror(self._app, self._make_backend())
+        self._characters = Characters(self._app, self._mirror, self._meta.gravity[1])
         self._queries = Queries(self._app, self._mirror, self._make_backend)
         self._touches.doubt()
 
     def _sync(self) -> bool:
         self._app.hierarchy.update()
-        removed = self._mirror.sync()
+        synced = self._mirror.sync()
         self._queries.forget()
-        if removed:
-            self._touches.doubt(removed)
-        return removed is not None
+        if synced:
+            self._characters.forget(synced.rebuilt)
+            if synced.removed:
+                self._touches.doubt(synced.removed)
+        return synced is not None
 
     def _tick(self, app: App, dt: float) -> None:
         mirror, backend = self._mirror, self._mirror.backend
         try:
             mirror.drive(dt)
-            if self._sync() and len(self._characters):
+            changed = self._sync()
+            if changed and len(self._characters):
                 backend.refresh()
-            strides = self._characters.move(mirror, dt)
+            strides = self._characters.move(dt, disturbed=changed)
             contacts = backend.step()
             motion = backend.motion()
         except SolverError as error:
             self._start_afresh()
             raise blamed(app, error.entity, error) from None
-        if strides:
-            both = len(motion.entities)
-            motion = Motion(*map(np.concatenate, zip(motion, strides, strict=True))) if both else strides
-        mirror.write_back(motion)
+        mirror.write_back(motion.joined(strides) if strides else motion)
         self._touches.report(contacts, mirror.parts)
 
     def _body_handle(self, entity: EntityRef) -> BodyHandle | None:

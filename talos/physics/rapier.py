@@ -1,11 +1,12 @@
 """The backend on Rapier, in three dimensions."""
 
+import os
 from collections.abc import Callable, Iterable
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from importlib.metadata import version
 from itertools import chain
 from operator import attrgetter
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -35,6 +36,8 @@ R = TypeVar("R")
 
 # By default Rapier ignores pairs without a dynamic body, so a character would pass through a fixed trigger unseen.
 _ANY_MOVING_PAIR = rp.ActiveCollisionTypes.all() - rp.ActiveCollisionTypes.FIXED_FIXED
+_WORKERS = "RAYON_NUM_THREADS"
+_triple = cast("Callable[[Vec3], Triple]", tuple)  # to a type checker, a Vec3 may have any length
 _NO_FLAGS = rp.QueryFilterFlags.empty()
 _ALREADY_TOUCHING = rp.ShapeCastOptions(1e-4, 0.0, True, True)  # with a reach of 0 Rapier looks at nothing
 
@@ -58,6 +61,24 @@ def _guarded(method: Callable[P, R]) -> Callable[P, R]:
             raise SolverError(f"the physics solver failed in {method.__name__}: {error}") from None
 
     return call
+
+
+@cache
+def _shared_workers() -> int:
+    """Start Rapier's shared pool with one worker, unless it has started already, and return its size.
+
+    The machine's cores must not reach the simulation. A world with a pool of its own hands every step to another
+    thread, which can cost more than a small scene's step; with the shared pool it stays on the caller's.
+    """
+    before = os.environ.get(_WORKERS)
+    os.environ[_WORKERS] = "1"
+    try:
+        return rp.PhysicsWorld().num_threads
+    finally:
+        if before is None:
+            del os.environ[_WORKERS]
+        else:
+            os.environ[_WORKERS] = before
 
 
 @lru_cache(maxsize=256)
@@ -95,10 +116,14 @@ class Rapier:
         self._adopt(world, {}, ())
 
     def _adopt(self, world: rp.PhysicsWorld, specs: dict[int, BodySpec], unweighed: Iterable[int]) -> None:
-        world.set_num_threads(1)  # results must not depend on the machine's cores
-        world.event_handler = self._events = rp.ChannelEventCollector()
+        if _shared_workers() != 1:
+            world.set_num_threads(1)
+        world.physics_pipeline.counters.disable()
+        self._events = rp.ChannelEventCollector()
+        world.event_handler = self._events  # type: ignore[assignment]  # the stubs leave out their own collector
         self._world, self._queries = world, world.query_pipeline
         self._specs = specs
+        self._filters: dict[Sieve, rp.QueryFilter] = {}
         self._unweighed = dict.fromkeys(unweighed)  # bodies whose mass or parts have changed
         self._body_handles = {body.user_data: handle for handle, body in world.rigid_bodies}
         self._bodies = {entity: world.rigid_bodies[handle] for entity, handle in self._body_handles.items()}
@@ -134,6 +159,7 @@ class Rapier:
         self._dynamic.pop(self._body_handles[entity], None)
         self._specs.pop(entity, None)
         self._unweighed.pop(entity, None)
+        self._filters.clear()
         self._reading = None
 
     @_guarded
@@ -152,10 +178,10 @@ class Rapier:
     @_guarded
     def push(self, entity: int, direction: Vec3, speed: float, impulse: float) -> float:
         body = self._bodies[entity]
-        needed = (speed - body.linvel.dot(direction)) * body.mass
+        needed = (speed - body.linvel.dot(_triple(direction))) * body.mass
         if needed > 0:
-            body.apply_impulse(direction * min(needed, impulse))
-        return body.linvel.dot(direction)
+            body.apply_impulse(_triple(direction * min(needed, impulse)))
+        return body.linvel.dot(_triple(direction))
 
     @_guarded
     def carry(self, entity: int, point: Vec3) -> tuple[Vec3, Quat]:
@@ -164,7 +190,7 @@ class Rapier:
         then = body.predict_position_using_velocity(self._dt) if body.is_dynamic else body.next_position
         if then.bitwise_equal(now):
             return Vec3(0, 0, 0), Quat()
-        moved = then.transform_point(now.inverse().transform_point(point))
+        moved = then.transform_point(now.inverse().transform_point(_triple(point)))
         return Vec3(*moved.to_tuple()) - point, Quat(*(then.rotation * now.rotation.inverse()).quaternion)
 
     @_guarded
@@ -266,19 +292,21 @@ class Rapier:
 
     @_guarded
     def raycast(self, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve) -> RayHit | None:
-        found = self._queries.cast_ray_and_get_normal(rp.Ray(origin, direction), reach, True, self._filter(sieve))
+        ray = rp.Ray(_triple(origin), _triple(direction))
+        found = self._queries.cast_ray_and_get_normal(ray, reach, True, self._filter(sieve))
         if found is None:
             return None
         handle, hit = found
         normal = Vec3(*hit.normal.to_tuple()) if hit.toi else -direction
-        return RayHit(self._parts[handle].entity, origin + direction * hit.toi, normal, hit.toi)
+        point = Vec3(*ray.point_at(hit.toi).to_tuple())
+        return RayHit(self._parts[handle].entity, point, normal, hit.toi)
 
     @_guarded
     def sweep(
         self, shape: Shape, centre: Vec3, direction: Vec3, reach: float, sieve: Sieve, gap: float = 0.0
     ) -> RayHit | None:
-        options = rp.ShapeCastOptions(reach, gap, False, True)
-        found = self._queries.cast_shape(rp.Isometry3(centre), direction, _shape(shape), options, self._filter(sieve))
+        pose, options = rp.Isometry3(_triple(centre)), rp.ShapeCastOptions(reach, gap, False, True)
+        found = self._queries.cast_shape(pose, _triple(direction), _shape(shape), options, self._filter(sieve))
         if found is None:
             return None
         handle, hit = found
@@ -287,7 +315,7 @@ class Rapier:
 
     @_guarded
     def overlap(self, shape: Shape, centre: Vec3, sieve: Sieve) -> RayHit | None:
-        pose, down = rp.Isometry3(centre), (0.0, -1.0, 0.0)
+        pose, down = rp.Isometry3(_triple(centre)), (0.0, -1.0, 0.0)
         found = self._queries.cast_shape(pose, down, _shape(shape), _ALREADY_TOUCHING, self._filter(sieve))
         if found is None:
             return None
@@ -297,6 +325,8 @@ class Rapier:
         return RayHit(self._parts[handle].entity, point, normal, max(depth, 0.0))
 
     def _filter(self, sieve: Sieve) -> rp.QueryFilter:
+        if (known := self._filters.get(sieve)) is not None:
+            return known
         flags = _NO_FLAGS if sieve.triggers else rp.QueryFilterFlags.EXCLUDE_SENSORS
         if not sieve.dynamic:
             flags |= rp.QueryFilterFlags.EXCLUDE_DYNAMIC
@@ -305,7 +335,8 @@ class Rapier:
         if not sieve.hidden and len(sieve.exclude) <= 1 and sieve.exclude <= self._bodies.keys():
             # The usual case, a character that looks past itself, needs no call back into Python.
             body = next((self._body_handles[entity] for entity in sieve.exclude), None)
-            return rp.QueryFilter(flags, exclude_rigid_body=body)
+            self._filters[sieve] = rp.QueryFilter(flags, exclude_rigid_body=body)
+            return self._filters[sieve]
         bodies = {self._body_handles[entity] for entity in sieve.exclude if entity in self._bodies}
 
         def passes(handle: rp.ColliderHandle, collider: rp.Collider) -> bool:

@@ -1,4 +1,4 @@
-"""Reads an entity's components into the specs that a solver takes. Nothing reaches a solver but through these checks."""
+"""Reads an entity's components into the specs that a solver takes. All that reaches one is checked here."""
 
 import math
 from collections.abc import Sequence

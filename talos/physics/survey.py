@@ -14,7 +14,7 @@ from talos.errors import TalosError
 from talos.physics.backend import Pose, Triple
 from talos.physics.components import Controller, RigidBody
 from talos.physics.recipes import PHYSICAL, Recipe, checked_pose, checked_velocity, read_recipe
-from talos.physics.watch import NO_CHANGES, Changes, Handles, Watch
+from talos.physics.watch import NO_CHANGES, Changes, Watch
 
 R = TypeVar("R")
 _POSE = ("position", "rotation", "scale")
@@ -69,16 +69,19 @@ class Survey:
         rebuilt = self._with_descendants(set(np.concatenate(whole).tolist()), settings)
         return Plan(
             {entity: self._ask(entity, read_recipe, world, entity) for entity in sorted(rebuilt)},
-            self._read(transforms.handles, rebuilt, checked_pose, Transform, "position", "rotation"),
-            self._read(velocities.handles, rebuilt, checked_velocity, Velocity, "linear", "angular"),
+            self._read(transforms, rebuilt, checked_pose),
+            self._read(velocities, rebuilt, checked_velocity),
             changes,
         )
 
     def accept(self, plan: Plan | None) -> None:
         """Note that the solver has been told all of `plan`."""
         mark, structure = self._world.mark(), self._world.structure
-        for index, watch in enumerate(self.watches):
-            watch.accept(plan.changes[index] if plan else NO_CHANGES, mark, structure)
+        if plan:
+            for watch, changes in zip(self.watches, plan.changes, strict=True):
+                watch.take(changes)
+        for watch in self.watches:
+            watch.rest(mark, structure)
 
     def _with_descendants(self, entities: set[int], settings: list[Changes]) -> set[int]:
         """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""
@@ -94,15 +97,11 @@ class Survey:
             entities.update(*generations(world, head))
         return entities
 
-    def _read(
-        self, handles: Handles, skip: set[int], check: Callable[..., R], cls: type, one: str, two: str
-    ) -> dict[int, R]:
-        if not len(handles):
-            return {}
-        handles = np.sort(handles)
-        columns = (self._world.read(handles, cls, field).tolist() for field in (one, two))
-        rows = zip(handles.tolist(), *columns, strict=True)
-        return {entity: self._ask(entity, check, first, second) for entity, first, second in rows if entity not in skip}
+    def _read(self, changes: Changes, skip: set[int], check: Callable[..., R]) -> dict[int, R]:
+        """Return what `check` makes of each changed entity's first two fields."""
+        columns = (words.view(np.float32).tolist() for words in changes.words[:2])
+        rows = sorted(zip(changes.handles.tolist(), *columns, strict=True))
+        return {entity: self._ask(entity, check, *values) for entity, *values in rows if entity not in skip}
 
     def _ask(self, entity: int, check: Callable[..., R], *values: object) -> R:
         try:

@@ -131,7 +131,7 @@ class Walker:
         return centre, hits
 
     def _approach(self, centre: Vec3, move: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, Vec3, RayHit | None]:
-        """Move as far as the first thing in the way. Return the new centre, what is left of the move, and that thing."""
+        """Move as far as the first thing in the way. Return the new centre, the rest of the move, and that thing."""
         length = move.length()
         if length < _TINY / 10:
             return centre, ZERO, None
@@ -177,7 +177,8 @@ class Walker:
         if hit is None or not hit.distance or hit.normal.y < self._steepest:
             return None
         drop = hit.distance - self._half_segment - self._radius / hit.normal.y
-        touch = centre + DOWN * (drop + self._half_segment) - hit.normal * self._radius
+        (x, y, z), (nx, ny, nz), radius = centre, hit.normal, self._radius
+        touch = Vec3(x - nx * radius, y - drop - self._half_segment - ny * radius, z - nz * radius)
         return RayHit(hit.handle, touch, hit.normal, drop) if drop <= reach else None
 
     def _is_ledge(self, hit: RayHit) -> bool:

@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from talos.ecs import World, kernel, schema_of, slot_of, table_of
+from talos.ecs import Columns, World, kernel, schema_of, slot_of, table_of
 
 Handles = NDArray[np.int64]
 Words = NDArray[np.uint32]
+Cells = NDArray[np.float32]
 NOBODY: Handles = np.empty(0, np.int64)
 
 
@@ -25,17 +26,32 @@ def flag_differences(words: Words, slots: Handles, seen: Words, bit: int, flags:
             flags[row] |= bit
 
 
+@kernel("void(const f4[:, ::1], const i8[:, ::1], f4[:, ::1], f4[:, ::1])")
+def scatter(values: Cells, routes: Handles, column: Cells, seen: Cells) -> None:
+    """Copy rows of `values`. A route is the row there, the row in `column`, and the slot in `seen`."""
+    for route in range(len(routes)):
+        for axis in range(values.shape[1]):
+            value = values[routes[route, 0], axis]
+            column[routes[route, 1], axis] = value
+            seen[routes[route, 2], axis] = value
+
+
 def _words(column: NDArray[Any]) -> Words:
-    cells = column.astype(np.uint32) if column.dtype == np.bool_ else np.ascontiguousarray(column).view(np.uint32)
+    cells = column.astype(np.uint32) if column.dtype == np.bool_ else column.view(np.uint32)
     return cells.reshape(len(column), -1)
 
 
 class Changes(NamedTuple):
-    """Entities that differ or are new, with a bit in `flags` for each field that does; and those no longer there."""
+    """Entities that differ or are new, and those that are no longer there."""
 
     handles: Handles = NOBODY
-    flags: Handles = NOBODY
+    flags: Handles = NOBODY  # a bit for each field that differs
+    words: Sequence[Words] = ()  # each field as it is now
     gone: Handles = NOBODY
+
+    def only(self, chosen: NDArray[Any]) -> "Changes":
+        """Return the changes to some of the entities, given as a mask or as indices."""
+        return Changes(self.handles[chosen], self.flags[chosen], [field[chosen] for field in self.words])
 
 
 NO_CHANGES = Changes()
@@ -52,18 +68,20 @@ class Watch:
     """Some fields of one component, as last seen on the entities that have one of `among`, or on all."""
 
     def __init__(self, world: World, cls: type, fields: Sequence[str], among: Sequence[type] = ()) -> None:
-        self._world, self._cls, self._fields = world, cls, tuple(fields)
+        self._world, self._names = world, tuple(fields)
+        self._fields = [schema_of(cls).field(name) for name in fields]
         self._all = world.query(cls)
         narrowed = [world.query(cls, with_=[one], without=list(among[:n])) for n, one in enumerate(among)]
         self._queries = narrowed or [self._all]
-        self._columns = [schema_of(cls).field(name) for name in fields]
         self._owners: Handles = NOBODY  # by slot, as are the rows of `_seen`
-        self._seen: list[Words] = [np.empty((0, max(field.size // 4, 1)), np.uint32) for field in self._columns]
-        self._mark = self._version = -1
+        self._seen: list[Words] = [np.empty((0, max(field.size // 4, 1)), np.uint32) for field in self._fields]
+        self._mark = self._structure = -1
+        self._routed: tuple[int, bytes] | None = None
+        self._routes: list[tuple[Columns, Handles]] = []
 
     def bit(self, field: str) -> int:
         """Return the bit of `Changes.flags` that stands for a field."""
-        return 1 << self._fields.index(field)
+        return 1 << self._names.index(field)
 
     def written_since(self, mark: int) -> bool:
         """Return whether anyone may have written the component since `mark`."""
@@ -74,42 +92,43 @@ class Watch:
         if not self._all.written_since(self._mark):
             return NO_CHANGES
         written = [query for query in self._queries if query.written_since(self._mark)]
-        found = [
-            self._compare(rows)
-            for query in written
-            for (rows,) in query.tables(readonly=True)
-            if table_of(rows).written_since(self._mark, self._columns)
-        ]
-        gone = self._gone() if any(query.version > self._version for query in written) else NOBODY
-        found = [changes for changes in found if len(changes[0])]
+        tables = (rows for query in written for (rows,) in query.tables(readonly=True))
+        compared = (self._compare(rows) for rows in tables if table_of(rows).written_since(self._mark, self._fields))
+        found = [changes for changes in compared if changes is not NO_CHANGES]
+        gone = self._gone() if any(query.version > self._structure for query in written) else NOBODY
         if not found:
             return Changes(gone=gone) if len(gone) else NO_CHANGES
-        return Changes(np.concatenate([one[0] for one in found]), np.concatenate([one[1] for one in found]), gone)
+        if len(found) == 1:
+            return Changes(*found[0][:3], gone)
+        handles, flags, words, _ = zip(*found, strict=True)
+        fields = [np.concatenate(field) for field in zip(*words, strict=True)]
+        return Changes(np.concatenate(handles), np.concatenate(flags), fields, gone)
 
-    def accept(self, changes: Changes, mark: int, structure: int) -> None:
-        """Take as seen all that `changes` returned, as of the world's present mark and structure."""
-        if changes is not NO_CHANGES:
+    def take(self, changes: Changes) -> None:
+        """Take some changes as seen."""
+        if len(changes.gone):
             self._owners[slot_of(changes.gone)] = 0
-            self.look(changes.handles)
-        self._mark, self._version = mark, structure
+        if len(changes.handles):
+            slots = self._slots(changes.handles)
+            self._owners[slots] = changes.handles
+            for seen, words in zip(self._seen, changes.words, strict=True):
+                seen[slots] = words
 
-    def look(self, handles: Handles) -> None:
-        """Take these entities as seen."""
-        if len(handles):
-            slots = self._slots(handles)
-            self._owners[slots] = handles
-            for name, seen in zip(self._fields, self._seen, strict=True):
-                seen[slots] = _words(self._world.read(handles, self._cls, name))
+    def rest(self, mark: int, structure: int) -> None:
+        """Note that every change has been taken, as of the world's present mark and structure."""
+        self._mark, self._structure = mark, structure
 
-    def write(self, handles: Handles, **columns: NDArray[np.float32]) -> None:
-        """Write fields of entities that have been seen, without that counting as a change.
+    def write(self, handles: Handles, *fields: Cells) -> None:
+        """Write the first fields of entities that have been seen, without that counting as a change.
 
-        Nobody else may have written the component since `accept`.
+        Nobody else may have written the component since `rest`.
         """
-        slots = slot_of(handles)
-        for name, values in columns.items():
-            self._world.write(handles, self._cls, name, values)
-            self._seen[self._fields.index(name)][slots] = values.view(np.uint32)
+        if self._routed != (key := (self._world.structure, handles.tobytes())):
+            self._routed, self._routes = key, self._route(handles)
+        for name, values, words in zip(self._names, fields, self._seen, strict=False):
+            seen = words.view(np.float32)
+            for rows, routes in self._routes:
+                scatter(values, routes, getattr(rows, name), seen)
         self._mark = self._world.mark()
 
     def save(self) -> Seen:
@@ -119,33 +138,50 @@ class Watch:
 
     def load(self, saved: Seen) -> None:
         """Take back, in a new watch, what `save` returned."""
-        handles = np.frombuffer(saved.handles, np.int64)
-        if len(handles):
-            slots = self._slots(handles)
-            self._owners[slots] = handles
-            for data, seen in zip(saved.fields, self._seen, strict=True):
-                seen[slots] = np.frombuffer(data, np.uint32).reshape(len(slots), -1)
+        if len(handles := np.frombuffer(saved.handles, np.int64)):
+            words = [np.frombuffer(data, np.uint32).reshape(len(handles), -1) for data in saved.fields]
+            self.take(Changes(handles, words=words))
 
-    def _compare(self, rows: Any) -> tuple[Handles, Handles]:
+    def _route(self, handles: Handles) -> list[tuple[Columns, Handles]]:
+        """Return each table that holds some of `handles`, with the routes that `scatter` takes."""
+        source = np.full(len(self._owners), -1)
+        source[slot_of(handles)] = np.arange(len(handles))
+        found = []
+        for (rows,) in [table for query in self._queries for table in query.tables()]:
+            slots = slot_of(rows.handles)
+            if len(chosen := (source[slots] >= 0).nonzero()[0]):
+                routes = np.empty((len(chosen), 3), np.int64)
+                routes[:, 0], routes[:, 1], routes[:, 2] = source[slots[chosen]], chosen, slots[chosen]
+                found.append((rows, routes))
+        return found
+
+    def _compare(self, rows: Columns) -> Changes:
         handles = rows.handles
         slots = self._slots(handles)
         flags = np.negative(self._owners[slots] != handles, dtype=np.int64)  # a newcomer differs in every field
-        for index, name in enumerate(self._fields):
-            flag_differences(_words(getattr(rows, name)), slots, self._seen[index], 1 << index, flags)
-        rows = flags.nonzero()[0]
-        return handles[rows], flags[rows]
+        fields = [_words(getattr(rows, name)) for name in self._names]
+        for index, words in enumerate(fields):
+            flag_differences(words, slots, self._seen[index], 1 << index, flags)
+        different = flags.nonzero()[0]
+        return Changes(handles, flags, fields).only(different) if len(different) else NO_CHANGES
 
     def _gone(self) -> Handles:
         members = np.concatenate([query.handles() for query in self._queries])
         slots = self._slots(members) if len(members) else NOBODY
         others = self._owners.copy()
         others[slots[others[slots] == members]] = 0
-        return others[others != 0]
+        gone: Handles = others[others != 0]
+        return gone
 
     def _slots(self, handles: Handles) -> Handles:
-        slots: Handles = np.ascontiguousarray(slot_of(handles), np.int64)
+        slots: Handles = slot_of(handles)
         if (needed := int(slots.max()) + 1) > len(self._owners):
-            extra = 2 * needed - len(self._owners)
-            self._owners = np.pad(self._owners, (0, extra))
-            self._seen = [np.pad(seen, ((0, extra), (0, 0))) for seen in self._seen]
+            self._owners = _grown(self._owners, 2 * needed)
+            self._seen = [_grown(seen, 2 * needed) for seen in self._seen]
         return slots
+
+
+def _grown(rows: NDArray[Any], count: int) -> NDArray[Any]:
+    grown = np.zeros((count, *rows.shape[1:]), rows.dtype)
+    grown[: len(rows)] = rows
+    return grown

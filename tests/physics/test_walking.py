@@ -1,6 +1,7 @@
 """A character's capsule against the bare solver."""
 
 import math
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -147,6 +148,6 @@ def test_no_wandering_among_rubble_gets_it_stuck_or_through_a_wall(seed):
         hiker.rise = 4.5 if hiker.grounded and rng.random() < 0.3 else hiker.rise
         trail = [hiker.feet, *hiker.go(Quat.from_yaw(rng.uniform(0, math.tau)) * AHEAD, 50)]
         assert all(abs(feet.x) < 5.13 and abs(feet.z) < 5.13 and feet.y > -0.02 for feet in trail)
-        assert max((b - a).with_y(0).length() for a, b in zip(trail, trail[1:], strict=False)) < 0.2
+        assert max((b - a).with_y(0).length() for a, b in pairwise(trail)) < 0.2
     hiker.go(STILL, 90)
     assert hiker.grounded
