@@ -116,7 +116,7 @@ def demo(flags: "list[str]") -> int:
         return run(PYTHON, "-m", "talos", "run", GAME, *flags)
     say("there is no display, so the game plays itself and is recorded")
     shutil.rmtree(ROOT / RECORDING, ignore_errors=True)  # the last demo's pictures
-    recording = ("--record", ROOT / RECORDING, "--seconds", 30, "--fps", 4, "--size", "960x540")
+    recording = ("--record", ROOT / RECORDING, "--seconds", 22, "--fps", 4, "--size", "960x540")
     return run(PYTHON, "-m", "talos", "run", f"{GAME}/autoplay.py", *recording, *flags)
 
 
