@@ -24,7 +24,7 @@ class Plugin:
         """Catch up with the world, once a scene and its `setup` have spawned their entities."""
 
     def save(self) -> object:
-        """Return this plugin's state as plain data, bytes or msgspec structs; None when it has none.
+        """Return this plugin's state as plain data, bytes or msgspec structs. Leave it be if there is none.
 
         Equal states must give equal data, and saving must change nothing.
         """

@@ -9,7 +9,7 @@ class Profiler:
     """Wall-clock milliseconds by span, and counters that subsystems report."""
 
     def __init__(self) -> None:
-        self.spans: dict[str, float] = {}  # the latest cost of each phase, each system, "scripts" and "render"
+        self.spans: dict[str, float] = {}  # the latest cost of each phase and system, and of "render"
         self.counters: dict[str, int] = {}  # such as "draw_calls", "instances" and "triangles"
         self.ticks: deque[float] = deque(maxlen=_WINDOW)  # whole ticks, oldest first
 

@@ -1,7 +1,9 @@
 """`Behavior`: Python code on one entity, whose declared fields are its saved state."""
 
 from copy import deepcopy
-from inspect import get_annotations
+from dataclasses import MISSING, Field, field
+from inspect import get_annotations, iscoroutinefunction, isfunction, isgeneratorfunction, signature
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 from talos.errors import TalosError, suggest
@@ -10,10 +12,25 @@ if TYPE_CHECKING:
     from talos.game.context import Context
     from talos.game.entity import Entity
 
-REQUIRED = object()
+
+def _check_hook(hook: FunctionType, parameters: list[str]) -> None:
+    usage = f"write it as def {hook.__name__}({', '.join(parameters)})"
+    if iscoroutinefunction(hook) or isgeneratorfunction(hook):
+        raise TalosError(f"{hook.__qualname__} would never run, and a wait cannot be saved; {usage}, with no yield")
+    try:
+        signature(hook, follow_wrapped=False).bind(*parameters)
+    except TypeError:
+        raise TalosError(f"{hook.__qualname__} has the wrong parameters; {usage}") from None
 
 
-@dataclass_transform(kw_only_default=True, eq_default=False)
+def _default(declared: object) -> object:
+    """Return a value of one's own from a class's default, or from its `dataclasses.field`; MISSING if there is none."""
+    if isinstance(declared, Field):
+        return _default(declared.default) if declared.default_factory is MISSING else declared.default_factory()
+    return declared if declared is MISSING else deepcopy(declared)
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
 class Behavior:
     """Subclass it, annotate the fields that it remembers, and override the hooks that it needs."""
 
@@ -31,13 +48,17 @@ class Behavior:
         ]
         if taken := next((name for name in names if hasattr(Behavior, name)), None):
             raise TalosError(f'{cls.__name__} has a field "{taken}", which is the name of a hook; rename it')
-        cls._defaults = {name: getattr(cls, name, REQUIRED) for name in names}
+        for hook, model in vars(Behavior).items():
+            if not hook.startswith("_") and isfunction(own := vars(cls).get(hook)):
+                _check_hook(own, list(signature(model).parameters))
+        cls._defaults = {name: getattr(cls, name, MISSING) for name in names}
 
     def __init__(self, **state: Any) -> None:
         for name, default in self._defaults.items():
-            if name not in state and default is REQUIRED:
+            value = state.pop(name) if name in state else _default(default)
+            if value is MISSING:
                 raise TalosError(f'{type(self).__name__} needs a value for "{name}"; give one, or a default')
-            setattr(self, name, state.pop(name) if name in state else deepcopy(default))
+            setattr(self, name, value)
         for name in state:
             raise TalosError(f'{type(self).__name__} has no field "{name}"{suggest(name, self._defaults)}')
 

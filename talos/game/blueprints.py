@@ -101,7 +101,7 @@ class Blueprints:
             problems.add(str(scene.path), f"its prefabs come to over {MAX_ENTITIES:,} entities; use fewer")
 
     def build(self, doc: PrefabDoc, place: str) -> Blueprint | None:
-        """Return the blueprint of a document; None if a part of it, or its prefab, has a mistake that has been noted."""
+        """Return the blueprint of a document; None if a part of it, or its prefab, has a mistake, now noted."""
         inherited: tuple[Blueprint, ...] = ()
         own_children, numbers = doc.children, {_key(part): n for n, part in enumerate(doc.components, 1)}
         self._refuse_repeats(doc, place)
@@ -152,7 +152,7 @@ class Blueprints:
     def _prefab(self, name: str) -> Blueprint | None:
         places = self.scene.prefab_places
         if name not in places:
-            raise TalosError(f'unknown prefab "{name}"{suggest(name, places)}')
+            raise TalosError(f'unknown prefab "{name}"{self._problems.suggest(name, places)}')
         if name in self._open:
             raise TalosError(f"prefabs contain each other: {' -> '.join([*self._open, name])}; break the circle")
         if name in self.scene.prefabs and name not in self.prefabs and name not in self._faulty:
@@ -208,7 +208,7 @@ class Blueprints:
     def _stand_in(self, id: object) -> Entity:
         """Check a reference to an entity that is not spawned yet."""
         if not isinstance(id, str) or id not in self.scene.entities:
-            raise TalosError(f'the scene has no entity "{id}"{suggest(str(id), self.scene.entities)}')
+            raise TalosError(f'the scene has no entity "{id}"{self._problems.suggest(str(id), self.scene.entities)}')
         return object.__new__(Entity)
 
 

@@ -52,7 +52,7 @@ def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, objec
     if any(getattr(view, name) != value for name, value in values.items()):
         # Made as a new value, so that the class's own checks see the fields together before any is written.
         world.add(handle, replace(world.copy(handle, cls), **values))
-    return {schema.by_name[name].json_name: schema.by_name[name].to_json(getattr(view, name)) for name in values}
+    return {each.json_name: each.to_json(values[each.name]) for each in schema.fields if each.name in values}
 
 
 def overrides_of(world: World, handle: int) -> dict[str, dict[str, Any]]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from talos.camera.components import Camera
 from talos.ecs import World
-from talos.errors import suggest
 from talos.game.blueprints import Blueprint, Blueprints
 from talos.physics.recipes import PHYSICAL, read_recipe
 from talos.scene.reading import Problems
@@ -16,7 +15,7 @@ def check_cameras(blueprints: Blueprints, problems: Problems) -> None:
     for id, blueprint in blueprints.entities.items():
         for part in (use.value for use in blueprint.components):
             if isinstance(part, Camera) and part.follow and part.follow not in scene.entities:
-                hint = suggest(part.follow, scene.entities)
+                hint = problems.suggest(part.follow, scene.entities)
                 problems.add(scene.place(id), f'its camera follows no entity "{part.follow}"{hint}')
 
 

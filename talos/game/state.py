@@ -11,6 +11,7 @@ from talos.core.events import Message, Touch
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
 from talos.core.input.controls import InputState
+from talos.core.plugin import Plugin
 from talos.errors import TalosError
 from talos.game.blame import blame
 from talos.game.snapshot import Part, Snapshot
@@ -41,6 +42,8 @@ def capture(game: "Game") -> Snapshot:
     )
     plugins = {}
     for name, plugin in sorted(game.plugins.items()):
+        if type(plugin).save is Plugin.save:  # so that a server, say, leaves no mark on the hash
+            continue
         data = plugin.save()
         try:
             plugins[name] = Part(plugin.version, msgspec.msgpack.encode(data))
@@ -59,12 +62,9 @@ def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
     for name, part in snapshot.plugins.items():
         with _refusing(game, f'plugin "{name}"'):
             if name not in game.plugins:
-                if _open(part, part.version) is None:
-                    continue
                 raise TalosError("this game lacks it; add the plugin before restoring")
-            if (data := _open(part, game.plugins[name].version)) is not None:
-                game.plugins[name].check(data)
-                parts[name] = data
+            parts[name] = _open(part, game.plugins[name].version)
+            game.plugins[name].check(parts[name])
     with _refusing(game, "the world"):
         game.world.check(snapshot.world, game.catalog.resolve)
 

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +30,10 @@ class Problems:
     def add(self, place: str, cause: str) -> None:
         """Note one mistake. The same one is noted once."""
         self._found[f"{place}: {cause}" if place else cause] = None
+
+    def suggest(self, wrong: str, known: Iterable[str]) -> str:
+        """Like `errors.suggest`, but only for the first few mistakes, since each costs a search of every id."""
+        return suggest(wrong, known) if len(self._found) < _MOST_SHOWN else ""
 
     @contextmanager
     def at(self, place: str) -> Iterator[None]:

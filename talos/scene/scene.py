@@ -5,7 +5,7 @@ from typing import Any
 
 from talos.core.hierarchy import MAX_DEPTH
 from talos.core.identity import BARE, check_id
-from talos.errors import TalosError, suggest
+from talos.errors import TalosError
 from talos.scene.documents import FORMAT, AssetDoc, EntityDoc, PrefabDoc, SceneDoc
 from talos.scene.meta import Meta
 from talos.scene.project import Project
@@ -100,7 +100,8 @@ def _read_entities(scene: Scene, entities: list[Any], problems: Problems) -> Non
     for id, entity in scene.entities.items():
         with problems.at(scene.place(id)):
             if entity.parent is not None and entity.parent not in ids:
-                raise TalosError(f'its parent "{entity.parent}" is not in the scene{suggest(entity.parent, ids)}')
+                hint = problems.suggest(entity.parent, ids)
+                raise TalosError(f'its parent "{entity.parent}" is not in the scene{hint}')
             depth_of(scene, id)
 
 

@@ -1,3 +1,5 @@
+from dataclasses import field
+
 import pytest
 
 import talos
@@ -93,6 +95,12 @@ def test_a_constructor_of_ones_own_is_refused():
         type("Own", (Behavior,), {"__init__": lambda self: None})
 
 
+@pytest.mark.parametrize("hook", [lambda self, dt: None, lambda self, ctx, dt: (yield)])
+def test_a_hook_that_could_not_run_is_refused_with_its_class(hook):
+    with pytest.raises(TalosError, match=r"\(self, ctx, dt\)"):
+        type("Wrong", (Behavior,), {"update": hook})
+
+
 def test_a_hook_that_raises_disables_only_its_behaviour(project):
     project.write("a.py", "import talos\nclass A(talos.Behavior):\n    def update(self, ctx, dt):\n        1 / 0")
     project.scene(project.entity("faulty", script={"module": "a.py"}))
@@ -117,7 +125,7 @@ def test_in_a_strict_game_the_exception_comes_out(game):
 
 def test_an_event_is_heard_in_the_next_tick_by_hook_and_by_listener(game):
     class Bell(Behavior):
-        heard: list = []  # noqa: RUF012
+        heard: list = field(default_factory=list)
 
         def init(self, ctx):
             ctx.events.on("ring", self.answer)

@@ -30,6 +30,15 @@ def test_components_come_and_go(game):
         runner[Stamina]
 
 
+def test_entities_are_spawned_and_despawned_inside_a_loop_over_a_query(game):
+    for _ in range(3):
+        game.spawn(parent=game.spawn(Stamina()))
+    for handle, _ in game.world.query(Stamina):
+        game.entity(handle).despawn()
+        game.spawn(Stamina(), tags=["heir"], parent=game.spawn()).position = (1, 0, 0)
+    assert [heir.position.x for heir in game.find("heir")] == [1, 1, 1] and len(game.world) == 6
+
+
 def test_a_despawned_entity_says_so_and_never_becomes_another(game):
     ghost = game.spawn(id="ghost")
     ghost.despawn()

@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import talos
 from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity
@@ -103,6 +106,19 @@ def a_follow_camera(game):
 ROWS = [the_yard, held_input, behaviours_events_and_overrides, kernels_and_hierarchy, a_plugin, a_follow_camera]
 
 
+EDITS = {
+    "step": lambda game, a, b: game.step(3),
+    "child": lambda game, a, b: game.spawn(Gossip(), parent=a, position=(1, 0, 0)),
+    "body": lambda game, a, b: game.spawn(talos.Collider(), talos.RigidBody(), position=a.position),
+    "trigger": lambda game, a, b: game.spawn(talos.Trigger(event="in"), parent=a),
+    "move": lambda game, a, b: setattr(a, "position", b.position + Vec3(0, 0.5, 0)),
+    "adopt": lambda game, a, b: setattr(a, "parent", b),
+    "despawn": lambda game, a, b: a.despawn(),
+    "vanish": lambda game, a, b: game.world.despawn(a.handle),
+    "key": lambda game, a, b: game.input.key("W", a == b),
+}
+
+
 def play(game):
     """Return the hashes of every tenth frame up to the last, and the events on the way."""
     hashes, events = {}, []
@@ -153,6 +169,23 @@ def test_watching_a_game_does_not_change_it(start):
             watched.describe(handle)
     alone.step(LAST)
     assert watched.state_hash() == alone.state_hash()
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(list(EDITS)), st.integers(0, 99), st.integers(0, 99)), max_size=30))
+def test_edits_between_ticks_come_out_the_same_if_each_is_followed_by_a_restore(edits):
+    with talos.Game() as unbroken, talos.Game() as restored:
+        for name, *picks in edits:
+            for game in (unbroken, restored):
+                handles = game.world.handles().tolist() or [game.spawn().handle]
+                with suppress(talos.TalosError):
+                    EDITS[name](game, *(game.entity(handles[pick % len(handles)]) for pick in picks))
+            saved = restored.snapshot()
+            restored.step(2)
+            restored.restore(saved)
+        for game in (unbroken, restored):
+            game.step(10)
+        assert unbroken.state_hash() == restored.state_hash()
 
 
 def test_a_save_has_the_same_future_in_another_process(yard, tmp_path):

@@ -131,6 +131,27 @@ def test_a_mistake_in_python_is_named_by_file_and_line(project, source, words):
         project.load("g.py")
 
 
+def test_two_games_run_a_projects_system_on_their_own_classes_and_can_share_a_save(project):
+    source = (
+        HEALTH.format(default=5).replace("def setup(game): ...", "")
+        + """
+    @talos.system
+    def bleed(points: HitPoints):
+        points.max_hp -= 1
+
+    def setup(game):
+        game.spawn(HitPoints(), id="orc")
+        game.add_system(bleed)
+    """
+    )
+    project.write("g.py", source)
+    a, b = project.load("g.py"), project.load("g.py")
+    a.step(2)
+    b.restore(a.snapshot())
+    b.step()
+    assert [game["orc"]["hit_points"].max_hp for game in (a, b)] == [3, 2]
+
+
 def test_check_runs_no_setup(project):
     project.write("g.py", "def setup(game): raise SystemExit")
     assert check(project.root / "g.py") == []

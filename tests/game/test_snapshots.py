@@ -99,6 +99,29 @@ class Purse(talos.Plugin):
         self.coins = data
 
 
+def test_a_plugins_state_of_none_is_restored_too(game):
+    class Lock(talos.Plugin):
+        holder = None
+
+        def save(self):
+            return self.holder
+
+        def load(self, data):
+            self.holder = data
+
+    lock = game.add_plugin(Lock())
+    saved = game.snapshot()
+    lock.holder = "thief"
+    game.restore(saved)
+    assert lock.holder is None
+
+
+def test_a_plugin_without_state_leaves_no_mark_on_the_hash(game):
+    before = game.state_hash()
+    game.add_plugin(type("Observer", (talos.Plugin,), {})())
+    assert game.state_hash() == before
+
+
 def with_part(snapshot, name, version, data):
     return replace(snapshot, plugins={**snapshot.plugins, name: Part(version, data)})
 
