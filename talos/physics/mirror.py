@@ -48,6 +48,7 @@ class Mirror:
             app.world.query(cls, with_=[Transform], without=[Velocity]) for cls in (RigidBody, Controller)
         ]
         self._children = app.world.query(Parent)
+        self._parented = app.world.query(Parent, Velocity)
         self._equipped = -1
 
     def body_of(self, entity: int) -> int:
@@ -85,6 +86,7 @@ class Mirror:
 
         A bad value raises `TalosError` before the solver has been told anything.
         """
+        self._app.hierarchy.update()
         self._equip()
         plan = self.survey.plan()
         synced = Synced(plan.rebuilt.keys(), self._apply(plan)) if plan else None
@@ -183,24 +185,37 @@ class Mirror:
 
     def write_back(self, motion: Motion) -> None:
         """Write the poses and velocities that physics made. Nobody else may have written any since `sync`."""
-        world, survey, handles = self._world, self.survey, motion.entities
+        survey, handles = self.survey, motion.entities
         if not len(handles):
             return
         survey.velocities.write(handles, motion.linear, motion.angular)
-        if not len(self._children):
+        if not len(self._parented):
             survey.transforms.write(handles, motion.position, motion.rotation)
-            return
+        else:
+            self._write_local(motion)
+        if len(self._children):
+            self._take_carried(handles)
+
+    def _write_local(self, motion: Motion) -> None:
+        """Write poses, a parent's before its children's, which are local to it."""
+        world, survey, handles = self._world, self.survey, motion.entities
         roots = ~world.has(handles, Parent)
         survey.transforms.write(handles[roots], motion.position[roots], motion.rotation[roots])
         for row in sorted(np.flatnonzero(~roots), key=lambda row: len(ancestors(world, int(handles[row])))):
             local = self._local(int(handles[row]), Vec3(*motion.position[row]), Quat(*motion.rotation[row]))
             survey.transforms.write(handles[row : row + 1], *(np.array([part], np.float32) for part in local))
-        # The solver has moved these children already. A child with a body of its own has yet to follow its parent.
+
+    def _take_carried(self, moved: Handles) -> None:
+        """Take as seen the children that the solver has moved. One with its own body has yet to follow its parent."""
+        world, watch = self._world, self.survey.children
         self._app.hierarchy.propagate()
-        carried = survey.children.changes()
+        carried = watch.changes()
         if len(children := carried.handles):
-            free = world.has(children, RigidBody) | world.has(children, Controller)
-            survey.children.take(carried.only(~free | np.isin(children, handles)))
+            follows = (world.has(children, RigidBody) | world.has(children, Controller)) & ~np.isin(children, moved)
+            watch.take(carried.only(~follows))
+            if follows.any():
+                return
+        watch.rest(world.mark(), world.structure)
 
     def _local(self, entity: int, position: Vec3, rotation: Quat) -> tuple[Vec3, Quat]:
         parent = parent_of(self._world, entity)

@@ -130,7 +130,6 @@ class PhysicsPlugin(Plugin):
         self._touches.doubt()
 
     def _sync(self) -> bool:
-        self._app.hierarchy.update()
         synced = self._mirror.sync()
         self._queries.forget()
         if synced:

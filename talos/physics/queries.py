@@ -34,7 +34,7 @@ class Queries:
     """Casts against one mirror's solver."""
 
     def __init__(self, app: App, mirror: Mirror, make_backend: Callable[[], Backend]) -> None:
-        self._world, self._mirror, self._make_backend = app.world, mirror, make_backend
+        self._app, self._mirror, self._make_backend = app, mirror, make_backend
         self._pending: _Pending | None = None
 
     def forget(self) -> None:
@@ -67,7 +67,8 @@ class Queries:
         return fresh if fresh and (hit is None or fresh.distance < hit.distance) else hit
 
     def _catch_up(self) -> _Pending:
-        world, survey, pending = self._world, self._mirror.survey, self._pending
+        world, survey, pending = self._app.world, self._mirror.survey, self._pending
+        self._app.hierarchy.propagate()
         if pending and pending.structure == world.structure and not survey.written_since(pending.mark):
             return pending
         plan = survey.plan()

@@ -53,8 +53,10 @@ class Survey:
         return any(watch.written_since(mark) for watch in self.watches)
 
     def plan(self) -> Plan | None:
-        """Return what the solver must be told, if anything. Raises `TalosError`, naming the entity, for a bad value."""
-        self._app.hierarchy.propagate()
+        """Return what the solver must be told. Raises `TalosError`, naming the entity, for a bad value.
+
+        The hierarchy must be up to date.
+        """
         changes = [watch.changes() for watch in self.watches]
         if all(found is NO_CHANGES for found in changes):
             return None

@@ -36,11 +36,6 @@ def scatter(values: Cells, routes: Handles, column: Cells, seen: Cells) -> None:
             seen[routes[route, 2], axis] = value
 
 
-def _words(column: NDArray[Any]) -> Words:
-    cells = column.astype(np.uint32) if column.dtype == np.bool_ else column.view(np.uint32)
-    return cells.reshape(len(column), -1)
-
-
 class Changes(NamedTuple):
     """Entities that differ or are new, and those that are no longer there."""
 
@@ -64,18 +59,36 @@ class Seen(Struct, array_like=True):
     fields: list[bytes]
 
 
+class _Sheet:
+    """One table's watched columns. It is good until rows come or go."""
+
+    def __init__(self, rows: Columns, names: Sequence[str]) -> None:
+        self.table, self.handles, self.slots = table_of(rows), rows.handles, slot_of(rows.handles)
+        self.handle_words = _words(self.handles)
+        columns = [getattr(rows, name) for name in names]
+        self._columns = [column if column.dtype == np.bool_ else _words(column) for column in columns]
+
+    def fields(self) -> list[Words]:
+        return [cells.astype(np.uint32)[:, None] if cells.ndim == 1 else cells for cells in self._columns]
+
+
+def _words(column: NDArray[Any]) -> Words:
+    return column.view(np.uint32).reshape(len(column), -1)
+
+
 class Watch:
     """Some fields of one component, as last seen on the entities that have one of `among`, or on all."""
 
     def __init__(self, world: World, cls: type, fields: Sequence[str], among: Sequence[type] = ()) -> None:
         self._world, self._names = world, tuple(fields)
         self._fields = [schema_of(cls).field(name) for name in fields]
-        self._all = world.query(cls)
         narrowed = [world.query(cls, with_=[one], without=list(among[:n])) for n, one in enumerate(among)]
-        self._queries = narrowed or [self._all]
+        self._queries = narrowed or [world.query(cls)]
         self._owners: Handles = NOBODY  # by slot, as are the rows of `_seen`
         self._seen: list[Words] = [np.empty((0, max(field.size // 4, 1)), np.uint32) for field in self._fields]
         self._mark = self._structure = -1
+        self._sheets: list[_Sheet] = []
+        self._listed = self._version = -1  # the world's structure when they were last checked, and last made
         self._routed: tuple[int, bytes] | None = None
         self._routes: list[tuple[Columns, Handles]] = []
 
@@ -84,18 +97,14 @@ class Watch:
         return 1 << self._names.index(field)
 
     def written_since(self, mark: int) -> bool:
-        """Return whether anyone may have written the component since `mark`."""
-        return self._all.written_since(mark)
+        """Return whether anyone may have written these fields since `mark`, entities that have gone aside."""
+        return any(sheet.table.written_since(mark, self._fields) for sheet in self._current())
 
     def changes(self) -> Changes:
         """Return what differs. Asking changes nothing."""
-        if not self._all.written_since(self._mark):
-            return NO_CHANGES
-        written = [query for query in self._queries if query.written_since(self._mark)]
-        tables = (rows for query in written for (rows,) in query.tables(readonly=True))
-        compared = (self._compare(rows) for rows in tables if table_of(rows).written_since(self._mark, self._fields))
-        found = [changes for changes in compared if changes is not NO_CHANGES]
-        gone = self._gone() if any(query.version > self._structure for query in written) else NOBODY
+        written = [sheet for sheet in self._current() if sheet.table.written_since(self._mark, self._fields)]
+        found = [changes for changes in map(self._compare, written) if changes] if written else ()
+        gone = self._gone() if self._version > self._structure else NOBODY
         if not found:
             return Changes(gone=gone) if len(gone) else NO_CHANGES
         if len(found) == 1:
@@ -109,7 +118,7 @@ class Watch:
         if len(changes.gone):
             self._owners[slot_of(changes.gone)] = 0
         if len(changes.handles):
-            slots = self._slots(changes.handles)
+            slots = slot_of(changes.handles)
             self._owners[slots] = changes.handles
             for seen, words in zip(self._seen, changes.words, strict=True):
                 seen[slots] = words
@@ -140,6 +149,7 @@ class Watch:
         """Take back, in a new watch, what `save` returned."""
         if len(handles := np.frombuffer(saved.handles, np.int64)):
             words = [np.frombuffer(data, np.uint32).reshape(len(handles), -1) for data in saved.fields]
+            self._make_room(slot_of(handles))
             self.take(Changes(handles, words=words))
 
     def _route(self, handles: Handles) -> list[tuple[Columns, Handles]]:
@@ -155,30 +165,36 @@ class Watch:
                 found.append((rows, routes))
         return found
 
-    def _compare(self, rows: Columns) -> Changes:
-        handles = rows.handles
-        slots = self._slots(handles)
-        flags = np.negative(self._owners[slots] != handles, dtype=np.int64)  # a newcomer differs in every field
-        fields = [_words(getattr(rows, name)) for name in self._names]
+    def _current(self) -> list[_Sheet]:
+        if self._listed != (structure := self._world.structure):
+            self._listed = structure
+            if self._version != (version := max(query.version for query in self._queries)):
+                tables = [rows for query in self._queries for (rows,) in query.tables(readonly=True)]
+                self._version, self._sheets = version, [_Sheet(rows, self._names) for rows in tables]
+                for sheet in self._sheets:
+                    self._make_room(sheet.slots)
+        return self._sheets
+
+    def _compare(self, sheet: _Sheet) -> Changes | None:
+        flags, fields = np.zeros(len(sheet.slots), np.int64), sheet.fields()
+        # A newcomer to its slot differs in every field.
+        flag_differences(sheet.handle_words, sheet.slots, _words(self._owners), -1, flags)
         for index, words in enumerate(fields):
-            flag_differences(words, slots, self._seen[index], 1 << index, flags)
+            flag_differences(words, sheet.slots, self._seen[index], 1 << index, flags)
         different = flags.nonzero()[0]
-        return Changes(handles, flags, fields).only(different) if len(different) else NO_CHANGES
+        return Changes(sheet.handles, flags, fields).only(different) if len(different) else None
 
     def _gone(self) -> Handles:
-        members = np.concatenate([query.handles() for query in self._queries])
-        slots = self._slots(members) if len(members) else NOBODY
         others = self._owners.copy()
-        others[slots[others[slots] == members]] = 0
+        for sheet in self._sheets:
+            others[sheet.slots[others[sheet.slots] == sheet.handles]] = 0
         gone: Handles = others[others != 0]
         return gone
 
-    def _slots(self, handles: Handles) -> Handles:
-        slots: Handles = slot_of(handles)
+    def _make_room(self, slots: Handles) -> None:
         if (needed := int(slots.max()) + 1) > len(self._owners):
             self._owners = _grown(self._owners, 2 * needed)
             self._seen = [_grown(seen, 2 * needed) for seen in self._seen]
-        return slots
 
 
 def _grown(rows: NDArray[Any], count: int) -> NDArray[Any]:
