@@ -34,7 +34,7 @@ def fraction(name: str, value: object) -> float:
     return float(value)
 
 
-def material_of(material: "str | Material") -> Material:
+def material_of(material: Color | Material) -> Material:
     """Return the material that a mesh's `material` stands for. A colour named after a metal is that metal."""
     if isinstance(material, Material):
         return material

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 
 from talos.math import Quat, Vec3
 
-# (origin, unit direction, farthest) -> how far a ball as wide as the near plane gets
-Sweep = Callable[[Vec3, Vec3, float], float]
-
 Finite = Annotated[float, Meta(ge=-1e30, le=1e30)]
 Point = tuple[Finite, Finite, Finite]
+# (origin, direction, farthest) -> how far a ball as wide as the near plane gets
+Sweep = Callable[[Point, Point, float], float]
 
 STEEPEST = 80.0
 _CHASE = (14.0, 7.0, 14.0)  # a second, by axis; height is lazier, so that a jump does not heave the whole picture
 _ARM_RETURN = 4.0  # a second
+_NO_LENGTH = 1e-3
 
 
 class Follow(Struct, frozen=True, tag="third-person"):
@@ -52,9 +52,9 @@ class Follow(Struct, frozen=True, tag="third-person"):
 
     def cleared(self, sweep: Sweep, dt: float) -> "Follow":
         """Return the rig with its arm cut short at once by what is in the way, or else easing back out."""
-        arm = self._arm(self._rotation())
-        length = arm.length()
-        free = sweep(Vec3(*self.anchor), arm / length, length) / length if length else 1.0
+        arm = self._arm()
+        length = math.hypot(*arm)
+        free = sweep(self.anchor, arm, length) / length if length > _NO_LENGTH else 1.0
         eased = 1.0 + (self.reach - 1.0) * math.exp(-_ARM_RETURN * dt)
         return replace(self, reach=max(0.0, min(free, eased)))
 
@@ -68,12 +68,16 @@ class Follow(Struct, frozen=True, tag="third-person"):
         )
 
     def pose(self) -> tuple[Vec3, Quat]:
-        rotation = self._rotation()
-        return Vec3(*self.anchor) + self._arm(rotation) * self.reach, rotation
+        (x, y, z), (dx, dy, dz), reach = self.anchor, self._arm(), self.reach
+        rotation = Quat.from_euler(-math.radians(self.pitch), math.radians(self.yaw), 0.0)
+        return Vec3(x + dx * reach, y + dy * reach, z + dz * reach), rotation
 
-    def _rotation(self) -> Quat:
-        return Quat.from_euler(-math.radians(self.pitch), math.radians(self.yaw), 0.0)
-
-    def _arm(self, rotation: Quat) -> Vec3:
+    def _arm(self) -> Point:
         # It starts at the anchor, not the pivot: a pivot that trails round a corner may be inside the wall.
-        return Vec3(*self.pivot) - rotation.forward() * self.distance - Vec3(*self.anchor)
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        level, (x, y, z), (from_x, from_y, from_z) = self.distance * math.cos(pitch), self.pivot, self.anchor
+        return (
+            x - from_x + level * math.sin(yaw),
+            y - from_y + self.distance * math.sin(pitch),
+            z - from_z + level * math.cos(yaw),
+        )

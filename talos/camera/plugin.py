@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from copy import copy
 from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
 
 from talos.camera.components import Camera
-from talos.camera.follow import Follow, Sweep
+from talos.camera.follow import Follow, Point, Sweep
 from talos.camera.handle import CameraHandle
 from talos.core.hierarchy import Parent, world_pose
 from talos.core.plugin import Plugin
@@ -18,6 +17,7 @@ from talos.core.transform import Transform
 from talos.core.view import View
 from talos.errors import TalosError
 from talos.math import Quat, Vec2, Vec3
+from talos.physics.components import LARGEST
 
 if TYPE_CHECKING:
     from talos.core.app import App
@@ -41,6 +41,7 @@ class CameraPlugin(Plugin):
     def __init__(self, meta: Meta) -> None:
         self._state = CameraState()
         self._defaults = Camera()
+        self._earlier: Follow | View | None  # what the last tick began with, unless it cut away
         self._forget()
 
     def build(self, game: App) -> None:
@@ -98,7 +99,7 @@ class CameraPlugin(Plugin):
 
     def _forget(self) -> None:
         """Drop all that is derived or only for drawing."""
-        self._earlier: Follow | View | None = None
+        self._earlier = None
         self._published: tuple[int, View] | None = None
         self._stick_turn = Vec2(0, 0)
         self._primary: tuple[object, int, Camera] = (None, 0, self._defaults)
@@ -138,13 +139,15 @@ class CameraPlugin(Plugin):
         return rig.chased(world_pose(self._app.world, target)[0], dt).cleared(self._sweeper(target), dt)
 
     def _sweeper(self, target: int) -> Sweep:
-        physics: Any = self._app.plugins.get("physics")
+        physics: Any = self._app.plugins.get("physics")  # by name, so that a scene with no physics imports none
         settings = self._camera()[1]
         # Out to the near plane's corners in a picture twice as wide as it is high.
         radius = settings.near * math.sqrt(1 + 5 * math.tan(math.radians(settings.fov_y) / 2) ** 2) + _PROBE_MARGIN
 
-        def sweep(origin: Vec3, direction: Vec3, farthest: float) -> float:
-            hit = physics and physics.sweep_sphere(origin, direction, radius, farthest, exclude=(target,))
+        def sweep(origin: Point, direction: Point, farthest: float) -> float:
+            if physics is None or max(radius, farthest, *map(abs, origin)) > LARGEST:
+                return farthest  # physics refuses to look that far out, and has nothing there
+            hit = physics.sweep_sphere(origin, direction, radius, farthest, exclude=(target,), fixed_only=True)
             return float(hit.distance) if hit else farthest
 
         return sweep
@@ -212,5 +215,6 @@ class CameraPlugin(Plugin):
 
     def _publish(self) -> None:
         view = self._view(self._state.rig)
-        self._app.world.set_resource(view)
-        self._published, self._quiet = (self._camera()[0], copy(view)), None
+        if self._published is None or view != self._published[1]:
+            self._app.world.set_resource(view)
+        self._published, self._quiet = (self._camera()[0], view), None

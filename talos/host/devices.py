@@ -41,6 +41,7 @@ class Devices:
         glfw.set_key_callback(window, self._on_key)
         glfw.set_mouse_button_callback(window, self._on_button)
         glfw.set_cursor_pos_callback(window, self._on_cursor)
+        glfw.set_cursor_enter_callback(window, self._on_enter)
         glfw.set_window_focus_callback(window, self._on_focus)
 
     def poll(self, wants_cursor: bool) -> None:
@@ -67,8 +68,9 @@ class Devices:
 
     def _capture(self, captured: bool) -> None:
         if captured != self._captured:
-            self._captured, self._cursor = captured, None  # the cursor jumps as its mode changes
+            self._captured = captured
             glfw.set_input_mode(self._window, glfw.CURSOR, glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL)
+            self._cursor = glfw.get_cursor_pos(self._window)  # it jumps as its mode changes
 
     def _on_key(self, window: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         if key == glfw.KEY_ESCAPE and action == glfw.PRESS:
@@ -87,6 +89,9 @@ class Devices:
         if self._cursor is not None and (self._captured or not self._wanted):
             self._moved = (self._moved[0] + x - self._cursor[0], self._moved[1] + y - self._cursor[1])
         self._cursor = (x, y)
+
+    def _on_enter(self, window: object, entered: int) -> None:
+        self._cursor = None  # taking the cursor warps it into the window, and that jump is not the player's hand
 
     def _on_focus(self, window: object, focused: int) -> None:
         if not focused:

@@ -25,7 +25,7 @@ class Mesh:
     """A shape to draw at the entity's transform."""
 
     asset: Annotated[str, Shared, Meta(description=f"One of {', '.join(BUILT_IN_MESHES)}.")] = "cube"
-    material: Annotated[str | Material, Shared, Meta(description="A colour name, a hex colour or an object.")] = "white"
+    material: Annotated[Color | Material, Shared, Meta(description="A colour, or an object.")] = "white"
     tint: Annotated[Vec3, Meta(description="Multiplies the colour. Compiled systems can write it.")] = Vec3(1, 1, 1)
     cast_shadow: bool = True
     visible: Annotated[bool, Runtime] = True

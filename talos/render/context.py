@@ -31,7 +31,7 @@ def open_offscreen() -> moderngl.Context:
         gl = moderngl.create_context(standalone=True, require=330, **egl)  # type: ignore[arg-type]
     except Exception as error:  # moderngl raises nothing narrower
         raise no_opengl(error) from None
-    gl.__exit__(None, None, None)
+    gl.__exit__(None, None, None)  # type: ignore[no-untyped-call]
     return gl
 
 

@@ -43,10 +43,9 @@ class HudPainter:
             across = 0 if "left" in anchor else 1 if "right" in anchor else 0.5
             up = 0 if "bottom" in anchor else 1 if "top" in anchor else 0.5
             x, y = margin + int(across * (room[0] - texture.width)), margin + int(up * (room[1] - texture.height))
-            target.viewport = (x, y, *texture.size)
+            target.viewport = (x, y, texture.width, texture.height)
             texture.use(0)
-            self._overlay.draw({})
-            stats.draw_calls += 1
+            self._overlay.draw({}, stats)
 
     def _panel(self, anchor: str, rows: list[Row], em: int, room: tuple[int, int]) -> moderngl.Texture:
         key = rows, em, room

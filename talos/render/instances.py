@@ -19,7 +19,13 @@ _GROUPS = 2 * len(MESHES)
 _CAPSULE = MESHES.index("capsule")
 _OPTIONAL = (Controller, MaterialOverride)
 # Where each field of an override goes in an instance.
-_OVERRIDES = {"base_color": np.s_[12:15], "emissive": np.s_[16:19], "roughness": 3, "metallic": 11, "checker": 15}
+_OVERRIDES: dict[str, slice | int] = {
+    "base_color": slice(12, 15),
+    "emissive": slice(16, 19),
+    "roughness": 3,
+    "metallic": 11,
+    "checker": 15,
+}
 
 
 @dataclass

@@ -18,7 +18,7 @@ _SOFT_RIM = 0.7  # a spot is at full strength within this share of its angle
 def gather_lamps(world: World, lens: Lens) -> NDArray[np.float32]:
     """Return the lights that are on. Of more than MOST_LAMPS, those whose reach comes nearest the camera."""
     tables = [_rows(pose, lights) for pose, lights in placed(world, Light) if lights.on.any()]
-    lamps = np.concatenate([np.zeros((0, 3, 4), np.float32), *tables])
+    lamps: NDArray[np.float32] = np.concatenate([np.zeros((0, 3, 4), np.float32), *tables])
     lamps = lamps[np.isfinite(lamps).all(axis=(1, 2))]  # one NaN would blacken the whole picture
     if len(lamps) > MOST_LAMPS:
         reach = np.maximum(lamps[:, 1, 3], 1e-12) ** -0.5

@@ -25,7 +25,7 @@ class Offscreen:
     def __init__(self, app: App, meta: Meta) -> None:
         self._gl = gl = open_offscreen()
         self._release = weakref.finalize(self, gl.release)
-        self._release.atexit = False  # type: ignore[misc]
+        self._release.atexit = False
         with gl:
             self._renderer = Renderer(app, meta, gl)
             self._color = gl.renderbuffer((1, 1))

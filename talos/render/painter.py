@@ -58,7 +58,8 @@ class Painter:
             finish: programs.build(
                 gl, "surface", PANELS=finish == "panels", FACETS=finish == "facets", SHADOW_TAPS=taps, LAMPS=MOST_LAMPS
             )
-            for finish in ("smooth", "panels", "facets")
+            # In this order: floors and walls hide the most, and what they hide is then never shaded.
+            for finish in ("panels", "smooth", "facets")
         }
         self._meshes: dict[str, MeshBuffers] = {}
 
@@ -82,10 +83,9 @@ class Painter:
             self._shadows.end()
         self._canvas.begin((width, height))
         self._draw_surfaces(frame, uniforms, stats)
-        self._draw_sky(frame, uniforms)  # last, so that it shades only the pixels that nothing covers
+        self._draw_sky(frame, uniforms, stats)  # last, so that it shades only the pixels that nothing covers
         gl.enable_only(gl.NOTHING)
-        self._canvas.present(target, size)
-        stats.draw_calls += 2
+        self._canvas.present(target, size, stats)
         self._hud.draw(frame.hud, target, size, stats)
         return stats
 
@@ -109,7 +109,7 @@ class Painter:
             for mesh, count in chosen:
                 mesh.draw(program, count, self._quality.triangles, stats)
 
-    def _draw_sky(self, frame: Frame, shared: Mapping[str, ArrayLike]) -> None:
+    def _draw_sky(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
         lens = frame.lens
         view = {
             "view_forward": lens.forward,
@@ -117,4 +117,4 @@ class Painter:
             "view_up": lens.up * lens.slope,
         }
         self._clouds.use(_CLOUD_UNIT)
-        self._sky.draw({**shared, **view, "clouds": _CLOUD_UNIT})
+        self._sky.draw({**shared, **view, "clouds": _CLOUD_UNIT}, stats)

@@ -1,17 +1,14 @@
 """Builds shader programs from the .glsl files, and sets their uniforms."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
+import moderngl
 import numpy as np
 from numpy.typing import ArrayLike
 
-if TYPE_CHECKING:
-    import moderngl
+from talos.render.frame import Stats
 
 _INCLUDE = re.compile(r'^#include "(\w+)\.glsl"$', re.MULTILINE)
 
@@ -28,7 +25,8 @@ def build(gl: moderngl.Context, name: str, **defines: int) -> moderngl.Program:
 def assign(program: moderngl.Program, uniforms: Mapping[str, ArrayLike]) -> None:
     """Set those of `uniforms` that the program uses. An int sets an int or a sampler; a matrix is given by rows."""
     for name, value in uniforms.items():
-        if (uniform := program.get(name, None)) is None:
+        uniform = program.get(name, None)
+        if not isinstance(uniform, moderngl.Uniform):
             continue
         if isinstance(value, int):
             uniform.value = value
@@ -50,6 +48,7 @@ class ScreenPass:
         self._program = build(gl, name, **defines)
         self._triangle = gl.vertex_array(self._program, [])
 
-    def draw(self, uniforms: Mapping[str, ArrayLike]) -> None:
+    def draw(self, uniforms: Mapping[str, ArrayLike], stats: Stats) -> None:
         assign(self._program, uniforms)
         self._triangle.render(vertices=3)
+        stats.draw_calls += 1

@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from talos import Camera, Collider, Controller, Quat, TalosError, Trigger, Vec3
+from talos import Camera, Collider, Controller, Quat, RigidBody, TalosError, Trigger, Vec3
 from talos.camera.plugin import CameraPlugin
 
 
@@ -84,6 +84,13 @@ def test_the_camera_trails_a_move_and_then_catches_up(game, hero):
     assert game.camera.position.x == approx(1, abs=0.01)
 
 
+def test_the_camera_follows_beyond_where_physics_reaches(game, hero):
+    game.spawn(Collider())
+    hero.position = (0, -1e7, 0)
+    game.step()
+    assert game.camera.position.y == approx(-1e7)
+
+
 def test_the_camera_cuts_to_a_teleport(game, hero):
     hero.teleport((2, 0, 0))
     assert game.camera.position.x == approx(2)
@@ -115,9 +122,10 @@ def test_a_wall_pulls_the_camera_in_at_once_and_it_eases_back_out(game, hero):
     assert game.camera.position.z == approx(6, abs=0.01)
 
 
-def test_neither_a_trigger_nor_the_entity_itself_is_a_wall(game):
+def test_neither_a_trigger_nor_a_crate_nor_the_entity_itself_is_a_wall(game):
     game.camera.follow(game.spawn(Collider(), scale=4), distance=6, pitch=0)
     game.spawn(Trigger(), position=(0, 1.5, 4))
+    game.spawn(Collider(), RigidBody(), position=(0, 1.5, 5))
     game.step(2)
     assert game.camera.position.z == approx(6)
 

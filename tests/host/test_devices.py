@@ -20,7 +20,7 @@ def test_every_key_that_a_scene_can_bind_is_a_key_of_the_window():
 def pad(monkeypatch):
     """Stands in for glfw, with one gamepad plugged in."""
     pad = SimpleNamespace(buttons=[0] * 15, axes=list(RESTING), plugged=True)
-    for name in ("key", "mouse_button", "cursor_pos", "window_focus"):
+    for name in ("key", "mouse_button", "cursor_pos", "cursor_enter", "window_focus"):
         monkeypatch.setattr(glfw, f"set_{name}_callback", lambda window, callback: None)
     monkeypatch.setattr(glfw, "poll_events", lambda: None)
     monkeypatch.setattr(glfw, "get_window_attrib", lambda window, attribute: 1)

@@ -92,7 +92,11 @@ def test_ctrl_c_keeps_what_was_recorded(tmp_path):
     )
     flags = ["--record", "out", "--seconds", "600", "--fps", "6", "--size", "64x36"]
     run = subprocess.run(
-        [sys.executable, "-m", "talos", "run", "game.py", *flags], cwd=tmp_path, capture_output=True, text=True
+        [sys.executable, "-m", "talos", "run", "game.py", *flags],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert "Traceback" not in run.stderr
     assert [Image.open(path).convert("RGB").size for path in (tmp_path / "out").iterdir()] == [SIZE] * 3

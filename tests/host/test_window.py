@@ -161,6 +161,7 @@ def test_the_mouse_turns_the_camera_until_escape_frees_it_and_a_click_takes_it_b
         return np.degrees(before - probe.state()["yaw"])
 
     assert turn() == approx(5, abs=0.5)
+    assert np.degrees(probe.state()["yaw"]) == approx(-5, abs=0.5), "taking the cursor turned the camera"
     probe.xdotool("key", "Escape")
     assert turn() == 0
     probe.xdotool("mousemove", 100, 100, "click", 1)
@@ -183,5 +184,7 @@ def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size(probe, tmp_p
 
 def test_no_display_gets_one_message_with_the_remedy():
     command = [sys.executable, "-m", "talos", "run", COURTYARD]
-    run = subprocess.run(command, env={**NO_DISPLAY, "XDG_SESSION_TYPE": "x11"}, capture_output=True, text=True)
+    run = subprocess.run(
+        command, env={**NO_DISPLAY, "XDG_SESSION_TYPE": "x11"}, capture_output=True, text=True, check=False
+    )
     assert run.returncode != 0 and "--record" in run.stderr and len(run.stderr.splitlines()) == 1

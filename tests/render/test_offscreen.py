@@ -70,6 +70,6 @@ def test_an_impossible_size_is_refused(size):
 def test_no_opengl_gets_one_message_with_the_remedy(yard, tmp_path):
     command = [sys.executable, "-m", "talos", "run", yard, "--record", tmp_path / "out"]
     without = {**os.environ, "GLCONTEXT_LINUX_LIBEGL": str(tmp_path / "libEGL.so")}
-    run = subprocess.run(command, env=without, capture_output=True, text=True)
+    run = subprocess.run(command, env=without, capture_output=True, text=True, check=False)
     assert run.returncode != 0 and "apt-get install libegl1" in run.stderr and "Traceback" not in run.stderr
     assert not (tmp_path / "out").exists()

@@ -15,7 +15,7 @@ DARK = {"sky": {"color": "#000", "intensity": 0}, "sun": {"intensity": 0}}
 
 def hue(color):
     """Return the channel that stands out, or None."""
-    low, middle, high = np.argsort(color)
+    _, middle, high = np.argsort(color)
     return high if color[high] > color[middle] + 25 else None
 
 
@@ -31,9 +31,9 @@ def test_a_built_in_mesh_shows_in_its_colour(studio, name):
     assert hue(middle) == RED and beside.max() < 5
 
 
-def test_a_colour_is_a_name_or_hex_or_a_material_and_a_tint_multiplies_it(studio):
+def test_a_colour_is_numbers_or_hex_or_a_material_and_a_tint_multiplies_it(studio):
     shot = studio()
-    looks = [Mesh("cube", "blue"), Mesh("cube", "#2c2"), Mesh("cube", Material((0.8, 0, 0))), Mesh(tint=(0, 0, 1))]
+    looks = [Mesh("cube", (0, 0, 1)), Mesh("cube", "#2c2"), Mesh("cube", Material((0.8, 0, 0))), Mesh(tint=(0, 0, 1))]
     places = [(x, 0, 0) for x in (-2.25, -0.75, 0.75, 2.25)]
     for mesh, place in zip(looks, places, strict=True):
         shot.game.spawn(mesh, position=place)

@@ -5,7 +5,8 @@ in vec4 position_roughness, rotation, scale_metallic;
 
 vec3 turned(vec3 v) {
     // Dividing here lets a rotation be of any length, as one blended between two ticks is.
-    return v + cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v) * (2.0 / max(dot(rotation, rotation), 1e-12));
+    float gain = 2.0 / max(dot(rotation, rotation), 1e-12);
+    return v + gain * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
 }
 
 // A mirrored mesh would be inside out. Every built-in one is its own mirror image in X, so mirror it once more.
