@@ -127,8 +127,8 @@ class Motion(NamedTuple):
         """Return the rows of both."""
         if not len(self.entities):
             return other
-        columns: list[Any] = [np.concatenate(pair) for pair in zip(self, other, strict=True)]
-        return Motion(*columns)
+        pairs: Any = zip(self, other, strict=True)
+        return Motion._make(np.concatenate(pair) for pair in pairs)
 
 
 class Backend(Protocol):

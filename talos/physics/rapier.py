@@ -123,6 +123,7 @@ class Rapier:
         world.event_handler = self._events  # type: ignore[assignment]  # the stubs leave out their own collector
         self._world, self._queries = world, world.query_pipeline
         self._specs = specs
+        self._stale = False  # whether queries lag behind; never between ticks, so it is not saved
         self._filters: dict[Sieve, rp.QueryFilter] = {}
         self._unweighed = dict.fromkeys(unweighed)  # bodies whose mass or parts have changed
         self._body_handles = {body.user_data: handle for handle, body in world.rigid_bodies}
@@ -164,7 +165,7 @@ class Rapier:
 
     @_guarded
     def place_body(self, entity: int, pose: Pose) -> None:
-        self._bodies[entity].position = _isometry(pose)
+        self._bodies[entity].position, self._stale = _isometry(pose), True
 
     @_guarded
     def sweep_body(self, entity: int, pose: Pose) -> None:
@@ -210,13 +211,13 @@ class Rapier:
             builder = builder.active_collision_types(_ANY_MOVING_PAIR)
             builder = builder.friction_combine_rule(rp.CoefficientCombineRule.MIN)
         handle = self._world.add_collider(builder, self._body_handles[spec.body] if spec.body else None)
-        self._parts[handle], self._colliders[part] = part, handle
+        self._parts[handle], self._colliders[part], self._stale = part, handle, True
         if spec.body:
             self._unweighed[spec.body] = None
 
     @_guarded
     def move_part(self, part: Part, pose: Pose) -> None:
-        collider = self._world.colliders[self._colliders[part]]
+        collider, self._stale = self._world.colliders[self._colliders[part]], True
         if collider.parent is None:
             collider.position = _isometry(pose)
         else:
@@ -246,6 +247,7 @@ class Rapier:
     def step(self) -> list[Contact]:
         self._weigh()
         self._world.step()
+        self._stale = False
         if not (quarantine := self._world.quarantine).is_empty():
             culprit = next((self._world.rigid_bodies[handle].user_data for handle in quarantine.bodies), 0)
             raise SolverError("a body's state stopped being finite; look for extreme masses, sizes or speeds", culprit)
@@ -288,7 +290,9 @@ class Rapier:
     @_guarded
     def refresh(self) -> None:
         self._weigh()
-        self._world.update_query_pipeline()
+        if self._stale:  # it visits every collider
+            self._world.update_query_pipeline()
+            self._stale = False
 
     @_guarded
     def raycast(self, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve) -> RayHit | None:

@@ -1,7 +1,7 @@
 """Reads an entity's components into the specs that a solver takes. All that reaches one is checked here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -63,8 +63,7 @@ def read_recipe(world: World, entity: int) -> Recipe:
     pose = checked_pose(position, rotation)
     body, parts = None, []
     if controller := found.get(Controller):
-        if RigidBody in found or Collider in found:
-            raise TalosError("a controller is its own body and capsule; remove the entity's rigidbody and collider")
+        _check_company(found)
         pose, body = upright(position, Quat(*pose.rotation)), BodySpec("character")
         parts.append((Role.SOLID, _capsule_of(controller, entity)))
     elif rigid := found.get(RigidBody):
@@ -76,6 +75,24 @@ def read_recipe(world: World, entity: int) -> Recipe:
             surface = (volume.friction, volume.restitution) if cls is Collider else ()
             parts.append((role, PartSpec(_scaled(volume, scale), offset, owner, *surface)))
     return Recipe(pose, body, tuple(parts), *(_velocity_of(world, entity) if body else ()))
+
+
+def check_authored(components: Iterable[object], transform: Transform) -> None:
+    """Raise `TalosError` for what `read_recipe` would refuse in an entity yet to be spawned, parents aside."""
+    found = {type(part): part for part in components if type(part) in PHYSICAL}
+    if found:
+        checked_pose(transform.position, transform.rotation)
+        _check_company(found)
+    for part in found.values():
+        if isinstance(part, Collider | Trigger | Goal):
+            _scaled(part, transform.scale)
+        elif isinstance(part, RigidBody):
+            checked_vector("velocity", part.velocity)
+
+
+def _check_company(classes: Container[type]) -> None:
+    if Controller in classes and (RigidBody in classes or Collider in classes):
+        raise TalosError("a controller is its own body and capsule; remove the entity's rigidbody and collider")
 
 
 def upright(feet: Vec3, rotation: Quat) -> Pose:

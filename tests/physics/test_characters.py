@@ -122,6 +122,22 @@ def test_a_moving_wall_shoves_it_along(ground, player):
     assert player.position == approx((wall.position.x + 1.9, 0, 0), abs=0.08)
 
 
+@pytest.mark.parametrize("take", [lambda floor: floor.despawn(), lambda floor: setattr(floor, "position", (99, 0, 0))])
+def test_it_falls_when_the_floor_that_it_rests_on_goes(ground, player, take):
+    ground.step(30)
+    take(ground["floor"])
+    ground.step(60)
+    assert player.position.y == approx(-9.81 / 2, abs=0.01)
+
+
+def test_a_change_to_its_controller_takes_effect_at_once(ground, player):
+    walk(ground, (0, 1), 30)
+    player.set("controller", speed=2, height=1)
+    walk(ground, (0, 1), 10)
+    assert player.velocity == (0, 0, -2)
+    assert ground.raycast(player.position.with_y(5), (0, -1, 0)).distance == approx(4, abs=0.01)
+
+
 def test_writing_its_velocity_throws_it(ground, player):
     player.velocity = (0, 9.81, 0)
     assert max(heights(ground, 90)) == approx(9.81 / 2, abs=0.01)

@@ -10,6 +10,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Controller, RigidBody, Transform, Trigger, Velocity
+from talos.game import check
 from talos.physics.backend import Part, PartSpec, Role, SolverError, Sphere, find_backend
 from talos.physics.rapier import Rapier
 
@@ -79,10 +80,18 @@ def test_a_nan_in_a_character_is_named(ground, cls, field):
     ("parts", "word"),
     [({"scale": (9, 0, 9), "collider": {}}, "scale"), ({"controller": {}, "rigidbody": {}}, "rigidbody")],
 )
-def test_a_scene_that_physics_cannot_hold_is_refused_when_it_loads(project, parts, word):
+def test_a_scene_that_physics_cannot_hold_is_named_by_check_and_by_load(project, parts, word):
     project.scene(project.entity("odd", **parts))
-    with pytest.raises(talos.TalosError, match=f'entity "odd".*{word}'):
+    [problem] = check(project.root)
+    assert problem.startswith('scenes/main.scene.json: entity "odd"') and word in problem
+    with pytest.raises(talos.TalosError, match=word):
         project.load()
+
+
+def test_a_controller_that_is_given_a_collider_in_play_is_refused(ground):
+    ground.spawn(Controller(), id="player").add(Collider())
+    with pytest.raises(talos.TalosError, match=r'entity "player".*collider'):
+        ground.step()
 
 
 def test_a_panic_in_the_solver_is_an_error_and_not_the_end_of_the_process():
