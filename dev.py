@@ -31,9 +31,9 @@ def say(message: str) -> None:
     print(f"dev.py: {message}", file=sys.stderr, flush=True)
 
 
-def run(*command: object, env: "dict[str, str] | None" = None) -> int:
+def run(*command: object) -> int:
     """Run a command in the checkout and return its status."""
-    child = subprocess.Popen([str(part) for part in command], cwd=ROOT, env={**os.environ, **(env or {})})
+    child = subprocess.Popen([str(part) for part in command], cwd=ROOT)
     try:
         return child.wait()
     except KeyboardInterrupt:
