@@ -10,7 +10,21 @@ if TYPE_CHECKING:
     from talos.core.input import Input
     from talos.core.plugin import Plugin
     from talos.core.transform import Transform, Velocity
-    from talos.ecs import Array, Events, Handle, Lookup, Near, Runtime, Self, Shared, World, component, event, resource, system
+    from talos.ecs import (
+        Array,
+        Events,
+        Handle,
+        Lookup,
+        Near,
+        Runtime,
+        Self,
+        Shared,
+        World,
+        component,
+        event,
+        resource,
+        system,
+    )
     from talos.errors import CompileError, DeadEntityError, MissingComponentError, TalosError
     from talos.game import Behavior, Context, Entity, Game, Snapshot, load
     from talos.host.launch import run

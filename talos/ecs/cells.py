@@ -42,13 +42,17 @@ def _save_objects(field: Field, values: list[Any]) -> bytes:
     )
 
 
+def _distinct(cells: NDArray) -> list[int]:
+    uniform = len(cells) < 2 or (cells == cells[0]).all()
+    return sorted(set((cells[:1] if uniform else cells).tolist()))
+
+
 def _symbols(field: Field, cells: NDArray) -> list[tuple[int, bytes]]:
     if field.kind == "enum":
         return [(enum_code(member), member.name.encode()) for member in field.base]
-    if field.kind != "shared" or not len(cells):
+    if field.kind != "shared":
         return []
-    used = cells[:1] if (cells == cells[0]).all() else np.unique(cells)
-    return [(symbol, msgspec.msgpack.encode(value_of(symbol))) for symbol in used.tolist()]
+    return [(symbol, msgspec.msgpack.encode(value_of(symbol))) for symbol in _distinct(cells)]
 
 
 def save_column(field: Field, cells: NDArray) -> ColumnState:
@@ -78,7 +82,7 @@ def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
             continue
         if now != symbol:
             loaded = np.where(cells == symbol, now, loaded)
-    if field.kind == "shared" and not np.isin(cells, [symbol for symbol, _ in saved.symbols]).all():
+    if field.kind == "shared" and not dict(saved.symbols).keys() >= set(_distinct(cells)):
         raise TalosError(f"{field}: the saved column holds a symbol that has no value")
     return loaded
 

@@ -33,6 +33,9 @@ class Tracker:
         self._storage = storage
         self._fields: list[Field] = [field for schema in watched for field in schema.fields]
         self._width = sum(field.size for field in self._fields)
+        self._mark = 0
+        self._handles: NDArray
+        self._values: NDArray
         self.load(seen)
 
     def _fit(self) -> None:
@@ -73,8 +76,8 @@ class Tracker:
     def load(self, seen: Seen | None) -> None:
         """Go back to what it had seen. If the components have changed shape since, everything is new again."""
         self._mark = 0
-        self._handles: NDArray = np.zeros(len(self._storage.slots), np.int64)
-        self._values: NDArray = np.zeros((len(self._handles), self._width), np.uint8)
+        self._handles = np.zeros(len(self._storage.slots), np.int64)
+        self._values = np.zeros((len(self._handles), self._width), np.uint8)
         handles = np.frombuffer(seen.handles if seen else b"", np.int64)
         if seen and len(seen.values) == len(handles) * self._width:
             self._handles[slot_of(handles)] = handles

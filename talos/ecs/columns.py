@@ -62,7 +62,7 @@ class Columns:
 
 def table_of(columns: Columns) -> Table:
     """Return the table that some columns are in. It lives as long as its world, so it serves as a key."""
-    return columns._source[1]  # noqa: SLF001
+    return columns._source[1]
 
 
 class Batch:

@@ -120,7 +120,7 @@ class CompiledRunner(Runner):
                 obey(start, size)
 
     def _compile(self, program: Program) -> Machine:
-        from talos.ecs.compiler import compile_system  # noqa: PLC0415 - imports numba
+        from talos.ecs.compiler import compile_system
 
         return compile_system(program, self.system)
 

@@ -83,7 +83,7 @@ def _declare(cls: type[C], role: Role, name: str | None, internal: bool) -> type
         _prepare_defaults(cls, fields)
         _check_on_creation(cls, fields)
         try:
-            cls = dataclasses.dataclass(cls, slots=True)  # type: ignore[call-overload]
+            cls = dataclasses.dataclass(cls, slots=True)
         except TypeError as error:
             raise TalosError(f"{cls.__name__}: {error}; put the fields with no default first") from None
     declarations = {entry.name: entry for entry in dataclasses.fields(cls)}  # type: ignore[arg-type]

@@ -12,16 +12,18 @@ from talos.ecs.columns import Batch
 from talos.ecs.deferral import Deferral
 from talos.ecs.fields import NDArray
 from talos.ecs.kinds import Kind, Unborn
-from talos.ecs.layout import SLOT_BITS, WORD, Op, Root, Slot
+from talos.ecs.layout import ALONE, SLOT_BITS, WORD, Op, Root, Slot
 from talos.ecs.registry import Registry
 from talos.ecs.schema import schema_of_value
 from talos.ecs.storage import Storage, as_handles, slot_of
 from talos.ecs.table import Table
-from talos.ecs.views import lacks, value_at, view_of
+from talos.ecs.views import lacks
 from talos.errors import TalosError
 
 C = TypeVar("C")
 Handles = int | Sequence[int] | NDArray
+_LIMIT = 1 << 63
+_ADD, _DESPAWN, _REMOVE, _SPAWN = Op.ADD, Op.DESPAWN, Op.REMOVE, Op.SPAWN  # a global is quicker than an attribute
 
 
 class Entities:
@@ -35,13 +37,18 @@ class Entities:
         self._kinds = self._registry.components
         self._deferral = Deferral(storage.state)
         self._unborn = self._registry.component(Unborn)
+        self._views = self._registry.views
+        self.get = self._views.get  # type: ignore[method-assign]  # the same, without a Python call
         self._recipes: dict[tuple[type, ...], tuple[list[Kind], Table]] = {}
 
     def __len__(self) -> int:
         return self._state[Root.ALIVE]
 
     def __contains__(self, handle: object) -> bool:
-        return hasattr(handle, "__index__") and not np.ndim(handle) and self._storage.place(handle) >= 0  # type: ignore[arg-type]
+        try:
+            return self._restructure(self._root, Op.LOCATE, 0, handle, 0) >= 0  # type: ignore[arg-type, no-any-return]
+        except (TypeError, OverflowError):
+            return False
 
     @property
     def structure(self) -> int:
@@ -55,7 +62,7 @@ class Entities:
     def spawn(self, *components: Any) -> int:
         """Make an entity and return its handle. Inside a loop the handle works at once, but no query sees it yet."""
         kinds, table = self._stage(components)
-        handle: int = self._restructure(self._root, Op.SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
+        handle: int = self._restructure(self._root, _SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
         if table.objects:
             for kind, value in zip(kinds, components, strict=True):
                 table.put_objects(kind, len(table) - 1, value)
@@ -81,10 +88,20 @@ class Entities:
 
     def despawn(self, handles: Handles) -> None:
         """Remove one entity, or an array of them. One that is already gone is passed over."""
+        if type(handles) is int and 0 < handles < _LIMIT and self._restructure(self._root, _DESPAWN, 0, handles, ALONE):
+            return
         self._submit(Op.DESPAWN, self._unborn, None, self._accept(handles, living=False))
 
     def add(self, handles: Handles, *components: Any) -> None:
         """Give components to one entity, or to an array of them, replacing any of the same class."""
+        if len(components) == 1 and type(handles) is int and 0 < handles < _LIMIT:
+            kind = self._kinds.get(type(components[0]))
+            if (
+                kind
+                and kind.stage_plain(components[0])
+                and self._restructure(self._root, _ADD, kind.number, handles, ALONE)
+            ):
+                return
         kinds = [self._kind_of(value) for value in components]
         handles = self._accept(handles, living=True)
         for kind, value in zip(kinds, components, strict=True):
@@ -94,20 +111,22 @@ class Entities:
 
     def remove(self, handles: Handles, *classes: type) -> None:
         """Take components from one entity, or from an array of them. One that it lacks is passed over."""
+        if len(classes) == 1 and type(handles) is int and 0 < handles < _LIMIT and type(classes[0]) is type:
+            kind = self._kinds.get(classes[0])
+            if kind and self._restructure(self._root, _REMOVE, kind.number, handles, ALONE):
+                return
         kinds = [self._registry.component(cls) for cls in classes]
         handles = self._accept(handles, living=True)
         for kind in kinds:
             self._submit(Op.REMOVE, kind, None, handles)
 
-    def get(self, handle: int, cls: type[C]) -> C:
+    def get(self, handle: int, cls: type[C], /) -> C:
         """Return a live view of an entity's component; raises DeadEntityError or MissingComponentError."""
-        kind, _, _ = self._find(handle, cls)
-        return view_of(kind, index(handle))  # type: ignore[no-any-return]
+        return self._views.get(handle, cls)  # type: ignore[no-any-return]
 
     def copy(self, handle: int, cls: type[C]) -> C:
         """Return an entity's component as a plain value, which no longer follows it."""
-        kind, table, row = self._find(handle, cls)
-        return value_at(kind.schema, table, row)  # type: ignore[no-any-return]
+        return copy.copy(self.get(handle, cls))
 
     @staticmethod
     def detach(value: C) -> C:
@@ -160,7 +179,7 @@ class Entities:
         """Return every handle, in the order in which the entities were spawned."""
         handles = self._storage.slots[: self._state[Root.SLOT_COUNT], Slot.HANDLE]
         slots = (handles > 0).nonzero()[0]
-        return handles[slots[np.argsort(self._storage.serials[slots], kind="stable")]]  # type: ignore[no-any-return]
+        return handles[slots[np.argsort(self._storage.serials[slots], kind="stable")]]
 
     def serial(self, handle: int) -> int:
         """Return an entity's spawn number: 1 for the world's first."""
@@ -181,13 +200,6 @@ class Entities:
     def _kind_of(self, value: Any) -> Kind:
         return self._kinds.get(type(value)) or self._registry.component(schema_of_value(value, "component").cls)
 
-    def _find(self, handle: int, cls: type) -> tuple[Kind, Table, int]:
-        kind = self._registry.component(cls)
-        table, row = self._storage.locate(handle)
-        if kind.number not in table.numbers:
-            raise lacks(handle, kind.schema)
-        return kind, table, row
-
     def _groups(self, handles: NDArray, kind: Kind) -> list[tuple[Table, Any, NDArray]]:
         groups = self._storage.group(handles)
         for table, chosen, _ in groups:
@@ -206,7 +218,8 @@ class Entities:
             recipe = self._recipes[classes] = kinds, self._storage.table_for(kind.number for kind in kinds)
         kinds, table = recipe
         for at, kind in enumerate(kinds):
-            kind.stage(components[at])
+            if not kind.stage_plain(components[at]):
+                kind.stage(components[at])
         if self._state[Root.DEFERRING]:
             return kinds, self._storage.neighbour(table, self._unborn.number)
         return recipe
@@ -216,7 +229,7 @@ class Entities:
         if hasattr(handles, "__index__") and not isinstance(handles, np.ndarray):
             if living:
                 self._storage.locate(handles)
-            return index(handles) if living or handles in self else 0  # type: ignore[arg-type]
+            return index(handles) if living or handles in self else 0
         array = as_handles(handles).copy()  # it may be a table's own column, which is about to be reordered
         if living:
             self._storage.require(array)

@@ -108,7 +108,7 @@ class Field:
         """Return the value that a column's cell stands for."""
         return cell.item()
 
-    def _within_bounds(self, number: float) -> None:
+    def _within_bounds(self, number: Any) -> None:
         for test, word, limit in self.bounds:
             if not test(number, limit):
                 raise ValueError(f"must be {word} {limit:g}, not {number:g}")

@@ -127,7 +127,7 @@ class Grid:
             return parts[0] if len(parts) == 1 else np.concatenate([np.empty((0, *field.shape), field.dtype), *parts])
 
         points = gather(self._position)
-        flat = points.shape[1] < 3  # noqa: PLR2004
+        flat = points.shape[1] < 3
         points = np.pad(points, ((0, 0), (0, 1))) if flat else points
         corner, size, counts = _frame(points)
         header = self._header

@@ -1,18 +1,25 @@
 """Kind: what one world knows of a declared class."""
 
-import struct
-from collections.abc import Callable
+import sys
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from talos.ecs import shortcuts
 from talos.ecs.declare import component
-from talos.ecs.fields import Field, VectorField
+from talos.ecs.fields import Field
 from talos.ecs.memory import address_of
 from talos.ecs.schema import Schema
+from talos.ecs.shortcuts import Access, Way
+from talos.ecs.symbols import value_of
 from talos.errors import TalosError
+
+HANDLE_NAME = sys.intern("_handle")
+_WAYS = {
+    "float": Way.FLOAT, "int": Way.INT, "handle": Way.INT, "bool": Way.BOOL, "vec2": Way.VECTOR, "vec3": Way.VECTOR,
+    "quat": Way.VECTOR, "shared": Way.CODED, "object": Way.OBJECT,
+}  # fmt: skip
 
 
 @component(internal=True)
@@ -23,54 +30,61 @@ class Unborn:
 class Kind:
     """A class's number in one world, and the staging area from which kernels copy its values into new rows."""
 
-    def __init__(self, schema: Schema, number: int) -> None:
+    def __init__(self, schema: Schema, number: int, root: int) -> None:
         self.schema, self.number = schema, number
         self.view: type[Any] = object  # set by whoever knows where the values live
         self.staging = np.zeros(max(1, schema.size), np.uint8)
-        self.staged: dict[Field, int] = {}
-        self._writers = []
-        offset = 0
-        for field in schema.numeric:
-            self.staged[field] = address_of(self.staging) + offset
-            self._writers.append((field, partial(field.cell.pack_into, self.staging.data, offset)))
-            offset += field.size
-        self.stage = self._fast_stager()
+        self.kept: list[object] = []  # whatever the words below point to
+        self._offsets = dict(
+            zip(schema.numeric, np.cumsum([0, *(f.size for f in schema.numeric)]).tolist(), strict=False)
+        )
+        self.staged = {field: address_of(self.staging) + offset for field, offset in self._offsets.items()}
+        # The fields that machine code can stage come first, so that it can take them in one run.
+        fields = sorted(schema.fields, key=lambda field: self._write_way(field) == Way.SLOW)
+        blocks = np.zeros((len(fields), Access.SIZE), np.int64)
+        self.access = dict(zip(fields, blocks, strict=True))
+        for field in fields:
+            self._describe(field, root)
+        quick = sum(self._write_way(field) != Way.SLOW for field in fields)
+        self._slow = [field for field in fields[quick:] if field.numeric]
+        self._stage_quickly = partial(shortcuts.stage.prepare(), address_of(blocks), quick)
+        self.stage_plain = _never if self._slow or schema.objects else self._stage_quickly
 
-    def _stage_checked(self, value: Any) -> None:
-        for field, write in self._writers:
+    def stage(self, value: Any) -> None:
+        """Put a value's numbers in the staging area; raises TalosError if a field does not fit."""
+        for field in self._slow if self._stage_quickly(value) else self.schema.numeric:
             cell = field.encode(field.check(getattr(value, field.name)))
-            write(*cell) if field.shape else write(cell)
-
-    def _fast_stager(self) -> Callable[[Any], None]:
-        """Return a function that stages a value, and that raises TalosError if a field does not fit."""
-        fields, checked = self.schema.numeric, self._stage_checked
-        if not fields or any(field.bounds or not (field.plain or isinstance(field, VectorField)) for field in fields):
-            return checked
-        layout = struct.Struct("=" + "".join(field.cell.format[1:] for field in fields))
-        write, read = partial(layout.pack_into, self.staging.data, 0), attrgetter(*(field.name for field in fields))
-        alone, vectors = len(fields) == 1, sum(bool(field.shape) for field in fields)
-        if 0 < vectors < len(fields):
-            return checked
-
-        def stage(value: Any) -> None:
-            try:
-                if alone:
-                    write(*read(value)) if vectors else write(read(value))
-                else:
-                    write(*sum(map(tuple, read(value)), ())) if vectors else write(*read(value))
-            except (struct.error, TypeError, OverflowError):
-                checked(value)
-
-        return stage
+            field.cell.pack_into(self.staging.data, self._offsets[field], *(cell if field.shape else (cell,)))
 
     def unpack(self, data: bytes) -> Any:
         """Return the value that some staged bytes hold; its object fields take their defaults."""
-        values, offset = {}, 0
-        for field in self.schema.numeric:
-            cell = np.frombuffer(data, np.dtype((field.dtype, field.shape)), 1, offset)[0]
-            values[field.name] = field.decode(cell)
-            offset += field.size
-        return detached(self.schema, values | {field.name: field.default() for field in self.schema.objects})
+        values = {field.name: field.default() for field in self.schema.objects}
+        for field, offset in self._offsets.items():
+            values[field.name] = field.decode(np.frombuffer(data, np.dtype((field.dtype, field.shape)), 1, offset)[0])
+        return detached(self.schema, values)
+
+    def pointer_to(self, item: object) -> int:
+        """Return an object's address, which stays good for as long as this kind lives."""
+        self.kept.append(item)
+        return id(item)
+
+    @staticmethod
+    def _write_way(field: Field) -> int:
+        way = _WAYS.get(field.kind, Way.SLOW)
+        return Way.SLOW if field.bounds or way in (Way.CODED, Way.OBJECT) else way
+
+    def _describe(self, field: Field, root: int) -> None:
+        access = self.access[field]
+        access[[Access.ROOT, Access.COMPONENT, Access.FIELD]] = root, self.number, self.schema.fields.index(field)
+        access[[Access.READ, Access.WRITE]] = _WAYS.get(field.kind, Way.SLOW), self._write_way(field)
+        access[[Access.BYTES, Access.STAGED]] = field.size, self.staged.get(field, 0)
+        make = partial(tuple.__new__, field.base) if field.shape else value_of
+        objects = sys.intern(field.name), HANDLE_NAME, make, True, False
+        access[Access.NAME : Access.SLOW_READ] = [self.pointer_to(item) for item in objects]
+
+
+def _never(_: object) -> bool:
+    return False
 
 
 def detached(schema: Schema, values: dict[str, Any]) -> Any:

@@ -4,6 +4,7 @@ WORD = 8
 SLOT_BITS = 32  # a handle is `generation << SLOT_BITS | slot`; a place is `table << SLOT_BITS | row`
 SLOT_MASK = (1 << SLOT_BITS) - 1
 LAST_GENERATION = (1 << 31) - 1
+ALONE = -1  # in place of a count of handles: the one handle is given where their address would be
 RUN = 512  # the most rows that move together; their numbers stay in the nearest cache
 
 
@@ -84,6 +85,7 @@ class Op:
     EMIT = 4
     OBEY = 5  # carry out a buffer of commands
     VERIFY = 6  # find the first dead handle
+    LOCATE = 7  # find one entity's place
 
 
 class Command:

@@ -46,7 +46,12 @@ def aligned(shape: tuple[int, ...], dtype: np.dtype[Any]) -> np.ndarray[Any, Any
     return block[start : start + size].view(dtype).reshape(shape)
 
 
-def call_python(name: str, *args: int) -> int:
-    """Call a function of Python's C API whose arguments and result are all pointers or 64-bit ints."""
-    prototype = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(args))
-    return int(prototype((name, ctypes.pythonapi))(*args))
+def call_python(name: str, *args: float) -> int:
+    """Call a function of Python's C API with pointers, 64-bit ints and doubles. It must not give a double."""
+    kinds = [ctypes.c_double if isinstance(arg, float) else ctypes.c_int64 for arg in args]
+    return int(ctypes.PYFUNCTYPE(ctypes.c_int64, *kinds)((name, ctypes.pythonapi))(*args))
+
+
+def float_of(address: int) -> float:
+    """Return the Python object at `address` as a float."""
+    return float(ctypes.PYFUNCTYPE(ctypes.c_double, ctypes.c_int64)(("PyFloat_AsDouble", ctypes.pythonapi))(address))

@@ -98,7 +98,7 @@ class Near(Generic[*Cs]):
                 detached(schema, {field.name: field.decode(grid.copies[field][at]) for field in schema.numeric})
                 for schema in self._schemas
             )
-            yield int(grid.handles[at]), *values  # type: ignore[misc]
+            yield int(grid.handles[at]), *values
 
     def nearest(self, point: Any, radius: float, skip: int = 0) -> int:
         """Return the handle of the nearest entity within `radius` other than `skip`, or 0 if there is none."""

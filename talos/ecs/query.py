@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from talos.ecs.memory import address_of
 from talos.ecs.schema import schema_of
 from talos.ecs.storage import Storage
 from talos.ecs.table import Table
-from talos.ecs.views import view_of
+from talos.ecs.views import Views
 from talos.errors import TalosError
 
 
@@ -26,12 +27,14 @@ class Query:
     def __init__(
         self,
         storage: Storage,
+        views: Views,
         deferral: Deferral,
         shown: Sequence[Kind],
         needed: Sequence[Kind],
         barred: Sequence[Kind],
     ) -> None:
         self._storage, self._deferral, self._shown = storage, deferral, tuple(shown)
+        self._get = views.get
         self._needed = frozenset(kind.number for kind in (*shown, *needed))
         self._barred = frozenset(kind.number for kind in barred)
         self._fields = [field for kind in shown for field in kind.schema.fields]
@@ -63,7 +66,7 @@ class Query:
 
     def rows(self, handles: list[int]) -> Iterator[tuple[Any, ...]]:
         """Return what a loop gives for each of some matching entities."""
-        return zip(handles, *(map(view_of, [kind] * len(handles), handles) for kind in self._shown), strict=True)
+        return zip(handles, *(map(self._get, handles, repeat(kind.schema.cls)) for kind in self._shown), strict=True)
 
     def handles(self) -> NDArray:
         """Return a new array of the handles, in the order of a loop."""
@@ -85,7 +88,7 @@ class Query:
         """A number that changes whenever the set of entities may have."""
         latest = 0
         for table in self.matches:
-            if table.head[Head.VERSION] > latest:  # noqa: PLR1730 - plugins ask each tick, and `max` is slower
+            if table.head[Head.VERSION] > latest:
                 latest = table.head[Head.VERSION]
         return latest
 
@@ -117,6 +120,6 @@ class ChangedQuery:
             self._tracker.remember(self._query.matches)
             yield from self._query.rows(handles.tolist())
 
-    def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:  # noqa: ARG002
+    def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:
         """Refuse: changed entities are scattered over their tables."""
         raise TalosError("a query with `changed` has no tables; loop over it, or give its handles() to world.read")

@@ -9,17 +9,17 @@ from talos.ecs.layout import Head
 from talos.ecs.schema import Role, Schema, schema_of
 from talos.ecs.storage import Storage
 from talos.ecs.table import Table
-from talos.ecs.views import component_view_class, resource_view
+from talos.ecs.views import Views, resource_view
 
 
 class Resource:
     """A resource's table, which has one row while the world has the resource, and its view."""
 
-    def __init__(self, kind: Kind, world: memoryview) -> None:
+    def __init__(self, kind: Kind, storage: Storage) -> None:
         self.kind = kind
-        self.table = Table([kind], -1, world)
+        self.table = Table([kind], -1, storage.state)
         self.table.resize(0, 1)
-        self.view = resource_view(kind.schema, self.table)
+        self.view = resource_view(kind, self.table, storage)
 
     def set(self, value: Any) -> None:
         """Give it every field of a value, or none if one does not fit."""
@@ -38,6 +38,7 @@ class Registry:
         self.resources: dict[type, Resource] = {}
         self.channels: dict[type, Channel] = {}
         self.named: dict[tuple[Role, str], Schema] = {}
+        self.views = Views(storage, self.component)
         self.listeners: list[Callable[[type], None]] = []
 
     def component(self, cls: Any) -> Kind:
@@ -49,7 +50,7 @@ class Registry:
                 return self.component(schema.cls)
             kind = self._admit(schema, len(self._storage.kinds))
             self._storage.add_kind(kind)
-            kind.view = component_view_class(kind, self._storage)
+            self.views.add(kind)
             self.components[cls] = self.components[kind.view] = kind
             self._announce(cls)
         return kind
@@ -58,7 +59,7 @@ class Registry:
         """Return a resource's place, which is empty until it is set."""
         schema = schema_of(cls, "resource")
         if schema.cls not in self.resources:
-            self.resources[schema.cls] = Resource(self._admit(schema, 0), self._storage.state)
+            self.resources[schema.cls] = Resource(self._admit(schema, 0), self._storage)
             self._announce(schema.cls)
         return self.resources[schema.cls]
 
@@ -82,7 +83,7 @@ class Registry:
         holder = self.named.setdefault((schema.role, schema.name), schema)
         if holder is not schema:
             raise name_clash(holder, schema)
-        return Kind(schema, number)
+        return Kind(schema, number, self._storage.root)
 
     def _announce(self, cls: type) -> None:
         for listener in list(self.listeners):

@@ -59,7 +59,8 @@ class Schema:
             (field.name, field.json_type, self._json_default(field)) for field in self.fields if not field.runtime
         ]
         props = msgspec.defstruct(self.cls.__name__, members, kw_only=True, forbid_unknown_fields=True)
-        props.__doc__ = self.cls.__doc__
+        written = self.cls.__doc__ or ""
+        props.__doc__ = None if written.startswith(f"{self.cls.__name__}(") else written  # not what dataclass makes up
         return msgspec.json.schema(props, schema_hook=lambda _: {})
 
     @staticmethod

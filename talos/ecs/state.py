@@ -1,6 +1,6 @@
 """A whole world as data, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import msgspec
@@ -139,7 +139,7 @@ class Restoration:
         if schema := self._registry.named.get((role, name)):
             return schema
         own = [cls for cls in declared(name) if cls.__module__.startswith("talos.ecs.")]
-        found = own or (declared(name) if self._resolve is None else [self._resolve(name)])
+        found: Sequence[type | None] = own or (declared(name) if self._resolve is None else [self._resolve(name)])
         for cls in filter(None, found):
             if schema_of(cls).role == role:
                 return schema_of(cls)

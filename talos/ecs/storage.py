@@ -2,7 +2,6 @@
 
 import weakref
 from collections.abc import Callable, Iterable
-from operator import index
 from typing import Any
 
 import numpy as np
@@ -101,7 +100,7 @@ class Storage:
         slots, serials, free = np.zeros((room, Slot.SIZE), np.int64), np.zeros(room, np.int64), np.zeros(room, np.int64)
         slots[:used], serials[:used] = self.slots[:used], self.serials[:used]
         free[: self.state[Root.FREE_COUNT]] = self.free[: self.state[Root.FREE_COUNT]]
-        self.slots, self.serials, self.free, self._entries = slots, serials, free, slots.reshape(-1).data
+        self.slots, self.serials, self.free = slots, serials, free
         for word, array in ((Root.SLOTS, slots), (Root.SERIALS, serials), (Root.FREE, free)):
             self.state[word] = address_of(array)
         self.state[Root.SLOT_ROOM] = room
@@ -109,13 +108,11 @@ class Storage:
     def place(self, handle: Any) -> int:
         """Return where an entity is, or -1 if it is not alive."""
         try:
-            handle = index(handle)
+            return self.restructure(self.root, Op.LOCATE, 0, handle, 0)  # type: ignore[no-any-return]
+        except OverflowError:
+            return -1
         except TypeError:
             raise TalosError(f"expected an entity's handle, not {handle!r:.80}") from None
-        at = (handle & SLOT_MASK) * Slot.SIZE
-        if handle > 0 and at < len(self._entries) and self._entries[at + Slot.HANDLE] == handle:
-            return self._entries[at + Slot.PLACE]
-        return -1
 
     def locate(self, handle: Any) -> tuple[Table, int]:
         """Return a living entity's table and row."""

@@ -6,6 +6,7 @@ far it came; Python makes room and calls it again.
 
 from talos.ecs.jit.kernel import kernel
 from talos.ecs.layout import (
+    ALONE,
     LAST_GENERATION,
     RUN,
     SLOT_BITS,
@@ -29,7 +30,7 @@ def place_of(root: int, handle: int) -> int:
     if handle <= 0 or slot >= words(root)[Root.SLOT_COUNT]:
         return -1
     entry = words(words(root)[Root.SLOTS] + slot * Slot.SIZE * WORD)
-    return entry[Slot.PLACE] if entry[Slot.HANDLE] == handle else -1  # type: ignore[no-any-return]
+    return entry[Slot.PLACE] if entry[Slot.HANDLE] == handle else -1
 
 
 def table_at(root: int, place: int) -> int:
@@ -125,13 +126,13 @@ def _carry_column(column: int, target: int, rows: int, count: int, last: int) ->
     # With a constant size, a copy is an instruction or two and not a call.
     if not words(column)[Col.STAGED]:
         _carry_objects(source, target, rows, count, last)
-    elif size == 12:  # noqa: PLR2004
+    elif size == 12:
         _carry(source, target, rows, count, last, 12)
-    elif size == 4:  # noqa: PLR2004
+    elif size == 4:
         _carry(source, target, rows, count, last, 4)
-    elif size == 8:  # noqa: PLR2004
+    elif size == 8:
         _carry(source, target, rows, count, last, 8)
-    elif size == 16:  # noqa: PLR2004
+    elif size == 16:
         _carry(source, target, rows, count, last, 16)
     else:
         _carry(source, target, rows, count, last, size)
@@ -267,13 +268,25 @@ def obey(root: int, start: int, end: int, mentions: int) -> int:
     return start
 
 
+def _change_alone(root: int, op: int, component: int, handle: int) -> bool:
+    """Change one living entity, outside any loop. Return whether that is all there is to do."""
+    if words(root)[Root.DEFERRING] or place_of(root, handle) < 0:
+        return False
+    words(root)[Root.ONE] = handle
+    return change(root, op, component, root + Root.ONE * WORD, 1) == 1 and not words(root)[Root.ORPHANS]
+
+
 @kernel("i8(i8, i8, i8, i8, i8)")
 def restructure(root: int, op: int, subject: int, address: int, count: int) -> int:
     """Do one of the above. They share an entry because they share their code, which then compiles once."""
+    if count == ALONE:
+        return _change_alone(root, op, subject, address)
     if op == Op.SPAWN:
         return spawn(root, subject, count)
     if op == Op.OBEY:
         return obey(root, address, address + count, subject)
+    if op == Op.LOCATE:
+        return place_of(root, address)
     if op == Op.VERIFY:
         living = 0
         while living < count and place_of(root, words(address)[living]) >= 0:

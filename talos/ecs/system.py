@@ -92,7 +92,7 @@ class System:
         for name, parameter in inspect.signature(self.function).parameters.items():
             try:
                 if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
-                    raise TalosError("a system's parameters are plain ones, with no `*`")  # noqa: TRY301
+                    raise TalosError("a system's parameters are plain ones, with no `*`")
                 params.append(_param(name, hints.get(name)))
             except TalosError as error:
                 raise TalosError(f'parameter "{name}": {error}') from None

@@ -69,11 +69,13 @@ class World(Entities):
                 [self._registry.component(cls) for cls in as_classes(part)]
                 for part in (classes, with_, without, changed)
             )
-            query = Query(self._storage, self._deferral, shown, [*needed, *watched], [*barred, self._unborn])
+            query = Query(
+                self._storage, self._registry.views, self._deferral, shown, [*needed, *watched], [*barred, self._unborn]
+            )
             self._queries[key] = query
         if not changed:
             return query
-        reader = repr([[schema_of(cls).name for cls in part] for part in key])  # type: ignore[attr-defined]
+        reader = repr([[schema_of(cls).name for cls in as_classes(part)] for part in key])
         tracker = self._readers.tracker(reader, [schema_of(cls) for cls in as_classes(changed)])
         return ChangedQuery(query, self._deferral, tracker)  # type: ignore[return-value]
 

@@ -29,7 +29,7 @@ class Vector(Floats):
     def _combine(self, how: Callable[[float, float], float], other: Any, scalars: bool) -> Any:
         if type(other) is not type(self):
             if scalars and (type(other) is float or isinstance(other, Real)):
-                other = (single(other),) * len(self)
+                other = (single(float(other)),) * len(self)
             else:
                 try:
                     other = self.of(other)

@@ -28,7 +28,7 @@ _ALLOWED = {*(getattr(builtins, name) for name in _BUILT_IN), *filter(callable, 
 _OUTSIDE = "time datetime os sys io _io posix nt pathlib logging".split()  # noqa: SIM905
 
 
-def adapt(unit: "Unit", value: Any, trusted: bool) -> Any:  # noqa: PLR0911, C901
+def adapt(unit: "Unit", value: Any, trusted: bool) -> Any:
     """Return what stands for a value in compiled code; raises TalosError with the remedy if nothing can."""
     if isinstance(value, enum.Enum):
         return int(value) if isinstance(value, int) else Constant(enum_type(type(value)), enum_code(value))
@@ -121,4 +121,4 @@ def _remedy(value: Any) -> str:
         return "reaches outside the game; count time with dt, and do the rest in a plain function or a behaviour"
     if callable(value) or isinstance(value, ModuleType):
         return "cannot be compiled; a system can use `math`, vectors, components and your own plain functions"
-    return f"is a {type(value).__name__}, which cannot be compiled; keep what changes in a resource, and constants in tuples"
+    return f"is a {type(value).__name__}, which cannot be compiled; keep it in a resource, or a constant in a tuple"

@@ -13,7 +13,7 @@ _SIGNS = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "lt": "<",
     "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "getitem": "[]", "contains": "in",
 }  # fmt: skip
-_NO_ALLOCATION = "a system cannot make lists, dicts, sets, arrays or new strings; use tuples and numbers, or keep the data in a resource"
+_NO_ALLOCATION = "a system cannot make lists, dicts, sets, arrays or strings; use tuples, or a resource"
 _CAUSES = (
     (r"Cannot unify (.+?) and (.+?) for '([\w$]+)", "`{2}` is {0} on one path and {1} on another; give it one type"),
     (
@@ -28,6 +28,10 @@ _CAUSES = (
     (r">>> (\w+)\((.*?)\)\n", "`{0}` cannot take ({1})"),
     (r"Invalid use of (.+?) with", "{0} cannot be used like this"),
     (r"STORE_GLOBAL|STORE_DEREF", "a system cannot assign to an outer variable; keep it in a resource"),
+    (
+        r"args in function call should be a tuple, got (\w+)",
+        "a {0} cannot be spread with `*`; pass its parts one by one",
+    ),
     (r"IMPORT_NAME", "move the import to the top of the file"),
 )
 

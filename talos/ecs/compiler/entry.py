@@ -57,8 +57,9 @@ def _unbox_number(out: Emitter, kind: Any, boxed: Any) -> Any:
         value, wide = out.external("PyFloat_AsDouble", F64, [boxed]), types.float64
         suspect = builder.fcmp_ordered("==", value, F64(-1))
     elif isinstance(kind, types.Boolean):
-        value, wide = out.external("PyObject_IsTrue", I32, [boxed]), types.int32
-        suspect = builder.icmp_signed("==", value, I32(-1))
+        truth = out.external("PyObject_IsTrue", I32, [boxed])
+        value, wide = builder.icmp_signed("!=", truth, I32(0)), types.boolean
+        suspect = builder.icmp_signed("==", truth, I32(-1))
     else:
         value, wide = out.external("PyLong_AsLongLong", I64, [boxed]), types.int64
         suspect = builder.icmp_signed("==", value, I64(-1))
@@ -88,7 +89,7 @@ def _unbox_array(out: Emitter, kind: Any, boxed: Any, position: int) -> Any:
     out.external("PyBuffer_Release", ir.VoidType(), [slot])  # the caller keeps the array alive
     array = context.make_array(kind)(context, builder)
     populate_array(array, builder.bitcast(view[_DATA], array.data.type), shape, strides, size, None)
-    return array._getvalue()  # noqa: SLF001
+    return array._getvalue()
 
 
 def _box(out: Emitter, result: Any, kind: Any, value: Any) -> Any:

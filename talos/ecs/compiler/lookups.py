@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from numba import types
 
 from talos.ecs import grid, params
-from talos.ecs.compiler.emitter import F32, F64, I64, Action, Emitter
+from talos.ecs.compiler.emitter import BYTES, F32, F64, I64, Action, Emitter
 from talos.ecs.compiler.objects import Callee, Iterable, Iterator, Object, describe, is_number, is_whole, refusal
 from talos.ecs.compiler.records import Row
 from talos.ecs.compiler.spans import checked_index
@@ -110,18 +110,19 @@ class Near(Object):
             sphere, address = [*axes, out.cast(reach, radius, types.float64)], out.unpack(near)[0]
             box = self._unit.helper(grid.cover).call(out, (_WORD, address), *((types.float64, x) for x in sphere))
             cursor = out.variable(self._unit.helper(grid.begin).call(out, (_BOX, box)))
-            return out.pack(self._search, [address, out.pack(_SPHERE, sphere), box, cursor])
+            return out.pack(self._search, [address, out.pack(_SPHERE, sphere), box, out.builder.bitcast(cursor, BYTES)])
 
         return Action(self._search, emit)
 
 
 class _Search(Iterator):
     def __init__(self, unit: "Unit", rows: list[Row]) -> None:
-        super().__init__("neighbours", [_WORD, _SPHERE, _BOX, types.CPointer(_CURSOR)], types.Tuple([_WORD, *rows]))
+        super().__init__("neighbours", [_WORD, _SPHERE, _BOX, types.voidptr], types.Tuple([_WORD, *rows]))
         self._advance, self._rows = unit.helper(grid.advance), rows
 
     def step(self, out: Emitter, value: Any, give: Callable[[Any], None]) -> Any:
         builder, (address, sphere, box, cursor) = out.builder, out.unpack(value)
+        cursor = builder.bitcast(cursor, out.context.get_value_type(_CURSOR).as_pointer())
         moved = self._advance.call(
             out, (_WORD, address), (_SPHERE, sphere), (_BOX, box), (_CURSOR, builder.load(cursor))
         )

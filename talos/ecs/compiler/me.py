@@ -99,7 +99,7 @@ class Self(Object):
     def _remove(self, _: Any, of: Any, *kinds: Any) -> Action:
         target = self._target(of)
         for kind in kinds:
-            if not isinstance(kind, Callee) or getattr(getattr(kind, "schema", None), "role", None) != "component":
+            if not (isinstance(kind, Callee) and kind.schema and kind.schema.role == "component"):
                 raise refusal("me.remove() takes component classes: me.remove(Frozen)")
 
         def emit(out: Emitter, me: Any, handle: Any, *_: Any) -> None:
@@ -129,7 +129,7 @@ class Self(Object):
 
     @staticmethod
     def _record(kind: Any, role: Role) -> Schema:
-        if isinstance(kind, Callee) and hasattr(kind, "schema"):
+        if isinstance(kind, Callee) and kind.schema:
             raise refusal(f"pass an instance here, not the class: {kind.label}()")
         if not isinstance(kind, Record) or kind.schema.role != role:
             raise refusal(f"expected an instance of a class declared with @talos.{role}, not {describe(kind)}")

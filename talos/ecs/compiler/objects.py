@@ -15,6 +15,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import models, register_model, typeof_impl
 
 from talos.ecs.compiler.emitter import Action, Emitter
+from talos.ecs.schema import Schema
 
 MARK = "\x1f"  # brackets our own words inside numba's messages
 ARITHMETIC = {
@@ -62,6 +63,7 @@ class Object(types.Type):  # type: ignore[misc]
 
     def __init__(self, label: str, members: Sequence[Any] = ()) -> None:
         self.label, self.members = label, tuple(members)
+        self.attributes: dict[str, Action] = {}
         super().__init__(f"{label}#{next(_serial)}")
 
     def __init_subclass__(cls) -> None:
@@ -71,15 +73,15 @@ class Object(types.Type):  # type: ignore[misc]
         """Return how to read an attribute."""
         raise refusal(f'a {self.label} has no "{name}" inside a system')
 
-    def assign(self, name: str, value: Any) -> Action:  # noqa: ARG002
+    def assign(self, name: str, value: Any) -> Action:
         """Return how to set an attribute to a value of some type."""
         raise refusal(f"a {self.label} cannot be changed")
 
-    def operate(self, op: Any, *operands: Any) -> Action | None:  # noqa: ARG002
+    def operate(self, op: Any, *operands: Any) -> Action | None:
         """Return how to apply an operator of which this is an operand, or None if it does not apply."""
         return None
 
-    def constant(self, out: Emitter, value: Any) -> Any:  # noqa: ARG002
+    def constant(self, out: Emitter, value: Any) -> Any:
         """Emit a constant of this type."""
         return out.pack(self, [])
 
@@ -97,6 +99,8 @@ class Callee(Object, types.Callable):  # type: ignore[misc]
 
     A method's value is its receiver, which `resolve` gets first. `*args` arrive one by one, after the rest.
     """
+
+    schema: Schema | None = None  # what it constructs, if it is a declared class
 
     def __init__(
         self,
@@ -144,7 +148,7 @@ class Callee(Object, types.Callable):  # type: ignore[misc]
         """Tell numba that it takes many types."""
         return [], True
 
-    def get_impl_key(self, sig: Any) -> Any:  # noqa: ARG002
+    def get_impl_key(self, sig: Any) -> Any:
         """Give numba a key that it never uses, since the pipeline emits these calls itself."""
         return self
 
@@ -234,7 +238,7 @@ class _Attributes(AttributeTemplate):  # type: ignore[misc]
 
 def attribute_of(kind: Object, name: str) -> Action:
     """Return `kind.attribute(name)`, the same each time: inference asks again and again, and expects one answer."""
-    known: dict[str, Action] = vars(kind).setdefault("_attributes", {})
+    known = kind.attributes
     if name not in known:
         known[name] = kind.attribute(name)
     return known[name]

@@ -71,7 +71,7 @@ class _PlaceConstants(FunctionPass):  # type: ignore[misc]
                     self._place(links.pop(name), chain, known)
         for name, statement in links.items():
             self._place(statement, chains[name], known)
-        code._definitions = ir_utils.build_definitions(code.blocks)  # noqa: SLF001
+        code._definitions = ir_utils.build_definitions(code.blocks)
         return True
 
     @staticmethod

@@ -6,7 +6,7 @@ from numba import types
 from numba.core import cgutils
 
 from talos.ecs import memory
-from talos.ecs.compiler.emitter import I64, Action, Emitter, procedure
+from talos.ecs.compiler.emitter import F64, I64, Action, Emitter, procedure
 from talos.ecs.compiler.objects import Callee
 
 
@@ -24,13 +24,14 @@ def _pointer_to(item: Any) -> Callee:
     return Callee(f"{item} pointer", resolve)
 
 
-def _words(out: Emitter, values: Any, kinds: Any) -> list[Any]:
-    return [out.cast(value, kind, types.int64) for value, kind in zip(values, kinds, strict=True)]
+def _widen(out: Emitter, values: Any, kinds: Any) -> list[Any]:
+    wide = [types.float64 if isinstance(kind, types.Float) else types.int64 for kind in kinds]
+    return list(map(out.cast, values, kinds, wide))
 
 
 def _copy_bytes(*kinds: Any) -> Action:
     def emit(out: Emitter, *values: Any) -> None:
-        target, source, count = _words(out, values, kinds)
+        target, source, count = _widen(out, values, kinds)
         cgutils.raw_memmove(out.builder, out.pointer(target), out.pointer(source), count, 1)
 
     return procedure(emit)
@@ -38,11 +39,16 @@ def _copy_bytes(*kinds: Any) -> Action:
 
 def _call_python(name: Any, *kinds: Any) -> Action:
     return Action(
-        types.int64, lambda out, _, *values: out.external(name.literal_value, I64, _words(out, values, kinds))
+        types.int64, lambda out, _, *values: out.external(name.literal_value, I64, _widen(out, values, kinds))
     )
 
 
+def _float_of(kind: Any) -> Action:
+    return Action(types.float64, lambda out, value: out.external("PyFloat_AsDouble", F64, _widen(out, [value], [kind])))
+
+
 INTRINSICS = {
+    memory.float_of: Callee("float_of", _float_of),
     memory.words: _pointer_to(types.int64),
     memory.singles: _pointer_to(types.float32),
     memory.octets: _pointer_to(types.uint8),

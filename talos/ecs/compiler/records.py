@@ -34,7 +34,7 @@ class Record(Object):
     def attribute(self, name: str) -> Action:
         member = None if name in self.schema.by_name else member_of(self.schema.cls, name)
         if isinstance(member, property):
-            return self.unit.helper(member.fget).resolve(self)  # type: ignore[arg-type]
+            return self.unit.helper(member.fget).resolve(self)
         if member:
             return self.unit.helper(member).bound_to(self)
         field = self.field(name)
@@ -138,7 +138,7 @@ class Value(Record):
         cells = zip(self._cells.values(), value, strict=True)
         return out.pack(self, [part for cell, item in cells for part in cell.constant_parts(item)])
 
-    def assign(self, name: str, value: Any) -> Action:  # noqa: ARG002
+    def assign(self, name: str, value: Any) -> Action:
         raise refusal(f"a {self.label} that was made in a system cannot be changed; pass `{name}=` when making it")
 
     def _construct(self, *kinds: Any) -> Action:

@@ -97,7 +97,7 @@ class ConstantArray(Iterable):
 
         def emit(out: Emitter, value: Any, indices: Any) -> Any:
             for level, index, index_kind in zip(levels, out.unpack(indices), kind, strict=False):
-                value = level._item(out, value, index, index_kind)  # noqa: SLF001
+                value = level._item(out, value, index, index_kind)
             return value
 
         return Action(levels[-1], emit)

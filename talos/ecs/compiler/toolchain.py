@@ -32,7 +32,7 @@ class Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         module = self._final_module
         wanted = [value for value in (*module.functions, *module.global_variables) if value.is_declaration]
         needs = [value.name for value in wanted if not value.name.startswith("llvm.")]
-        return self._codegen._tm.emit_object(module), needs  # noqa: SLF001
+        return self._codegen._tm.emit_object(module), needs
 
 
 def install_runtime() -> None:
@@ -43,5 +43,5 @@ def install_runtime() -> None:
 
 def exception_in(address: int, data: bytes, digest: bytes) -> BaseException:
     """Return the exception that numba built into machine code as a constant."""
-    kind, args, _ = serialize._numba_unpickle(address, data, digest)  # noqa: SLF001
-    return (kind or RuntimeError)(*(arg for arg in args or () if isinstance(arg, str | int | float)))  # type: ignore[no-any-return]
+    kind, args, _ = serialize._numba_unpickle(address, data, digest)
+    return (kind or RuntimeError)(*(arg for arg in args or () if isinstance(arg, str | int | float)))

@@ -4,7 +4,6 @@ import inspect
 import operator
 from collections.abc import Callable
 from functools import reduce
-from types import FunctionType
 from typing import Any
 
 from numba import types
@@ -29,7 +28,7 @@ class Vector(Iterable):
 
     item = types.float64
 
-    def __init__(self, cls: type[Floats], helper: Callable[[FunctionType], Callee]) -> None:
+    def __init__(self, cls: type[Floats], helper: Callable[[Any], Callee]) -> None:
         super().__init__(cls.__name__, [types.float32] * len(cls.AXES))
         self.cls, self._helper = cls, helper
         self.constructor = Callee(cls.__name__, self._construct, inspect.signature(cls))
@@ -63,7 +62,7 @@ class Vector(Iterable):
             raise refusal(f'a {self.label} has no "{name}"{suggest(name, methods)}')
         return self._helper(member_of(self.cls, name)).bound_to(self)
 
-    def assign(self, name: str, value: Any) -> Action:  # noqa: ARG002
+    def assign(self, name: str, value: Any) -> Action:
         raise refusal(f"a {self.label} cannot be changed; assign a whole new one, such as `v = v.with_x(1)`")
 
     def operate(self, op: Any, *operands: Any) -> Action | None:
@@ -110,9 +109,9 @@ class Vector(Iterable):
 
     def _turn(self, other: Any) -> Action | None:
         if other is self:
-            return self._helper(Quat.after).resolve(self, other)  # type: ignore[arg-type]
+            return self._helper(Quat.after).resolve(self, other)
         if getattr(other, "cls", None) is Vec3 or (isinstance(other, types.BaseTuple) and len(other) == len(Vec3.AXES)):
-            return self._helper(Quat.rotate).resolve(self, other)  # type: ignore[arg-type]
+            return self._helper(Quat.rotate).resolve(self, other)
         return None
 
     def _arithmetic(self, instruction: str, left: Any, right: Any) -> Action | None:
@@ -131,7 +130,7 @@ class Vector(Iterable):
         return Action(self, emit)
 
 
-def vector_types(helper: Callable[[FunctionType], Callee]) -> dict[type, Vector]:
+def vector_types(helper: Callable[[Any], Callee]) -> dict[type, Vector]:
     """Return the three types, whose methods `helper` compiles."""
     return {cls: Vector(cls, helper) for cls in (Vec2, Vec3, Quat)}
 

@@ -44,7 +44,16 @@ def _toolchain() -> bytes:
     digest = hashlib.sha256(repr(facts).encode())
     # An installation from git keeps its version number while these change.
     ecs = Path(__file__).parent.parent
-    for pattern in ("compiler/*.py", "../math/*.py", "layout.py", "structural.py", "grid.py", "chance.py"):
+    for pattern in (
+        "compiler/*.py",
+        "../math/*.py",
+        "layout.py",
+        "memory.py",
+        "params.py",
+        "structural.py",
+        "grid.py",
+        "chance.py",
+    ):
         for path in sorted(ecs.glob(pattern)):
             digest.update(path.read_bytes())
     return digest.digest()

@@ -33,7 +33,7 @@ class Kernel(Generic[P, R]):
         return (self._compiled or self.prepare())(*args, **kwargs)
 
     def _build(self, program: Program) -> Machine:
-        from talos.ecs.compiler import compile_kernel  # noqa: PLC0415 - imports numba
+        from talos.ecs.compiler import compile_kernel
 
         return compile_kernel(program, self._signature, self._nogil)
 

@@ -77,7 +77,7 @@ def _link(machine: Machine) -> Any:
         if hasattr(ctypes.pythonapi, name):
             llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
         elif not llvm.address_of_symbol(name):
-            from talos.ecs.compiler.toolchain import install_runtime  # noqa: PLC0415 - imports numba
+            from talos.ecs.compiler.toolchain import install_runtime
 
             install_runtime()
     engine.add_object_file(llvm.ObjectFileRef.from_data(machine.code))
@@ -87,7 +87,7 @@ def _link(machine: Machine) -> Any:
 
 def _raise_fault(program: Program, site: int, raised: int) -> NoReturn:
     """Raise what compiled code raised, with the line that it came from."""
-    from talos.ecs.compiler.toolchain import exception_in  # noqa: PLC0415 - imports numba
+    from talos.ecs.compiler.toolchain import exception_in
 
     error: BaseException = TalosError("compiled code failed")
     if raised:

@@ -69,13 +69,13 @@ def references(function: FunctionType) -> dict[Chain, Any]:
         enclosed = {name: cell.cell_contents for name, cell in cells}
     except ValueError:  # a variable of the enclosing function that has no value yet
         enclosed = {}
-    found = {}
+    found: dict[Chain, Any] = {}
     for name, *attributes in _chains(function.__code__):
         scope = next((names for names in (enclosed, function.__globals__) if name in names), vars(builtins))
         chain, value = (name,), scope.get(name, UNDEFINED)
         for attribute in attributes:
             member = UNDEFINED if isinstance(value, _SCALARS) else getattr(value, attribute, UNDEFINED)
-            if member is UNDEFINED or getattr(member, "__self__", None) is value and not inspect.ismodule(value):
+            if member is UNDEFINED or (getattr(member, "__self__", None) is value and not inspect.ismodule(value)):
                 break  # a method of a constant is the compiler's to call
             chain, value = (*chain, attribute), member  # type: ignore[assignment]
         found[chain] = value

@@ -1,0 +1,1 @@
+"""Measures Talos against its targets and its peers: `python -m benchmarks [SUITE ...]`."""

@@ -1,0 +1,196 @@
+"""Machine code for the commonest uses of one entity from Python: `world.get`, a view's field, a value's fields.
+
+Each handles the plain case and passes anything else, errors included, to the Python function that it stands for, which
+stays the definition of what is right. Arguments named `view`, `value`, `cls` and `boxed` are addresses of Python
+objects; whoever fills a block of words keeps alive the objects that it points to.
+"""
+
+from talos.ecs.jit.kernel import kernel
+from talos.ecs.layout import SLOT_MASK, WORD, Col, Link, Root
+from talos.ecs.memory import call_python, copy_bytes, float_of, octets, singles, words
+from talos.ecs.structural import link_of, place_of, table_at
+
+
+class Way:
+    """How a cell and a Python value turn into each other."""
+
+    SLOW = 0
+    FLOAT = 1
+    INT = 2
+    BOOL = 3
+    VECTOR = 4
+    CODED = 5  # read only: `Access.MAKE` turns the number into the value
+    OBJECT = 6  # read only
+
+
+class Access:
+    """All that it takes to reach one field in one world."""
+
+    ROOT = 0
+    COMPONENT = 1
+    FIELD = 2
+    FIXED = 3  # for a resource, the address of its `Col`
+    READ = 4  # a `Way`
+    WRITE = 5
+    BYTES = 6
+    STAGED = 7
+    NAME = 8
+    HANDLE_NAME = 9  # the attribute in which a view keeps its handle
+    MAKE = 10
+    TRUE = 11
+    FALSE = 12
+    SLOW_READ = 13
+    SLOW_WRITE = 14
+    SCRATCH = 15  # two words
+    SIZE = 17
+
+
+class Getter:
+    """All that `world.get` takes."""
+
+    ROOT = 0
+    VIEWS = 1  # a dict from a component's class to a tuple of its number and its views' class
+    HANDLE_NAME = 2
+    SLOW = 3
+    SCRATCH = 4  # two words
+    SIZE = 6
+
+
+def _failed() -> bool:
+    """Return whether the last call raised, and forget the error: the slow way will raise a better one."""
+    if not call_python("PyErr_Occurred"):
+        return False
+    call_python("PyErr_Clear")
+    return True
+
+
+def _handle_in(boxed: int) -> int:
+    handle = call_python("PyLong_AsLongLong", boxed)
+    return 0 if handle == -1 and _failed() else handle
+
+
+def _call_with_two(function: int, scratch: int, first: int, second: int) -> int:
+    words(scratch)[0], words(scratch)[1] = first, second
+    return call_python("PyObject_Vectorcall", function, scratch, 2, 0)
+
+
+def _find(address: int, view: int) -> tuple[int, int]:
+    """Return the address of a view's `Col` and that of its cell, or zeros."""
+    access = words(address)
+    if access[Access.FIXED]:
+        return access[Access.FIXED], words(access[Access.FIXED])[Col.CELLS]
+    boxed = call_python("PyObject_GetAttr", view, access[Access.HANDLE_NAME])
+    if not boxed:
+        _failed()
+        return 0, 0
+    place = place_of(access[Access.ROOT], _handle_in(boxed))
+    call_python("Py_DecRef", boxed)
+    first = link_of(table_at(access[Access.ROOT], place), access[Access.COMPONENT], Link.COLUMNS) if place >= 0 else 0
+    if not first:
+        return 0, 0
+    column = first + access[Access.FIELD] * Col.SIZE * WORD
+    return column, words(column)[Col.CELLS] + (place & SLOT_MASK) * access[Access.BYTES]
+
+
+def _unbox(address: int, value: int, cell: int) -> bool:
+    """Put a Python value in a cell, and return whether it was plain enough."""
+    access = words(address)
+    way = access[Access.WRITE]
+    if way == Way.BOOL:
+        octets(cell)[0] = value == access[Access.TRUE]
+        return value == access[Access.TRUE] or value == access[Access.FALSE]  # type: ignore[no-any-return]
+    if way == Way.INT:
+        words(cell)[0] = call_python("PyLong_AsLongLong", value)
+    elif way == Way.FLOAT:
+        singles(cell)[0] = float_of(value)
+    elif way == Way.VECTOR and call_python("PyTuple_Size", value) == access[Access.BYTES] // 4:
+        for axis in range(access[Access.BYTES] // 4):
+            singles(cell)[axis] = float_of(call_python("PyTuple_GetItem", value, axis))
+            if _failed():
+                return False
+    else:
+        _failed()
+        return False
+    return not _failed()
+
+
+def _made(make: int, boxed: int) -> int:
+    if not boxed:
+        return 0
+    value = call_python("PyObject_CallOneArg", make, boxed)
+    call_python("Py_DecRef", boxed)
+    return value
+
+
+def _floats(cell: int, count: int) -> int:
+    numbers = call_python("PyTuple_New", count)
+    for axis in range(count if numbers else 0):
+        call_python("PyTuple_SetItem", numbers, axis, call_python("PyFloat_FromDouble", singles(cell)[axis]))
+    return numbers
+
+
+@kernel("obj(i8, obj)")
+def read(address: int, view: int) -> int:
+    """Return a field of a view."""
+    access = words(address)
+    _, cell = _find(address, view)
+    way = access[Access.READ] if cell else Way.SLOW
+    if way == Way.FLOAT:
+        return call_python("PyFloat_FromDouble", singles(cell)[0])
+    if way == Way.VECTOR:
+        return _made(access[Access.MAKE], _floats(cell, access[Access.BYTES] // 4))
+    if way == Way.INT:
+        return call_python("PyLong_FromLongLong", words(cell)[0])
+    if way == Way.CODED:
+        return _made(access[Access.MAKE], call_python("PyLong_FromLongLong", words(cell)[0]))
+    if way == Way.SLOW:
+        return call_python("PyObject_CallOneArg", access[Access.SLOW_READ], view)
+    value: int = words(cell)[0] if way == Way.OBJECT else access[Access.TRUE if octets(cell)[0] else Access.FALSE]
+    call_python("Py_IncRef", value)
+    return value
+
+
+@kernel("obj(i8, obj, obj)")
+def write(address: int, view: int, value: int) -> int:
+    """Set a field of a view."""
+    access, scratch = words(address), address + Access.SCRATCH * WORD
+    if _unbox(address, value, scratch):  # first, for it may run Python code that moves the entity
+        column, cell = _find(address, view)
+        if cell:
+            copy_bytes(cell, scratch, access[Access.BYTES])
+            words(column)[Col.WRITTEN] = words(access[Access.ROOT])[Root.CLOCK]
+            call_python("Py_IncRef", value)
+            return value
+    return _call_with_two(access[Access.SLOW_WRITE], scratch, view, value)
+
+
+@kernel("b1(i8, i8, obj)")
+def stage(first: int, count: int, value: int) -> bool:
+    """Stage the fields of a value that some `Access` blocks name. Return whether all were plain enough."""
+    for index in range(count):
+        address = first + index * Access.SIZE * WORD
+        item = call_python("PyObject_GetAttr", value, words(address)[Access.NAME])
+        if not item:
+            _failed()
+            return False
+        plain = _unbox(address, item, words(address)[Access.STAGED])
+        call_python("Py_DecRef", item)
+        if not plain:
+            return False
+    return True
+
+
+@kernel("obj(i8, obj, obj)")
+def get(address: int, boxed: int, cls: int) -> int:
+    """Return a view of an entity's component."""
+    getter = words(address)
+    entry = call_python("PyDict_GetItem", getter[Getter.VIEWS], cls)
+    place = place_of(getter[Getter.ROOT], _handle_in(boxed)) if entry else -1
+    if place >= 0:
+        component = call_python("PyLong_AsLongLong", call_python("PyTuple_GetItem", entry, 0))
+        if link_of(table_at(getter[Getter.ROOT], place), component, Link.COLUMNS):
+            view = call_python("PyType_GenericAlloc", call_python("PyTuple_GetItem", entry, 1), 0)
+            if view:
+                call_python("PyObject_GenericSetAttr", view, getter[Getter.HANDLE_NAME], boxed)
+            return view
+    return _call_with_two(getter[Getter.SLOW], address + Getter.SCRATCH * WORD, boxed, cls)
