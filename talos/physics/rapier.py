@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, wraps
 from importlib.metadata import version
-from itertools import chain
 from operator import attrgetter
 from typing import Any, ParamSpec, TypeVar, cast
 
@@ -36,6 +35,7 @@ R = TypeVar("R")
 
 # By default Rapier ignores pairs without a dynamic body, so a character would pass through a fixed trigger unseen.
 _ANY_MOVING_PAIR = rp.ActiveCollisionTypes.all() - rp.ActiveCollisionTypes.FIXED_FIXED
+_HEADER = 2  # the words of magic and version before the numbers in a `to_bytes`
 _WORKERS = "RAYON_NUM_THREADS"
 _triple = cast("Callable[[Vec3], Triple]", tuple)  # to a type checker, a Vec3 may have any length
 _NO_FLAGS = rp.QueryFilterFlags.empty()
@@ -94,13 +94,13 @@ def _isometry(pose: Pose) -> rp.Isometry3:
     return rp.Isometry3(pose.position, pose.rotation)
 
 
-def _column(rows: Iterable[tuple[float, ...]], width: int) -> NDArray[np.float32]:
-    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(-1, width)
+def _floats(bodies: list[rp.RigidBody], name: str, encode: Callable[[Any], bytes], width: int) -> NDArray[np.float32]:
+    """Return one attribute of every body, a row of float32 for each.
 
-
-def _vectors(bodies: list[rp.RigidBody], name: str) -> NDArray[np.float32]:
-    # Rapier has no bulk reads. Mapping C functions at least keeps the loop out of the interpreter.
-    return _column(map(rp.Vec3.to_tuple, map(attrgetter(name), bodies)), 3)
+    Rapier has no bulk reads. Joining each value's own encoding takes half as long as going through Python floats.
+    """
+    data = b"".join(map(encode, map(attrgetter(name), bodies)))
+    return np.ndarray((len(bodies), _HEADER + width), np.float32, data)[:, _HEADER:]
 
 
 class Rapier:
@@ -282,10 +282,9 @@ class Rapier:
             bodies = [body for body in map(self._dynamic.get, self._stirred) if body is not None]
             self._reading = bodies, np.array([body.user_data for body in bodies], np.int64)
         bodies, entities = self._reading
-        rotations = _column(map(attrgetter("rotation.quaternion"), bodies), 4)
-        return Motion(
-            entities, _vectors(bodies, "translation"), rotations, _vectors(bodies, "linvel"), _vectors(bodies, "angvel")
-        )
+        poses = _floats(bodies, "position", rp.Isometry3.to_bytes, 7)  # a quaternion, then a translation
+        linear, angular = (_floats(bodies, name, rp.Vec3.to_bytes, 3) for name in ("linvel", "angvel"))
+        return Motion(entities, poses[:, 4:], poses[:, :4], linear, angular)
 
     @_guarded
     def refresh(self) -> None:

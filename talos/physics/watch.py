@@ -26,7 +26,7 @@ def flag_differences(words: Words, slots: Handles, seen: Words, bit: int, flags:
             flags[row] |= bit
 
 
-@kernel("void(const f4[:, ::1], const i8[:, ::1], f4[:, ::1], f4[:, ::1])")
+@kernel("void(const f4[:, :], const i8[:, ::1], f4[:, ::1], f4[:, ::1])")
 def scatter(values: Cells, routes: Handles, column: Cells, seen: Cells) -> None:
     """Copy rows of `values`. A route is the row there, the row in `column`, and the slot in `seen`."""
     for route in range(len(routes)):
