@@ -51,7 +51,7 @@ class Storage:
         self._with_objects: list[Table] = []
         self._directory: NDArray = np.zeros(0, np.int64)
         self._link_room = _FIRST_ROOM
-        self._leases: dict[Column, weakref.ref[NDArray]] = {}
+        self._lent: set[Column] = set()
         self.slots: NDArray = np.zeros((0, Slot.SIZE), np.int64)
         self.serials: NDArray = np.zeros(0, np.int64)
         self.free: NDArray = np.zeros(0, np.int64)
@@ -172,18 +172,19 @@ class Storage:
         column.touch()
         if not column.field.numeric:
             return column.cells
-        lease = self._leases[column]() if column in self._leases else None
-        if lease is None or lease.shape != column.cells.shape or address_of(lease) != address_of(column.cells):
+        lease = column.lease() if column.lease else None
+        if lease is None:
             # Slices of an array that was made from a buffer keep that very array alive, so it tells when they are gone.
             lease = np.asarray(column.cells.data)
-            self._leases[column] = weakref.ref(lease)
+            column.lease = weakref.ref(lease)
+            self._lent.add(column)
         return lease
 
     def mark(self) -> int:
         """Start a new stretch of time, and return it."""
         self.state[Root.CLOCK] = clock = self.state[Root.CLOCK] + 1
-        if self._leases:
-            self._leases = {column: lease for column, lease in self._leases.items() if lease() is not None}
-            for column in self._leases:
+        if self._lent:
+            self._lent = {column for column in self._lent if column.lease and column.lease() is not None}
+            for column in self._lent:
                 column.touch()
         return clock

@@ -1,5 +1,6 @@
 """Table: the rows of all entities that have one set of components, as a column for each field."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,13 +20,14 @@ class Column:
     def __init__(self, field: Field, words: memoryview, world: memoryview) -> None:
         self.field, self.words, self._world = field, words, world
         self.cells = self.frozen = np.empty((0, *field.shape), field.dtype)
+        self.lease: weakref.ref[NDArray] | None = None  # the array that writable views are cut from
         self._span = np.zeros(2, np.int64) if isinstance(field, ArrayField) else None
 
     def resize(self, count: int, room: int) -> None:
         """Move to new memory. A view that someone still holds keeps the old memory alive."""
         cells = aligned((room, *self.field.shape), self.field.dtype)
         cells[:count] = self.cells[:count]
-        self.cells, self.frozen = cells, cells.view()
+        self.cells, self.frozen, self.lease = cells, cells.view(), None
         self.frozen.flags.writeable = False
         self.words[Col.CELLS] = address_of(cells if self._span is None else self._span)
 

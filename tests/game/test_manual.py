@@ -13,7 +13,9 @@ def examples(page, language):
 
 
 @pytest.mark.parametrize(
-    "source", [s for page in ("game.md", "input.md", "state.md") for s in examples(page, "python")], ids=len
+    "source",
+    [s for page in ("ecs.md", "game.md", "input.md", "maths.md", "state.md") for s in examples(page, "python")],
+    ids=len,
 )
 def test_an_example_in_the_manual_runs_and_its_assertion_holds(project, source):
     assert "assert" in source
@@ -29,3 +31,11 @@ def test_the_documents_in_the_manual_make_a_game(project):
     game = project.load()
     game.step()
     assert "porch.bulb#1" in game and game.input.actions.pressed("jump")
+
+
+def test_the_game_in_the_readme_can_be_won(project):
+    project.write("coins.py", *examples("../README.md", "python"))
+    game = project.load("coins.py")
+    game.input.axis("move", (0, 1), frames=120)
+    game.step(120)
+    assert game.hud["score"] == 2

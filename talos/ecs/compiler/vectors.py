@@ -30,7 +30,8 @@ class Vector(Iterable):
 
     def __init__(self, cls: type[Floats], helper: Callable[[Any], Callee]) -> None:
         super().__init__(cls.__name__, [types.float32] * len(cls.AXES))
-        self.cls, self._helper = cls, helper
+        self.cls = cls
+        self._helper: Callable[[Any], Callee] = helper
         self.constructor = Callee(cls.__name__, self._construct, inspect.signature(cls))
 
     def fits(self, kind: Any) -> bool:
@@ -109,7 +110,8 @@ class Vector(Iterable):
 
     def _turn(self, other: Any) -> Action | None:
         if other is self:
-            return self._helper(Quat.after).resolve(self, other)
+            method: Callee = self._helper(Quat.after)
+            return method.resolve(self, other)
         if getattr(other, "cls", None) is Vec3 or (isinstance(other, types.BaseTuple) and len(other) == len(Vec3.AXES)):
             return self._helper(Quat.rotate).resolve(self, other)
         return None
