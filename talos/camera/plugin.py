@@ -54,7 +54,10 @@ class CameraPlugin(Plugin):
         game.on_teleport(self._on_teleport)
 
     def ready(self) -> None:
-        self._state = self._resolved()
+        state = self._resolved()
+        if state.rig is not None and (target := self._find(state.rig.target)):
+            state = CameraState(self._cut_to(state.rig, target), state.asked)  # walls may have come since `follow`
+        self._state = state
         self._publish()
 
     def save(self) -> CameraState:
@@ -138,6 +141,10 @@ class CameraPlugin(Plugin):
             return rig  # it stays where it was, and takes up any entity that is given that id
         return rig.chased(world_pose(self._app.world, target)[0], dt).cleared(self._sweeper(target), dt)
 
+    def _cut_to(self, rig: Follow, target: int) -> Follow:
+        """Return the rig at rest behind its target and clear of walls, since it may be drawn before any tick."""
+        return rig.chased(world_pose(self._app.world, target)[0], math.inf).cleared(self._sweeper(target), math.inf)
+
     def _sweeper(self, target: int) -> Sweep:
         physics: Any = self._app.plugins.get("physics")  # by name, so that a scene with no physics imports none
         settings = self._camera()[1]
@@ -155,7 +162,7 @@ class CameraPlugin(Plugin):
     def _on_teleport(self, handle: int) -> None:
         rig = self._state.rig
         if rig is not None and handle == self._find(rig.target):
-            self._state = CameraState(rig.chased(world_pose(self._app.world, handle)[0], math.inf), self._state.asked)
+            self._state = CameraState(self._cut_to(rig, handle), self._state.asked)
             self._earlier = None
         elif handle == self._camera()[0]:
             self._earlier, self._cut = None, True
@@ -180,7 +187,8 @@ class CameraPlugin(Plugin):
         anchor = (position.x, position.y + settings.height, position.z)
         heading = math.degrees(rotation.yaw()) if yaw is None else yaw
         distance, height, pitch = float(settings.distance), float(settings.height), float(settings.pitch)
-        return Follow(self._app.ids.id_of(target), distance, height, float(heading), pitch, anchor, anchor)
+        rig = Follow(self._app.ids.id_of(target), distance, height, float(heading), pitch, anchor, anchor)
+        return self._cut_to(rig, target)
 
     def _find(self, id: str) -> int:
         """Return the placed entity with that id, or 0. Finding a numbered id is a search, so the answer is kept."""

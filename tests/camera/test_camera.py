@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from talos import Camera, Collider, Controller, Quat, RigidBody, TalosError, Trigger, Vec3
+from talos import Camera, Collider, Controller, Quat, RigidBody, TalosError, Trigger, Vec3, load
 from talos.camera.plugin import CameraPlugin
 
 
@@ -190,3 +190,26 @@ def test_a_wrong_call_is_refused_and_changes_nothing(game, hero, call, words):
     with pytest.raises(TalosError, match=words):
         call(game.camera)
     assert game.state_hash() == before
+
+
+def walled_in(game):
+    game.camera.follow(game.spawn(), distance=6, pitch=0)
+    game.spawn(Collider(), position=(0, 0, 3), scale=(10, 10, 1))
+
+
+def test_the_first_picture_of_a_game_is_not_taken_from_behind_a_wall(project):
+    wall = project.entity("wall", (0, 0, 3), (10, 10, 1), collider={})
+    project.scene(wall, {"id": "hero"}, project.entity("eye", camera={"follow": "hero", "distance": 6, "pitch": 0}))
+    with load(walled_in) as from_code:
+        assert [game.camera.position.z for game in (from_code, project.load())] == approx([2.25, 2.25], abs=0.2)
+
+
+@pytest.mark.parametrize("cut", ["follow", "teleport"])
+def test_a_cut_between_ticks_does_not_land_behind_a_wall(game, hero, cut):
+    game.spawn(Collider(), position=(50, 0, 3), scale=(10, 10, 1))
+    game.step()
+    if cut == "follow":
+        game.camera.follow(game.spawn(position=(50, 0, 0)), distance=6, pitch=0)
+    else:
+        hero.teleport((50, 0, 0))
+    assert 2 < game.camera.position.z < 2.5
