@@ -25,8 +25,9 @@ class CompileError(TalosError):
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """Return the tail of a message about an unknown name: the nearest known one, or else a list of them."""
     names = sorted(known)
-    if nearest := get_close_matches(wrong, names, n=1):
-        return f'; did you mean "{nearest[0]}"?'
+    folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(wrong.casefold(), folded, n=1):
+        return f'; did you mean "{folded[nearest[0]]}"?'
     if not names:
         return ""
     more = ", ..." if len(names) > _MOST_LISTED else ""

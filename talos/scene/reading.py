@@ -16,6 +16,8 @@ from talos.errors import TalosError, suggest
 T = TypeVar("T")
 MAX_BYTES = 64 * 2**20
 _MOST_SHOWN = 20
+_AT = " - at `$"  # in msgspec's messages, before the path
+_STEP = re.compile(r"\.(\w+)|\[([^\]]*)\]")
 
 
 class Problems:
@@ -78,13 +80,29 @@ def _refuse_constant(word: str) -> None:
     raise TalosError(f"{word} is not a number that JSON has; use a finite one")
 
 
+def _slip(error: json.JSONDecodeError) -> str:
+    """Return the remedy for the slips that people make most, which the parser's own words do not name."""
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not before and not after:
+        return "the file is empty"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments; remove this one"
+    if (before.endswith(",") and after.startswith(("]", "}"))) or "trailing comma" in error.msg:
+        return "JSON allows no comma after the last item; remove it"
+    if after.startswith(("'", "\u201c")):
+        return 'text goes in straight double quotes, "like this"'
+    if after.startswith(("True", "False", "None")):
+        return "write true, false and null in lower case"
+    return f"{error.msg[0].lower()}{error.msg[1:]}, at {after[:12]!r}" if after else "it ends early; close its brackets"
+
+
 def read_json(path: Path) -> Any:
     """Return a JSON file's content."""
     try:
         data = json.loads(_read_text(path), object_pairs_hook=_unique, parse_constant=_refuse_constant)
         msgspec.msgpack.encode(data)  # what could not be saved later is refused now
     except json.JSONDecodeError as error:
-        raise TalosError(f"line {error.lineno}, column {error.colno}: not JSON: {error.msg}") from None
+        raise TalosError(f"line {error.lineno}, column {error.colno}: not JSON: {_slip(error)}") from None
     except RecursionError:
         raise TalosError("is nested too deeply; flatten it") from None
     except (ValueError, OverflowError):
@@ -105,13 +123,42 @@ def convert(data: object, kind: type[T], decode: Callable[[type, Any], object] |
     try:
         return msgspec.convert(data, kind, dec_hook=decode)
     except msgspec.ValidationError as error:
-        raise TalosError(_explain(str(error), kind)) from None
+        message = str(error)
+
+    def fails_alike(candidate: object) -> bool:
+        try:
+            msgspec.convert(candidate, kind, dec_hook=decode)
+        except msgspec.ValidationError as error:
+            return str(error) == message
+        return False
+
+    explained = _explain(message, kind)
+    for key in _keys_at_fault(data, _STEP.findall(message.partition(_AT)[2]), fails_alike):
+        explained = explained.replace("[...]", f'["{key}"]', 1)
+    raise TalosError(explained)
+
+
+def _keys_at_fault(data: Any, steps: list[tuple[str, str]], fails: Callable[[object], bool]) -> list[str]:
+    """Return the dict keys that msgspec's path gives as `[...]`, found by trying each alone."""
+    if not steps:
+        return []
+    (name, index), rest = steps[0], steps[1:]
+    if isinstance(data, list | tuple) and index.isdigit():
+        at = int(index)
+        return _keys_at_fault(data[at], rest, lambda item: fails([*data[:at], item, *data[at + 1 :]]))
+    if isinstance(data, dict) and name in data:
+        return _keys_at_fault(data[name], rest, lambda item: fails({**data, name: item}))
+    if isinstance(data, dict) and index == "...":
+        key = next((key for key, item in data.items() if fails({key: item})), None)
+        if key is not None:
+            return [str(key), *_keys_at_fault(data[key], rest, lambda item: fails({key: item}))]
+    return []
 
 
 def _explain(message: str, kind: type) -> str:
-    cause, _, at = message.partition(" - at `$")
+    cause, _, at = message.partition(_AT)
     path = at.rstrip("`")
-    candidates = _types_at(inspect.type_info(kind), re.findall(r"\.(\w+)|\[[^\]]*\]", path))
+    candidates = _types_at(inspect.type_info(kind), [name for name, _ in _STEP.findall(path)])
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
         keys = [field.encode_name for found in candidates for field in getattr(found, "fields", ())]
         cause = f'unknown key "{unknown[1]}"{suggest(unknown[1], keys)}'

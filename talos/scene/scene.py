@@ -1,5 +1,6 @@
 """Reads a scene file and the prefab files that it names, and checks how its entities refer to each other."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,8 +52,11 @@ def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
 
 def _versioned(data: Any) -> Any:
     # Asked first, since a newer format would otherwise be reported as a heap of unknown keys.
-    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-        raise TalosError(f"has format {data['format']!r}, and this Talos reads format {FORMAT}; upgrade Talos")
+    format = data.get("format", FORMAT) if isinstance(data, dict) else FORMAT
+    if type(format) is not int or format < FORMAT:
+        raise TalosError(f'has the format {json.dumps(format)}; write "format": {FORMAT}')
+    if format > FORMAT:
+        raise TalosError(f"has format {format}, and this Talos reads format {FORMAT}; upgrade Talos")
     return data
 
 
