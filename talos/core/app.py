@@ -92,6 +92,8 @@ class App:
         else:
             raise TalosError(f"add_system takes a @talos.system or a function of (game, dt), not {system!r}")
         self._schedule.add(Step(name or name_of(system), system, run, self._rank, self._owner), phase, before, after)
+        if self._rank is Rank.GAME and not isinstance(system, System):
+            self._expect_from(system)
 
     def add_plugin(self, plugin: P, rank: Rank = Rank.GAME) -> P:
         """Build `plugin` into this game, and return it. `rank` is for the engine's own, whose systems go first."""
@@ -175,6 +177,9 @@ class App:
             self._closed = True
             for plugin in reversed(self.plugins.values()):
                 plugin.close()
+
+    def _expect_from(self, function: object) -> None:
+        """Get ready whatever a function system will need; a `Game` has subsystems to switch on."""
 
     def _reset(self, seed: int, tick_rate: float, input: InputMap | None, hud: Mapping[str, HudField]) -> None:
         """Go to frame 0 with no entities. Resources, systems and the ring of events stay."""

@@ -4,7 +4,7 @@ from talos.ecs import resource
 from talos.math import Quat, Vec3
 
 
-@resource
+@resource(name="talos.view")
 class View:
     """An eye that looks along its own -Z."""
 

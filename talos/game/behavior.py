@@ -2,15 +2,19 @@
 
 from copy import deepcopy
 from dataclasses import MISSING, Field, field
+from difflib import get_close_matches
 from inspect import get_annotations, iscoroutinefunction, isfunction, isgeneratorfunction, signature
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
 from talos.errors import TalosError, suggest
+from talos.game.mentions import used_by
 
 if TYPE_CHECKING:
     from talos.game.context import Context
     from talos.game.entity import Entity
+
+_ALIKE = 0.83  # two letters of `update` swapped are within it, and `update_hud` is not
 
 
 def _check_hook(hook: FunctionType, parameters: list[str]) -> None:
@@ -21,6 +25,22 @@ def _check_hook(hook: FunctionType, parameters: list[str]) -> None:
         signature(hook, follow_wrapped=False).bind(*parameters)
     except TypeError:
         raise TalosError(f"{hook.__qualname__} has the wrong parameters; {usage}") from None
+
+
+def _check_spelling(cls: type, hooks: list[str]) -> None:
+    """Refuse a method that was surely meant as a hook: it takes `ctx`, is named almost so, and is never called."""
+    unset = {hook.replace("_", ""): hook for hook in hooks if getattr(cls, hook) is getattr(Behavior, hook)}
+    for name, method in vars(cls).items():
+        if name.startswith("_") or not isfunction(method) or list(signature(method).parameters)[1:2] != ["ctx"]:
+            continue
+        # Other engines have a hook for each of entering and leaving.
+        plain = name.lower().replace("_", "").removesuffix("enter").removesuffix("exit")
+        near = get_close_matches(plain, unset, n=1, cutoff=_ALIKE)
+        if near and name not in used_by(cls):
+            raise TalosError(
+                f'{cls.__name__}.{name} would never run; did you mean "{unset[near[0]]}"? '
+                "If it is no hook, give it a name less like one"
+            )
 
 
 def _default(declared: object) -> object:
@@ -48,9 +68,11 @@ class Behavior:
         ]
         if taken := next((name for name in names if hasattr(Behavior, name)), None):
             raise TalosError(f'{cls.__name__} has a field "{taken}", which is the name of a hook; rename it')
-        for hook, model in vars(Behavior).items():
-            if not hook.startswith("_") and isfunction(own := vars(cls).get(hook)):
-                _check_hook(own, list(signature(model).parameters))
+        hooks = [name for name in vars(Behavior) if not name.startswith("_")]
+        for hook in hooks:
+            if isfunction(own := vars(cls).get(hook)):
+                _check_hook(own, list(signature(getattr(Behavior, hook)).parameters))
+        _check_spelling(cls, hooks)
         cls._defaults = {name: getattr(cls, name, MISSING) for name in names}
 
     def __init__(self, **state: Any) -> None:

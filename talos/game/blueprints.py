@@ -182,7 +182,7 @@ class Blueprints:
         return self._parts[key]
 
     def _component(self, part: ComponentDoc) -> ComponentUse:
-        cls = self._catalog.find(part.type)
+        cls = self._catalog.find_authored(part.type)
         if cls is Transform:
             raise TalosError('"transform" is not listed; give the entity a "position", "rotation" or "scale"')
         self.classes.add(cls)

@@ -24,9 +24,19 @@ class Catalog:
     def resolve(self, name: str) -> type | None:
         """Return the component or resource declared as `name`; never one from another game's copy of a project."""
         classes = [cls for cls in declared(name) if self._modules.owns(cls) or not cls.__module__.startswith(PREFIX)]
-        return max(
-            classes, key=lambda cls: (self._modules.owns(cls), cls.__module__.startswith("talos.")), default=None
-        )
+        # A game's event `Goal`, say, must not hide the component of that name.
+        return max(classes, key=lambda cls: (is_component(cls), self._modules.owns(cls), _built_in(cls)), default=None)
+
+    def find_authored(self, name: str) -> type:
+        """Return the component that a document means by `name`. It is refused if that could be either of two."""
+        classes = [cls for cls in declared(name) if is_component(cls)]
+        own = next((cls for cls in classes if self._modules.owns(cls)), None)
+        if own is not None and any(map(_built_in, classes)):
+            raise TalosError(
+                f'"{name}" could be the engine\'s component or {self._modules.name_of(own)}; rename yours, '
+                f'or declare it with @talos.component(name="my_{name}") and use that name in scenes'
+            )
+        return self.find(name)
 
     def find(self, name: str) -> type:
         """Return the component that scenes call `name`."""
@@ -66,6 +76,10 @@ class Catalog:
             for member in vars(module).values():
                 if isinstance(member, type) and self._modules.owns(member) and is_component(member):
                     yield schema_of(member).name
+
+
+def _built_in(cls: type) -> bool:
+    return cls.__module__.startswith("talos.")
 
 
 def field_types(cls: type[Behavior]) -> dict[str, Any]:

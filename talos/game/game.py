@@ -268,6 +268,9 @@ class Game(App):
             super().close()
             self.modules.close()
 
+    def _expect_from(self, function: object) -> None:
+        self.subsystems.expect_from(function)
+
     def _physics(self) -> "PhysicsPlugin | None":
         return cast("PhysicsPlugin | None", self.plugins.get("physics"))
 
@@ -288,8 +291,7 @@ class Game(App):
         self._level, meta = level, level.scene.meta
         self.picture_size = meta.render.size or self.project.size
         self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
-        self.subsystems.restart(meta, self.modules.mentions)
-        self.subsystems.require(level.blueprints.classes)
+        self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)
         self.spawner.populate(level.blueprints)
         if level.setup is not None:
             with self._adding(level, Rank.GAME), blaming(self.project.root):

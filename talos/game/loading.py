@@ -9,7 +9,7 @@ from talos.errors import TalosError, suggest
 from talos.game.blame import blaming
 from talos.game.game import Game
 from talos.game.library import Library, Setup
-from talos.game.modules import mentioned
+from talos.game.mentions import used_by
 from talos.scene.meta import Meta
 from talos.scene.project import PROJECT_FILE, Project, find_project
 from talos.scene.reading import Problems
@@ -40,7 +40,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
     with ExitStack() as on_failure:
         on_failure.callback(library.modules.close)
         setup = path if callable(path) else library.setup_of(target.script) if target.script else None
-        library.modules.mentions.update(mentioned(setup))
+        library.modules.mentions.update(used_by(setup))
         level = library.level(target.scene) if setup is None else library.empty(Meta())
         game = on_failure.enter_context(Game(seed, strict=strict, _start=(library, level)))
         if setup is not None:

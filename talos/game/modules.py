@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, resolve_name, spec_from_file_location
 from itertools import count
@@ -12,6 +12,7 @@ from typing import Any
 
 from talos.errors import TalosError
 from talos.game.blame import blaming
+from talos.game.mentions import names_in
 from talos.scene.project import Project
 
 PREFIX = "talos_project_"
@@ -25,21 +26,8 @@ class _Loader(SourceFileLoader):
 
     def get_code(self, fullname: str | None) -> CodeType:
         code = self.source_to_code(self.get_data(self.path), self.path)
-        self.mentions.update(_names(code))
+        self.mentions.update(names_in(code))
         return code
-
-
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
-
-
-def mentioned(function: object) -> set[str]:
-    """Return the names that a function written outside any project's modules uses, or that its module has."""
-    code = getattr(function, "__code__", None)
-    return {*(_names(code) if code else ()), *getattr(function, "__globals__", ())}
 
 
 class Modules:

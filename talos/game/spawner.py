@@ -62,6 +62,8 @@ class Spawner:
             else:
                 raise TalosError(f"{part!r} is neither a @talos.component nor a talos.Behavior")
         self._game.subsystems.require(map(type, components))
+        for behavior in behaviors:
+            self._game.subsystems.expect_from(type(behavior))
         return components, behaviors
 
     def spawn(self, parts: Sequence[object], placing: Placing) -> Entity:

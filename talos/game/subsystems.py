@@ -9,6 +9,7 @@ from talos.core.app import App
 from talos.core.plugin import Plugin
 from talos.core.schedule import Rank
 from talos.ecs import is_component
+from talos.game.mentions import used_by
 from talos.scene.meta import Meta
 
 
@@ -48,6 +49,7 @@ class Subsystems(Plugin):
 
     def build(self, game: App) -> None:
         self._app, self._meta, self._scanned = game, Meta(), -1
+        self._used: dict[object, set[str]] = {}
         game.add_system(lambda game, dt: self.ready(), "input", name=self.name)
 
     def ready(self) -> None:
@@ -59,15 +61,25 @@ class Subsystems(Plugin):
                 met = {schema.cls for schema in world.schemas()}
                 self.require([cls for cls in wanted if cls in met and len(world.query(cls))])
 
-    def restart(self, meta: Meta, mentions: Container[str]) -> None:
-        """Start afresh with a scene's settings.
-
-        What the project's code mentions is built now, although nothing has it yet, so as not to compile in mid-play.
-        """
+    def restart(self, meta: Meta, components: Iterable[type], mentions: Container[str]) -> None:
+        """Start afresh with a scene's settings and components, and the names that the project's code mentions."""
         self._meta = meta
         self._sleep(SUBSYSTEMS)
-        mentioned = [each for each in SUBSYSTEMS if any(cls.__name__ in mentions for cls in each.components)]
-        self.wake([each.name for each in SUBSYSTEMS if each.always or each in mentioned])
+        self.require(components)
+        self.expect(mentions)
+        self.wake([each.name for each in SUBSYSTEMS if each.always])  # last, so that a camera finds physics ready
+
+    def expect(self, mentions: Container[str]) -> None:
+        """Switch on the subsystems whose components some code mentions, so that none compiles in mid-play."""
+        self.require(cls for each in self._asleep() for cls in each.components if cls.__name__ in mentions)
+
+    def expect_from(self, code: object) -> None:
+        """Do as `expect` for a function or a class, which may have been written outside the project's modules."""
+        if self._asleep():
+            key = getattr(code, "__code__", code if isinstance(code, type) else type(code))
+            if key not in self._used:
+                self._used[key] = used_by(code if hasattr(code, "__code__") else key)
+            self.expect(self._used[key])
 
     def require(self, components: Iterable[type]) -> None:
         """Switch on the subsystems that these components need."""

@@ -5,6 +5,9 @@ from typing import TextIO
 from talos.core.events import LogRecord, ScriptErrorRecord, ScriptWarningRecord
 from talos.game import Game
 
+# A record names a hook as the wire does, and a person knows it by its name in Python.
+_HOOKS = {"onEvent": "on_event", "onTrigger": "on_trigger", "onCollision": "on_collision"}
+
 
 class Console:
     """Each mistake is shown once, however many entities make it. `/events` still has them all."""
@@ -27,7 +30,7 @@ class Console:
             elif isinstance(record, ScriptErrorRecord):
                 # By its place, since the rest of a message often names the entity.
                 if self._is_new(record.module, record.message.partition(": ")[0]):
-                    where = f'in {record.phase} of "{record.entity}" at frame {record.frame}'
+                    where = f'in {_HOOKS.get(record.phase, record.phase)} of "{record.entity}" at frame {record.frame}'
                     self._say(f"Error: {record.message} ({where}; that behaviour is off, and the game goes on)")
             elif isinstance(record, ScriptWarningRecord) and self._is_new(record.module, record.message):
                 self._say(f'Warning: {record.module}, on "{record.entity}": {record.message}')

@@ -51,7 +51,7 @@ class Light:
         self.color = checked(self.color)
 
 
-@component(internal=True)
+@component(name="talos.material_override", internal=True)
 class MaterialOverride:
     """What `entity.set("material", ...)` has written over a mesh's material. KEEP leaves a field as it was.
 

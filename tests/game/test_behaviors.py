@@ -237,3 +237,38 @@ def test_a_mistake_in_a_script_component_is_named(project, module, state, words)
     project.scene(project.entity("guard", script={"module": module, "state": state}))
     [problem] = check(project.root)
     assert words in problem
+
+
+@pytest.mark.parametrize(
+    ("name", "hook"),
+    [
+        ("on_triger", "on_trigger"),
+        ("onTrigger", "on_trigger"),
+        ("OnTriggerEnter", "on_trigger"),
+        ("on_colision", "on_collision"),
+        ("Update", "update"),
+        ("udpate", "update"),
+    ],
+)
+def test_a_misspelt_hook_is_refused_rather_than_never_run(name, hook):
+    with pytest.raises(TalosError, match=f'Wrong.{name} would never run; did you mean "{hook}"'):
+        type("Wrong", (Behavior,), {name: lambda self, ctx: None})
+
+
+def test_methods_of_ones_own_may_be_named_a_little_like_hooks(game):
+    class Door(Behavior):
+        def init(self, ctx):
+            ctx.events.on("triggered", self.on_triggered)
+
+        def on_triggered(self, ctx, data):
+            ctx.hud["open"] = 1
+
+        def update_hud(self, ctx): ...
+        def on_hit(self, ctx): ...
+        def on_enter(self, ctx): ...
+        def on_vent(self): ...
+
+    game.spawn(Door())
+    game.events.emit("triggered")
+    game.step(2)
+    assert game.hud["open"] == 1

@@ -30,7 +30,7 @@ class Reading(Struct, frozen=True, array_like=True):
 AT_REST = Reading()
 
 
-@resource
+@resource(name="talos.input")
 class Input:
     """The player's actions, as a system's parameter. An action that the map lacks is at rest."""
 
