@@ -5,7 +5,12 @@ from importlib import import_module
 
 from benchmarks.report import hardware, show
 
-SUITES = {"spine": "The engine as a whole"}
+SUITES = {
+    "spine": "The engine as a whole",
+    "ecs": "The ECS beside its peers",
+    "esper_api": "talos.esper beside esper",
+    "swarm": "The swarm's tick",
+}
 
 
 def main() -> None:

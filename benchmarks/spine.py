@@ -7,28 +7,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import esper
 import numba
 import numpy as np
 
 import talos
 from benchmarks.report import Figure, duration
+from benchmarks.rivals import DT, with_esper, with_talos
 from benchmarks.timing import race, timed
-from talos import Transform, Velocity
 from talos.ecs import compile_count
 from talos.ecs.memory import aligned
 
 YARD = Path(__file__).parent.parent / "tests" / "yard"
-DT = 1 / 60
-
-
-@talos.system
-def move(t: Transform, v: Velocity, dt: float) -> None:
-    t.position += v.linear * dt
 
 
 @numba.njit
@@ -37,44 +29,11 @@ def flat_loop(positions: np.ndarray, velocities: np.ndarray, dt: np.float32) -> 
         positions[at] += velocities[at] * dt
 
 
-@dataclass(slots=True)
-class Place:
-    x: float = 0.0
-    y: float = 0.0
-    z: float = 0.0
-
-
-@dataclass(slots=True)
-class Speed:
-    x: float = 1.0
-    y: float = 2.0
-    z: float = 3.0
-
-
-def move_in_esper(dt: float) -> None:
-    for _, (place, speed) in esper.get_components(Place, Speed):
-        place.x += speed.x * dt
-        place.y += speed.y * dt
-        place.z += speed.z * dt
-
-
 def movement(count: int = 100_000) -> Iterator[Figure]:
-    world = talos.World()
-    world.spawn_batch(count, Transform(), Velocity(linear=(1, 2, 3)))
     positions, velocities = (aligned((3 * count,), np.dtype(np.float32)) for _ in range(2))
     velocities[:] = 1
-    esper.clear_database()
-    for _ in range(count):
-        esper.create_entity(Place(), Speed())
-    best = race(
-        {
-            "talos": partial(world.run, move, DT),
-            "flat": partial(flat_loop, positions, velocities, np.float32(DT)),
-            "esper": partial(move_in_esper, DT),
-        },
-        seconds=4,
-    )
-    esper.clear_database()
+    steps = {"talos": with_talos.movement(1, count)[0], "esper": with_esper.movement(1, count)[0]}
+    best = race({**steps, "flat": partial(flat_loop, positions, velocities, np.float32(DT))}, seconds=4)
     work, ours = f"`position += velocity * dt` over {count:,}", f"{duration(best['talos'] / count)} an entity"
     ratio, lead = best["talos"] / best["flat"], best["esper"] / best["talos"]
     flat, slow = duration(best["flat"] / count), duration(best["esper"] / count)

@@ -16,7 +16,7 @@ FROM_PYTHON = -1  # in place of the sender's handle
 MOST_EVENTS = 1 << 24
 
 
-@event(internal=True)
+@event(name="talos.signal", internal=True)
 class Signal:
     """An event that is only a name: `me.emit("landed")`."""
 

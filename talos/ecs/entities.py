@@ -12,7 +12,7 @@ from talos.ecs.columns import Batch
 from talos.ecs.deferral import Deferral
 from talos.ecs.fields import NDArray
 from talos.ecs.kinds import Kind, Unborn
-from talos.ecs.layout import ALONE, SLOT_BITS, WORD, Op, Root, Slot
+from talos.ecs.layout import SLOT_BITS, WORD, Op, Root, Slot
 from talos.ecs.registry import Registry
 from talos.ecs.schema import schema_of_value
 from talos.ecs.storage import Storage, as_handles, slot_of
@@ -22,7 +22,6 @@ from talos.errors import TalosError
 
 C = TypeVar("C")
 Handles = int | Sequence[int] | NDArray
-_LIMIT = 1 << 63
 _ADD, _DESPAWN, _REMOVE, _SPAWN = Op.ADD, Op.DESPAWN, Op.REMOVE, Op.SPAWN  # a global is quicker than an attribute
 
 
@@ -38,6 +37,7 @@ class Entities:
         self._deferral = Deferral(storage.state)
         self._unborn = self._registry.component(Unborn)
         self._views = self._registry.views
+        self._edit = self._views.edit
         self.get = self._views.get  # type: ignore[method-assign]  # the same, without a Python call
         self._recipes: dict[tuple[type, ...], tuple[list[Kind], Table]] = {}
 
@@ -55,20 +55,18 @@ class Entities:
         """A number that rises whenever an entity comes, goes, or gains or loses a component."""
         return self._state[Root.STRUCTURE]
 
+    @property
+    def spawned(self) -> int:
+        """How many entities have ever been spawned, which is the newest one's `serial`."""
+        return self._state[Root.SPAWNED]
+
     def deferred(self) -> Deferral:
         """Return a context manager that holds structural changes back until it ends, as a loop over a query does."""
         return self._deferral
 
     def spawn(self, *components: Any) -> int:
         """Make an entity and return its handle. Inside a loop the handle works at once, but no query sees it yet."""
-        kinds, table = self._stage(components)
-        handle: int = self._restructure(self._root, _SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
-        if table.objects:
-            for kind, value in zip(kinds, components, strict=True):
-                table.put_objects(kind, len(table) - 1, value)
-        if self._state[Root.DEFERRING]:
-            self._deferral.queue.append(partial(self._change, Op.REMOVE, self._unborn, None, handle))
-        return handle
+        return self._edit(_SPAWN, None, components) or self._spawn(components)
 
     def spawn_batch(self, count: int, *components: Any) -> Batch:
         """Make `count` entities, each with its own copy of the components."""
@@ -88,20 +86,13 @@ class Entities:
 
     def despawn(self, handles: Handles) -> None:
         """Remove one entity, or an array of them. One that is already gone is passed over."""
-        if type(handles) is int and 0 < handles < _LIMIT and self._restructure(self._root, _DESPAWN, 0, handles, ALONE):
-            return
-        self._submit(Op.DESPAWN, self._unborn, None, self._accept(handles, living=False))
+        if not self._edit(_DESPAWN, handles, ()):
+            self._submit(Op.DESPAWN, self._unborn, None, self._accept(handles, living=False))
 
     def add(self, handles: Handles, *components: Any) -> None:
         """Give components to one entity, or to an array of them, replacing any of the same class."""
-        if len(components) == 1 and type(handles) is int and 0 < handles < _LIMIT:
-            kind = self._kinds.get(type(components[0]))
-            if (
-                kind
-                and kind.stage_plain(components[0])
-                and self._restructure(self._root, _ADD, kind.number, handles, ALONE)
-            ):
-                return
+        if self._edit(_ADD, handles, components):
+            return
         kinds = [self._kind_of(value) for value in components]
         handles = self._accept(handles, living=True)
         for kind, value in zip(kinds, components, strict=True):
@@ -111,10 +102,8 @@ class Entities:
 
     def remove(self, handles: Handles, *classes: type) -> None:
         """Take components from one entity, or from an array of them. One that it lacks is passed over."""
-        if len(classes) == 1 and type(handles) is int and 0 < handles < _LIMIT and type(classes[0]) is type:
-            kind = self._kinds.get(classes[0])
-            if kind and self._restructure(self._root, _REMOVE, kind.number, handles, ALONE):
-                return
+        if self._edit(_REMOVE, handles, classes):
+            return
         kinds = [self._registry.component(cls) for cls in classes]
         handles = self._accept(handles, living=True)
         for kind in kinds:
@@ -197,6 +186,16 @@ class Entities:
         slots = (self._storage.serials[: self._state[Root.SLOT_COUNT]] == serial).nonzero()[0]
         return max(0, int(self._storage.slots[slots[0], Slot.HANDLE])) if len(slots) else 0
 
+    def _spawn(self, components: tuple[Any, ...]) -> int:
+        kinds, table = self._stage(components)
+        handle: int = self._restructure(self._root, _SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
+        if table.objects:
+            for kind, value in zip(kinds, components, strict=True):
+                table.put_objects(kind, len(table) - 1, value)
+        if self._state[Root.DEFERRING]:
+            self._deferral.queue.append(partial(self._change, Op.REMOVE, self._unborn, None, handle))
+        return handle
+
     def _kind_of(self, value: Any) -> Kind:
         return self._kinds.get(type(value)) or self._registry.component(schema_of_value(value, "component").cls)
 
@@ -216,10 +215,10 @@ class Entities:
             if twice := next((kind for kind in kinds if kinds.count(kind) > 1), None):
                 raise TalosError(f"an entity has one of each component, and {twice.schema.cls.__name__} is given twice")
             recipe = self._recipes[classes] = kinds, self._storage.table_for(kind.number for kind in kinds)
+            self._views.add_recipe(classes, recipe[1])
         kinds, table = recipe
         for at, kind in enumerate(kinds):
-            if not kind.stage_plain(components[at]):
-                kind.stage(components[at])
+            kind.stage(components[at])
         if self._state[Root.DEFERRING]:
             return kinds, self._storage.neighbour(table, self._unborn.number)
         return recipe

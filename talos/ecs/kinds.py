@@ -11,18 +11,17 @@ from talos.ecs.declare import component
 from talos.ecs.fields import Field
 from talos.ecs.memory import address_of
 from talos.ecs.schema import Schema
-from talos.ecs.shortcuts import Access, Way
+from talos.ecs.shortcuts import Access, Class, Way
 from talos.ecs.symbols import value_of
 from talos.errors import TalosError
 
-HANDLE_NAME = sys.intern("_handle")
 _WAYS = {
     "float": Way.FLOAT, "int": Way.INT, "handle": Way.INT, "bool": Way.BOOL, "vec2": Way.VECTOR, "vec3": Way.VECTOR,
     "quat": Way.VECTOR, "shared": Way.CODED, "object": Way.OBJECT,
 }  # fmt: skip
 
 
-@component(internal=True)
+@component(name="talos.unborn", internal=True)
 class Unborn:
     """Hides an entity from queries until the loop that spawned it ends."""
 
@@ -48,7 +47,9 @@ class Kind:
         quick = sum(self._write_way(field) != Way.SLOW for field in fields)
         self._slow = [field for field in fields[quick:] if field.numeric]
         self._stage_quickly = partial(shortcuts.stage.prepare(), address_of(blocks), quick)
-        self.stage_plain = _never if self._slow or schema.objects else self._stage_quickly
+        self.block = np.zeros(Class.SIZE, np.int64)
+        self.block[[Class.COMPONENT, Class.ACCESS, Class.STAGEABLE]] = number, address_of(blocks), quick
+        self.block[Class.PLAIN] = quick == len(fields)
 
     def stage(self, value: Any) -> None:
         """Put a value's numbers in the staging area; raises TalosError if a field does not fit."""
@@ -79,12 +80,8 @@ class Kind:
         access[[Access.READ, Access.WRITE]] = _WAYS.get(field.kind, Way.SLOW), self._write_way(field)
         access[[Access.BYTES, Access.STAGED]] = field.size, self.staged.get(field, 0)
         make = partial(tuple.__new__, field.base) if field.shape else value_of
-        objects = sys.intern(field.name), HANDLE_NAME, make, True, False
-        access[Access.NAME : Access.SLOW_READ] = [self.pointer_to(item) for item in objects]
-
-
-def _never(_: object) -> bool:
-    return False
+        objects = {Access.NAME: sys.intern(field.name), Access.MAKE: make, Access.TRUE: True, Access.FALSE: False}
+        access[list(objects)] = [self.pointer_to(item) for item in objects.values()]
 
 
 def detached(schema: Schema, values: dict[str, Any]) -> Any:
@@ -97,8 +94,11 @@ def detached(schema: Schema, values: dict[str, Any]) -> Any:
 
 def name_clash(first: Schema, second: Schema) -> TalosError:
     """Return the error for two classes that go by one name."""
-    one, other = (f"{schema.cls.__module__.rpartition('.')[2]}.{schema.cls.__qualname__}" for schema in (first, second))
-    return TalosError(
-        f'{one} and {other} are both called "{first.name}" in this world; '
-        f'rename one, or declare it with @talos.{second.role}(name="...")'
-    )
+    remedy = f'declare it with @talos.{second.role}(name="...")'
+    for own, other in ((first, second), (second, first)):
+        if own.cls.__module__.startswith("talos."):
+            return TalosError(
+                f'Talos has its own {own.role} "{own.name}"; rename your {other.cls.__name__}, or {remedy}'
+            )
+    one, two = (f"{schema.cls.__module__.rpartition('.')[2]}.{schema.cls.__qualname__}" for schema in (first, second))
+    return TalosError(f'{one} and {two} are both called "{first.name}" in this world; rename one, or {remedy}')

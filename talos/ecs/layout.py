@@ -4,7 +4,6 @@ WORD = 8
 SLOT_BITS = 32  # a handle is `generation << SLOT_BITS | slot`; a place is `table << SLOT_BITS | row`
 SLOT_MASK = (1 << SLOT_BITS) - 1
 LAST_GENERATION = (1 << 31) - 1
-ALONE = -1  # in place of a count of handles: the one handle is given where their address would be
 RUN = 512  # the most rows that move together; their numbers stay in the nearest cache
 
 

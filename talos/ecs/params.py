@@ -7,7 +7,7 @@ import numpy as np
 
 from talos.ecs.chance import draw
 from talos.ecs.channels import Signal
-from talos.ecs.grid import Grid, advance, begin, cover
+from talos.ecs.grid import FOUND, Grid, begin, collect, cover
 from talos.ecs.kinds import detached
 from talos.ecs.schema import Schema
 from talos.math.floats import single
@@ -92,13 +92,15 @@ class Near(Generic[*Cs]):
         grid = self._grid
         x, y, z = (*map(single, point), 0.0)[:3]
         box = cover(grid.address, x, y, z, radius)
-        cursor = begin(box)
-        while (at := (cursor := advance(grid.address, (x, y, z, radius), box, cursor))[0]) >= 0:
-            values = (
-                detached(schema, {field.name: field.decode(grid.copies[field][at]) for field in schema.numeric})
-                for schema in self._schemas
-            )
-            yield int(grid.handles[at]), *values
+        count, cursor, found = 1, begin(box), [0] * FOUND
+        while count:
+            count, cursor = collect(grid.address, (x, y, z, radius), box, cursor, found)
+            for at in found[:count]:
+                values = (
+                    detached(schema, {field.name: field.decode(grid.copies[field][at]) for field in schema.numeric})
+                    for schema in self._schemas
+                )
+                yield int(grid.sorting.handles[at]), *values
 
     def nearest(self, point: Any, radius: float, skip: int = 0) -> int:
         """Return the handle of the nearest entity within `radius` other than `skip`, or 0 if there is none."""

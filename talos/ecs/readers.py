@@ -1,8 +1,9 @@
-"""Readers: the trackers of one world, by the name of the system or query that each serves."""
+"""Readers: what one world keeps for its systems and queries between runs: trackers, by name, and sortings."""
 
 from collections.abc import Sequence
 
 from talos.ecs.changes import Seen, Tracker
+from talos.ecs.grid import Sortings
 from talos.ecs.schema import Schema
 from talos.ecs.storage import Storage
 
@@ -12,6 +13,7 @@ class Readers:
 
     def __init__(self, storage: Storage) -> None:
         self.storage = storage
+        self.sortings = Sortings(storage.mark)
         self._trackers: dict[str, Tracker] = {}
         self._waiting: dict[str, Seen] = {}
 

@@ -10,6 +10,7 @@ from talos.ecs.schema import Role, Schema, schema_of
 from talos.ecs.storage import Storage
 from talos.ecs.table import Table
 from talos.ecs.views import Views, resource_view
+from talos.errors import TalosError, suggest
 
 
 class Resource:
@@ -45,8 +46,8 @@ class Registry:
         """Return a component's kind."""
         kind = self.components.get(cls) if isinstance(cls, type) else None
         if kind is None:
-            schema = schema_of(cls, "component")
-            if schema.cls is not cls:  # a view of another world
+            schema = self._schema(cls, "component")
+            if schema.cls is not cls:  # a name, or a view of another world
                 return self.component(schema.cls)
             kind = self._admit(schema, len(self._storage.kinds))
             self._storage.add_kind(kind)
@@ -57,7 +58,7 @@ class Registry:
 
     def resource(self, cls: Any) -> Resource:
         """Return a resource's place, which is empty until it is set."""
-        schema = schema_of(cls, "resource")
+        schema = self._schema(cls, "resource")
         if schema.cls not in self.resources:
             self.resources[schema.cls] = Resource(self._admit(schema, 0), self._storage)
             self._announce(schema.cls)
@@ -65,7 +66,8 @@ class Registry:
 
     def channel(self, cls: Any) -> Channel:
         """Return an event's channel."""
-        schema = schema_of(cls, "event")
+        schema = self._schema(cls, "event")
+        cls = schema.cls
         if cls not in self.channels:
             self.channels[cls] = Channel(self._admit(schema, 0), self._storage.state)
             self.channels = dict(sorted(self.channels.items(), key=lambda item: item[1].kind.schema.name))
@@ -78,6 +80,15 @@ class Registry:
         if role == "component":
             return self.component(cls)
         return self.resource(cls).kind if role == "resource" else self.channel(cls).kind
+
+    def _schema(self, cls: Any, role: Role) -> Schema:
+        """Return the schema of a class or, for a test that cannot import a project's classes, of a name."""
+        if not isinstance(cls, str):
+            return schema_of(cls, role)
+        if (role, cls) not in self.named:
+            known = (name for (other, name), schema in self.named.items() if other == role and not schema.internal)
+            raise TalosError(f'this world has met no {role} "{cls}"{suggest(cls, known)}')
+        return self.named[role, cls]
 
     def _admit(self, schema: Schema, number: int) -> Kind:
         holder = self.named.setdefault((schema.role, schema.name), schema)

@@ -22,7 +22,7 @@ class Runner(ABC):
 
     def __init__(self, system: System, name: str, world: "World", registry: Registry, readers: Readers) -> None:
         self.system, self.name, self.world, self.registry = system, name, world, registry
-        self.storage = readers.storage
+        self.storage, self._sortings = readers.storage, readers.sortings
         for param in system.params:
             for schema in param.schemas:
                 registry.register(schema.cls)
@@ -61,7 +61,8 @@ class Runner(ABC):
 
     def begin(self) -> int:
         """Build the grids, and return the number that this run's random draws go by."""
-        for grid, query in self.grids.values():
-            grid.build(query.matches)
+        if self.grids and (self.query is None or len(self.query)):
+            for grid, query in self.grids.values():
+                grid.build(query.matches, self._sortings)
         self.storage.state[Root.RUNS] += self.takes_self
         return self.storage.state[Root.RUNS]

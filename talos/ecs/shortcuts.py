@@ -1,14 +1,16 @@
-"""Machine code for the commonest uses of one entity from Python: `world.get`, a view's field, a value's fields.
+"""Machine code for the commonest uses of one entity from Python: `get`, a view's field, one structural change.
 
 Each handles the plain case and passes anything else, errors included, to the Python function that it stands for, which
-stays the definition of what is right. Arguments named `view`, `value`, `cls` and `boxed` are addresses of Python
-objects; whoever fills a block of words keeps alive the objects that it points to.
+stays the definition of what is right. Arguments named `view`, `value`, `cls`, `items` and `boxed` are addresses of
+Python objects; whoever fills a block of words keeps alive the objects that it points to.
 """
 
+from typing import Any
+
 from talos.ecs.jit.kernel import kernel
-from talos.ecs.layout import SLOT_MASK, WORD, Col, Link, Root
+from talos.ecs.layout import SLOT_MASK, WORD, Col, Link, Op, Root
 from talos.ecs.memory import call_python, copy_bytes, float_of, octets, singles, words
-from talos.ecs.structural import link_of, place_of, table_at
+from talos.ecs.structural import change, link_of, place_of, spawn, table_at
 
 
 class Way:
@@ -35,7 +37,7 @@ class Access:
     BYTES = 6
     STAGED = 7
     NAME = 8
-    HANDLE_NAME = 9  # the attribute in which a view keeps its handle
+    HANDLE_AT = 9  # the word of a view that points to its handle
     MAKE = 10
     TRUE = 11
     FALSE = 12
@@ -45,15 +47,28 @@ class Access:
     SIZE = 17
 
 
-class Getter:
-    """All that `world.get` takes."""
+class Class:
+    """All that it takes to use one component in one world."""
+
+    COMPONENT = 0
+    VIEW = 1  # the class of its views
+    HANDLE_AT = 2
+    ACCESS = 3  # address of the first `Access` of the fields that can be staged here
+    STAGEABLE = 4  # how many those are
+    PLAIN = 5  # whether those are all its fields
+    SIZE = 6
+
+
+class Desk:
+    """All that it takes to serve one world."""
 
     ROOT = 0
-    VIEWS = 1  # a dict from a component's class to a tuple of its number and its views' class
-    HANDLE_NAME = 2
-    SLOW = 3
-    SCRATCH = 4  # two words
-    SIZE = 6
+    CLASSES = 1  # a dict from a component's class to the address of its `Class`
+    RECIPES = 2  # dicts within dicts, by the class of each component in turn; None leads to the table's address
+    NONE = 3
+    SLOW_GET = 4
+    SCRATCH = 5  # two words
+    SIZE = 7
 
 
 def _failed() -> bool:
@@ -79,12 +94,8 @@ def _find(address: int, view: int) -> tuple[int, int]:
     access = words(address)
     if access[Access.FIXED]:
         return access[Access.FIXED], words(access[Access.FIXED])[Col.CELLS]
-    boxed = call_python("PyObject_GetAttr", view, access[Access.HANDLE_NAME])
-    if not boxed:
-        _failed()
-        return 0, 0
-    place = place_of(access[Access.ROOT], _handle_in(boxed))
-    call_python("Py_DecRef", boxed)
+    boxed = words(view)[access[Access.HANDLE_AT]]
+    place = place_of(access[Access.ROOT], _handle_in(boxed)) if boxed else -1
     first = link_of(table_at(access[Access.ROOT], place), access[Access.COMPONENT], Link.COLUMNS) if place >= 0 else 0
     if not first:
         return 0, 0
@@ -180,17 +191,74 @@ def stage(first: int, count: int, value: int) -> bool:
     return True
 
 
+def _looked_up(table: int, key: int) -> int:
+    """Return the address that a dict holds for a key, or 0."""
+    boxed = call_python("PyDict_GetItem", table, key)
+    return call_python("PyLong_AsLongLong", boxed) if boxed else 0
+
+
+def _type_of(value: int) -> int:
+    cls = call_python("PyObject_Type", value)
+    call_python("Py_DecRef", cls)  # the value keeps it alive
+    return cls
+
+
 @kernel("obj(i8, obj, obj)")
 def get(address: int, boxed: int, cls: int) -> int:
     """Return a view of an entity's component."""
-    getter = words(address)
-    entry = call_python("PyDict_GetItem", getter[Getter.VIEWS], cls)
-    place = place_of(getter[Getter.ROOT], _handle_in(boxed)) if entry else -1
-    if place >= 0:
-        component = call_python("PyLong_AsLongLong", call_python("PyTuple_GetItem", entry, 0))
-        if link_of(table_at(getter[Getter.ROOT], place), component, Link.COLUMNS):
-            view = call_python("PyType_GenericAlloc", call_python("PyTuple_GetItem", entry, 1), 0)
-            if view:
-                call_python("PyObject_GenericSetAttr", view, getter[Getter.HANDLE_NAME], boxed)
-            return view
-    return _call_with_two(getter[Getter.SLOW], address + Getter.SCRATCH * WORD, boxed, cls)
+    desk = words(address)
+    known = _looked_up(desk[Desk.CLASSES], cls)
+    place = place_of(desk[Desk.ROOT], _handle_in(boxed)) if known else -1
+    if place < 0 or not link_of(table_at(desk[Desk.ROOT], place), words(known)[Class.COMPONENT], Link.COLUMNS):
+        return _call_with_two(desk[Desk.SLOW_GET], address + Desk.SCRATCH * WORD, boxed, cls)
+    view = call_python("PyType_GenericAlloc", words(known)[Class.VIEW], 0)
+    if view:
+        call_python("Py_IncRef", boxed)
+        words(view)[words(known)[Class.HANDLE_AT]] = boxed
+    return view
+
+
+def _staged(desk: Any, value: int) -> int:
+    """Stage a whole value, and return the address of its `Class`; or return 0."""
+    known = _looked_up(desk[Desk.CLASSES], _type_of(value))
+    if known and words(known)[Class.PLAIN] and stage(words(known)[Class.ACCESS], words(known)[Class.STAGEABLE], value):
+        return known
+    return 0
+
+
+def _spawn(desk: Any, values: int) -> int:
+    recipe = desk[Desk.RECIPES]
+    for index in range(call_python("PyTuple_Size", values)):
+        value = call_python("PyTuple_GetItem", values, index)
+        recipe = call_python("PyDict_GetItem", recipe, _type_of(value))
+        if not (recipe and _staged(desk, value)):
+            return 0
+    table = _looked_up(recipe, desk[Desk.NONE])
+    return spawn(desk[Desk.ROOT], table, 1) if table else 0
+
+
+@kernel("i8(i8, i8, obj, obj)")
+def edit(address: int, op: int, boxed: int, items: int) -> int:
+    """Spawn, despawn, add or remove for one entity, with a tuple of values or classes. 0 means "go the slow way".
+
+    The slow way may find the work done already, which is harmless: it then only lets go of objects.
+    """
+    desk, component = words(address), 0
+    root = desk[Desk.ROOT]
+    if words(root)[Root.DEFERRING]:
+        return 0
+    if op == Op.SPAWN:
+        return _spawn(desk, items)
+    handle = _handle_in(boxed)
+    if op != Op.DESPAWN:
+        if call_python("PyTuple_Size", items) != 1:
+            return 0
+        item = call_python("PyTuple_GetItem", items, 0)
+        known = _staged(desk, item) if op == Op.ADD else _looked_up(desk[Desk.CLASSES], item)
+        if not known:
+            return 0
+        component = words(known)[Class.COMPONENT]
+    if place_of(root, handle) < 0:
+        return 0
+    words(root)[Root.ONE] = handle
+    return 0 if not change(root, op, component, root + Root.ONE * WORD, 1) or words(root)[Root.ORPHANS] else 1

@@ -6,7 +6,6 @@ far it came; Python makes room and calls it again.
 
 from talos.ecs.jit.kernel import kernel
 from talos.ecs.layout import (
-    ALONE,
     LAST_GENERATION,
     RUN,
     SLOT_BITS,
@@ -268,19 +267,9 @@ def obey(root: int, start: int, end: int, mentions: int) -> int:
     return start
 
 
-def _change_alone(root: int, op: int, component: int, handle: int) -> bool:
-    """Change one living entity, outside any loop. Return whether that is all there is to do."""
-    if words(root)[Root.DEFERRING] or place_of(root, handle) < 0:
-        return False
-    words(root)[Root.ONE] = handle
-    return change(root, op, component, root + Root.ONE * WORD, 1) == 1 and not words(root)[Root.ORPHANS]
-
-
 @kernel("i8(i8, i8, i8, i8, i8)")
 def restructure(root: int, op: int, subject: int, address: int, count: int) -> int:
     """Do one of the above. They share an entry because they share their code, which then compiles once."""
-    if count == ALONE:
-        return _change_alone(root, op, subject, address)
     if op == Op.SPAWN:
         return spawn(root, subject, count)
     if op == Op.OBEY:

@@ -113,7 +113,7 @@ class System:
 
 def as_classes(classes: Sequence[type] | type) -> Sequence[type]:
     """Let a filter of one class be written without its brackets."""
-    return (classes,) if isinstance(classes, type) else classes
+    return (classes,) if isinstance(classes, type | str) else classes
 
 
 @overload

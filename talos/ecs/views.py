@@ -8,14 +8,16 @@ import numpy as np
 
 from talos.ecs import shortcuts
 from talos.ecs.fields import Field
-from talos.ecs.kinds import HANDLE_NAME, Kind, detached
-from talos.ecs.memory import address_of
+from talos.ecs.kinds import Kind, detached
+from talos.ecs.layout import WORD
+from talos.ecs.memory import address_of, words
 from talos.ecs.schema import Schema
-from talos.ecs.shortcuts import Access, Getter
+from talos.ecs.shortcuts import Access, Class, Desk
 from talos.ecs.storage import Storage
 from talos.ecs.table import Table
 from talos.errors import MissingComponentError
 
+HANDLE_NAME = "_handle"
 Locator = Callable[[Any], tuple[Table, int]]
 
 
@@ -89,19 +91,35 @@ def resource_view(kind: Kind, table: Table, storage: Storage) -> Any:
 
 
 class Views:
-    """Makes the views of one world's components. Each finds its entity afresh whenever it is used."""
+    """Makes the views of one world's components, each of which finds its entity afresh, and binds the shortcuts."""
 
     def __init__(self, storage: Storage, kind_of: Callable[[Any], Kind]) -> None:
         self._storage, self._kind_of = storage, kind_of
-        self._classes: dict[type, tuple[int, type]] = {}
-        slow, getter = self._get_slowly, np.zeros(Getter.SIZE, np.int64)
-        getter[: Getter.SCRATCH] = storage.root, id(self._classes), id(HANDLE_NAME), id(slow)
-        self.get: Callable[[int, type], Any] = _bind(shortcuts.get.prepare(), getter, slow)
+        self._classes: dict[type, int] = {}
+        self._recipes: dict[type | None, Any] = {}
+        slow, desk = self._get_slowly, np.zeros(Desk.SIZE, np.int64)
+        desk[: Desk.SCRATCH] = storage.root, id(self._classes), id(self._recipes), id(None), id(slow)
+        self.get: Callable[[int, type], Any] = _bind(shortcuts.get.prepare(), desk, slow)
+        self.edit: Callable[[int, Any, tuple[Any, ...]], int] = _bind(shortcuts.edit.prepare(), desk, slow)
 
     def add(self, kind: Kind) -> None:
         """Make the class of a component's views."""
         kind.view = _view_class(kind, lambda view: self.find(getattr(view, HANDLE_NAME), kind))
-        self._classes[kind.schema.cls] = kind.number, kind.view
+        # Where a slot lies in an object is Python's business, so look for it.
+        probe, marker = object.__new__(kind.view), object()
+        setattr(probe, HANDLE_NAME, marker)
+        handle_at = words(id(probe))[: kind.view.__basicsize__ // WORD].index(id(marker))
+        kind.block[[Class.VIEW, Class.HANDLE_AT]] = kind.pointer_to(kind.view), handle_at
+        for access in kind.access.values():
+            access[Access.HANDLE_AT] = handle_at
+        self._classes[kind.schema.cls] = address_of(kind.block)
+
+    def add_recipe(self, classes: tuple[type, ...], table: Table) -> None:
+        """Let `edit` find the table for a spawn with components of these classes."""
+        node = self._recipes
+        for cls in classes:
+            node = node.setdefault(cls, {})
+        node[None] = table.address
 
     def find(self, handle: int, kind: Kind) -> tuple[Table, int]:
         """Return where an entity's component is; raises DeadEntityError or MissingComponentError."""

@@ -13,7 +13,7 @@ from talos.ecs.layout import Root
 from talos.ecs.query import ChangedQuery, Query
 from talos.ecs.readers import Readers
 from talos.ecs.runner import Runner
-from talos.ecs.schema import Schema, schema_of, schema_of_value
+from talos.ecs.schema import Schema, schema_of_value
 from talos.ecs.state import Resolver, WorldState
 from talos.ecs.system import System, as_classes
 from talos.ecs.table import Table
@@ -75,8 +75,8 @@ class World(Entities):
             self._queries[key] = query
         if not changed:
             return query
-        reader = repr([[schema_of(cls).name for cls in as_classes(part)] for part in key])
-        tracker = self._readers.tracker(reader, [schema_of(cls) for cls in as_classes(changed)])
+        schemas = [[self._registry.component(cls).schema for cls in as_classes(part)] for part in key]
+        tracker = self._readers.tracker(repr([[schema.name for schema in part] for part in schemas]), schemas[-1])
         return ChangedQuery(query, self._deferral, tracker)  # type: ignore[return-value]
 
     def run(self, system: System, dt: float = 0.0) -> None:
@@ -111,7 +111,7 @@ class World(Entities):
         """Return the live view of a resource; raises MissingComponentError if it was never set."""
         entry = self._registry.resources.get(cls) or self._registry.resource(cls)
         if not len(entry.table):
-            name = cls.__name__
+            name = entry.kind.schema.cls.__name__
             raise MissingComponentError(f"the world has no {name}; call world.set_resource({name}()) first")
         return entry.view  # type: ignore[no-any-return]
 

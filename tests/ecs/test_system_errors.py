@@ -195,7 +195,34 @@ def own_exception(thing: Thing):
         raise ValueError("too healthy")  # here
 
 
+def unassigned(thing: Thing, things: Lookup[Thing]):
+    if thing.other in things:
+        victim = things[thing.other]
+    victim.hp = 0  # here
+
+
+def after_an_empty_loop(thing: Thing, pings: Events[Ping]):
+    for ping in pings:  # noqa: B007
+        pass
+    thing.n = ping.n  # here
+
+
+def still_none(thing: Thing, things: Lookup[Thing]):
+    victim = None
+    if thing.other in things:
+        victim = things[thing.other]
+    victim.hp = 0  # here
+
+
+def generator(t: Transform, thing: Thing, crowd: Near[Transform]):
+    thing.n = sum(1 for _ in crowd.within(t.position, 1))  # here
+
+
 MISTAKES = {
+    unassigned: "`victim` has no value yet",
+    after_an_empty_loop: "`ping` has no value yet",
+    still_none: "got None",
+    generator: "write a `for` loop",
     typo: 'no field "postion"; did you mean "position"',
     typo_in_a_write: 'did you mean "scale"',
     typo_in_a_helper: 'in inner: a Vec3 has no "lenght"; did you mean "length"',
@@ -306,3 +333,8 @@ def test_changes_asked_for_before_an_error_are_made(either):
 def test_a_plain_function_is_not_taken_for_a_system(world):
     with pytest.raises(talos.TalosError, match=r"@talos\.system"):
         world.run(typo)
+
+
+def test_a_system_that_writes_is_kept_out_of_the_draw_phase(game):
+    with pytest.raises(talos.CompileError, match='use "late"'):
+        game.add_system(talos.system(writes_a_resource), phase="draw")

@@ -463,3 +463,45 @@ def test_a_system_can_be_called_as_a_plain_function():
     health = Health()
     hurt(health, 4)
     assert health.hp == 96
+
+
+def test_an_assignment_expression_compiles(either):
+    @talos.system
+    def aim(t: Transform, target: Target, crowd: Near[Transform, Health]):
+        if found := crowd.nearest(t.position, 5):
+            target.entity = found
+
+    prey, hunter = either.spawn(Transform(), Health()), either.spawn(Transform(), Target())
+    either.run(aim)
+    assert either.get(hunter, Target).entity == prey
+
+
+def test_neighbours_follow_every_kind_of_move(either):
+    watcher, batch = either.spawn(Transform(), Count(), Target()), either.spawn_batch(3, Transform(), Health(hp=1))
+    held, counts = batch[Transform].position, []
+    for change in (
+        lambda: None,
+        lambda: held.__setitem__(0, 9),
+        lambda: setattr(either.get(batch.handles[1], Health), "hp", 5),
+        lambda: either.despawn(batch.handles[2]),
+    ):
+        change()
+        either.run(census)
+        counts.append(either.get(watcher, Count).n)
+    assert counts == [3, 2, 6, 5]
+
+
+def test_a_variable_may_be_assigned_on_some_paths_only(either):
+    @talos.system
+    def finish_off(target: Target, c: Count, healths: Lookup[Health]):
+        weakest = None
+        if target.entity in healths:
+            weakest, bonus = healths[target.entity], 2
+        if weakest is not None:
+            weakest.hp = 0
+            c.n = bonus
+
+    prey = either.spawn(Health())
+    hunters = [either.spawn(Target(handle), Count()) for handle in (0, prey)]
+    either.run(finish_off)
+    assert (hps(either), either.read(hunters, Count, "n").tolist()) == ([0], [0, 2])

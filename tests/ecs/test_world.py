@@ -312,3 +312,11 @@ def test_one_declaration_reads_writes_and_describes_a_scenes_props():
     for props, words in [({"topspeed": 1}, '"topSpeed"'), ({"tame": True}, "unknown"), ({"legs": "4"}, '"legs"')]:
         with pytest.raises(TalosError, match=words):
             schema.from_props(props)
+
+
+def test_a_class_that_the_world_has_met_can_be_given_by_name(world):
+    handle = world.spawn(Health(hp=3))
+    world.set_resource(Wind(force=(1, 0, 0)))
+    assert (world.get(handle, "health").hp, world.resource("wind").force.x, len(world.query("health"))) == (3, 1, 1)
+    with pytest.raises(TalosError, match='did you mean "health"'):
+        world.query("helth")

@@ -9,7 +9,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from talos.ecs.compiler.entry import build_entry, parse_signature
 from talos.ecs.compiler.loop import system_loop
-from talos.ecs.compiler.unit import Unit
+from talos.ecs.compiler.unit import Unit, shared_unit
 from talos.ecs.jit.cache import Machine
 from talos.ecs.jit.program import Program
 from talos.ecs.system import System
@@ -21,16 +21,16 @@ def compile_kernel(program: Program, signature: str, nogil: bool) -> Machine:
     result, arguments = parse_signature(signature)
     with global_compiler_lock:
         try:
-            return build_entry(Unit(program, checked=False).helper(program.function), result, arguments, nogil)
+            return build_entry(shared_unit().helper(program.function), result, arguments, nogil)
         except CompileError:
             # Only a kernel that makes arrays is given numba's runtime, which costs every later start an import.
-            unit = Unit(program, checked=False, allocates=True)
+            unit = Unit(None, allocates=True)
             return build_entry(unit.helper(program.function), result, arguments, nogil)
 
 
 def compile_system(program: Program, system: System) -> Machine:
     """Return the machine code of a system's loop, which takes the address of a job and dt."""
     with global_compiler_lock:
-        unit = Unit(program, checked=True)
+        unit = Unit(program)
         machine = build_entry(system_loop(unit, system), types.void, [types.int64, types.float64], system.parallel)
     return Machine(machine.code, machine.needs, sorted(unit.reads), sorted(unit.writes))

@@ -32,6 +32,7 @@ _CAUSES = (
         r"args in function call should be a tuple, got (\w+)",
         "a {0} cannot be spread with `*`; pass its parts one by one",
     ),
+    (r"yield in a closure|make_function", "a generator or a lambda cannot be compiled here; write a `for` loop"),
     (r"IMPORT_NAME", "move the import to the top of the file"),
 )
 

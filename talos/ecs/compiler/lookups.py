@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from numba import types
+from numba.core import cgutils
 
 from talos.ecs import grid, params
 from talos.ecs.compiler.emitter import BYTES, F32, F64, I64, Action, Emitter
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 
 _WORD = types.int64
 _SPHERE, _BOX, _CURSOR = types.UniTuple(types.float64, 4), types.UniTuple(_WORD, 6), types.UniTuple(_WORD, 4)
+_PROGRESS = types.Tuple(
+    [_WORD, _WORD, _CURSOR]
+)  # how many of those collected were given, how many there are, where next
+_FOUND = types.CPointer(_WORD)
 
 
 def _find(root: int, component: int, handle: int) -> tuple[int, int]:
@@ -44,7 +49,7 @@ class Lookup(Object):
 
         def find(out: Emitter, lookup: Any, handle: Any) -> list[Any]:
             words = [*out.unpack(lookup), out.cast(handle, kind, _WORD)]
-            return out.unpack(self._find.call(out, *((_WORD, word) for word in words)))
+            return out.unpack(self._find.call(out, types.UniTuple(_WORD, 2), *((_WORD, word) for word in words)))
 
         def get(out: Emitter, lookup: Any, handle: Any) -> Any:
             (columns, row), remedy = find(out, lookup, handle), f"test `handle in {self._parameter}` first"
@@ -108,32 +113,37 @@ class Near(Object):
         def emit(out: Emitter, near: Any, centre: Any, reach: Any) -> Any:
             axes = [out.builder.fpext(axis, F64) for axis in (*self._point.axes(out, centre, point), F32(0))[:3]]
             sphere, address = [*axes, out.cast(reach, radius, types.float64)], out.unpack(near)[0]
-            box = self._unit.helper(grid.cover).call(out, (_WORD, address), *((types.float64, x) for x in sphere))
-            cursor = out.variable(self._unit.helper(grid.begin).call(out, (_BOX, box)))
-            return out.pack(self._search, [address, out.pack(_SPHERE, sphere), box, out.builder.bitcast(cursor, BYTES)])
+            box = self._unit.helper(grid.cover).call(out, _BOX, (_WORD, address), *((types.float64, x) for x in sphere))
+            cursor = self._unit.helper(grid.begin).call(out, _CURSOR, (_BOX, box))
+            progress = out.builder.bitcast(out.variable(out.pack(_PROGRESS, [I64(0), I64(0), cursor])), BYTES)
+            found = cgutils.alloca_once(out.builder, I64, grid.FOUND)
+            return out.pack(self._search, [address, out.pack(_SPHERE, sphere), box, progress, found])
 
         return Action(self._search, emit)
 
 
 class _Search(Iterator):
     def __init__(self, unit: "Unit", rows: list[Row]) -> None:
-        super().__init__("neighbours", [_WORD, _SPHERE, _BOX, types.voidptr], types.Tuple([_WORD, *rows]))
-        self._advance, self._rows = unit.helper(grid.advance), rows
+        super().__init__("neighbours", [_WORD, _SPHERE, _BOX, types.voidptr, _FOUND], types.Tuple([_WORD, *rows]))
+        self._collect, self._rows = unit.helper(grid.collect), rows
 
     def step(self, out: Emitter, value: Any, give: Callable[[Any], None]) -> Any:
-        builder, (address, sphere, box, cursor) = out.builder, out.unpack(value)
-        cursor = builder.bitcast(cursor, out.context.get_value_type(_CURSOR).as_pointer())
-        moved = self._advance.call(
-            out, (_WORD, address), (_SPHERE, sphere), (_BOX, box), (_CURSOR, builder.load(cursor))
-        )
-        builder.store(moved, cursor)
-        at = builder.extract_value(moved, 0)
-        found = builder.icmp_signed(">=", at, I64(0))
-        with builder.if_then(found):
+        builder, (address, sphere, box, progress, found) = out.builder, out.unpack(value)
+        progress = builder.bitcast(progress, out.context.get_value_type(_PROGRESS).as_pointer())
+        given, count, cursor = out.unpack(builder.load(progress))
+        with builder.if_then(builder.icmp_signed(">=", given, count)):
+            arguments = zip((_WORD, _SPHERE, _BOX, _CURSOR, _FOUND), (address, sphere, box, cursor, found), strict=True)
+            collected = self._collect.call(out, types.Tuple([_WORD, _CURSOR]), *arguments)
+            builder.store(out.pack(_PROGRESS, [I64(0), *out.unpack(collected)]), progress)
+        given, count, cursor = out.unpack(builder.load(progress))
+        more = builder.icmp_signed("<", given, count)
+        with builder.if_then(more):
+            builder.store(builder.insert_value(builder.load(progress), builder.add(given, I64(1)), 0), progress)
+            at = builder.load(builder.gep(found, [given]))
             items, word = [out.word(out.word(address, grid.Cells.HANDLES), at)], grid.Cells.SIZE
             for row in self._rows:
                 starts = [out.pointer(out.word(address, word + offset)) for offset in range(len(row.members))]
                 items.append(row.at(out, starts, at))
                 word += len(starts)
             give(out.pack(self.yield_type, items))
-        return found
+        return more

@@ -71,7 +71,7 @@ class Self(Object):
             handle, job, counter = out.unpack(me)
             count = out.builder.load(counter)
             out.builder.store(out.builder.add(count, I64(1)), counter)
-            return self._unit.helper(_random).call(out, (_WORD, job), (_WORD, handle), (_WORD, count))
+            return self._unit.helper(_random).call(out, types.float64, (_WORD, job), (_WORD, handle), (_WORD, count))
 
         return Action(types.float64, emit)
 
@@ -116,7 +116,7 @@ class Self(Object):
 
         def emit(out: Emitter, me: Any, event: Any) -> None:
             if signal:
-                event = signal.constructor.call(out, (kind, event))
+                event = signal.constructor.call(out, signal, (kind, event))
             self._send(out, me, Op.EMIT, out.unpack(me)[0], [signal or kind], [event])
 
         return procedure(emit)
@@ -144,7 +144,7 @@ class Self(Object):
     def _command(self, out: Emitter, me: Any, op: int, handle: Any, sizes: Sequence[int]) -> Any:
         """Append a command with room for parts of these sizes, and return the address of the first."""
         size = Command.SIZE * WORD + sum(WORD + _padded(part) for part in sizes)
-        start = self._unit.helper(_reserve).call(out, (_WORD, out.unpack(me)[1]), (_WORD, I64(size)))
+        start = self._unit.helper(_reserve).call(out, _WORD, (_WORD, out.unpack(me)[1]), (_WORD, I64(size)))
         return out.store_words(start, [I64(op), handle, I64(len(sizes)), I64(size)])
 
     def _send(

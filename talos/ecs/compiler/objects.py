@@ -135,9 +135,10 @@ class Callee(Object, types.Callable):  # type: ignore[misc]
                 named.append(given[name] if name in given else default(self.adapt(parameter.default)))
         return named + rest
 
-    def call(self, out: Emitter, *arguments: tuple[Any, Any]) -> Any:
-        """Emit a call, from a type and a value for each argument."""
-        return self.resolve(*(kind for kind, _ in arguments)).emit(out, *(value for _, value in arguments))
+    def call(self, out: Emitter, result: Any, *arguments: tuple[Any, Any]) -> Any:
+        """Emit a call, from a type and a value for each argument. Return its result as a value of type `result`."""
+        action = self.resolve(*(kind for kind, _ in arguments))
+        return out.cast(action.emit(out, *(value for _, value in arguments)), action.type, result)
 
     def get_call_type(self, context: Any, args: Sequence[Any], kws: dict[str, Any]) -> Any:
         """Answer type inference."""

@@ -1,4 +1,4 @@
-"""numba's pipeline with two steps of our own: one puts constants in place of names, and one emits our types' code."""
+"""numba's pipeline with steps of our own, chiefly to put constants in place of names and to emit our types' code."""
 
 import operator
 from collections.abc import Callable
@@ -8,13 +8,14 @@ from typing import Any
 
 from llvmlite import ir as llvm
 from numba import types
-from numba.core import compiler, ir, ir_utils, lowering, typed_passes, untyped_passes
+from numba.core import compiler, interpreter, ir, ir_utils, lowering, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from talos.ecs.compiler.emitter import I64, Emitter
 from talos.ecs.compiler.objects import Callee, Object, refusal
+from talos.ecs.compiler.unbound import CheckUnbound
 from talos.ecs.jit.program import Chain
 from talos.errors import TalosError
 
@@ -39,6 +40,20 @@ def fault_site(module: Any) -> Any:
         variable = llvm.GlobalVariable(module, I64, FAULT)
         variable.linkage, variable.initializer = "linkonce_odr", I64(0)
     return module.globals[FAULT]
+
+
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def _remove_unused_temporaries(self) -> None:
+        """Keep them all: numba's own clean-up drops the value of `if name := value`."""
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Translate(untyped_passes.TranslateByteCode):  # type: ignore[misc]
+    _name = "talos_translate"
+
+    def run_pass(self, state: Any) -> bool:
+        state["func_ir"] = _Interpreter(state["func_id"]).interpret(state["bc"])
+        return True
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -97,12 +112,17 @@ class _AssignItem(AbstractTemplate):  # type: ignore[misc]
         return None
 
 
+def _present(kind: Any) -> Any:
+    """Return the type of a value that may be None when it is not. The cast to it raises if it is."""
+    return kind.type if isinstance(kind, types.Optional) else kind
+
+
 class _Lower(lowering.Lower):  # type: ignore[misc]
     def lower_inst(self, inst: Any) -> None:
         blocks, first = self.function.blocks, self.builder.block
         known = len(blocks)
         target = getattr(inst, "target", None) if isinstance(inst, ir.SetAttr | ir.SetItem | ir.StaticSetItem) else None
-        if target is not None and isinstance(self.typeof(target.name), Object):
+        if target is not None and isinstance(_present(self.typeof(target.name)), Object):
             self._assign(inst)
         else:
             super().lower_inst(inst)
@@ -120,18 +140,16 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             self.builder.position_at_end(block)
 
     def _assign(self, inst: Any) -> None:
-        if isinstance(inst, ir.SetAttr):
-            operands = [inst.target, inst.value]
-            try:
-                action = self.typeof(inst.target.name).assign(inst.attr, self.typeof(inst.value.name))
-            except Exception as error:
-                error.loc = inst.loc  # type: ignore[attr-defined]
-                raise
-        else:
-            operands = [inst.target, inst.index if isinstance(inst, ir.SetItem) else inst.index_var, inst.value]
-            kinds = [self.typeof(operand.name) for operand in operands]
-            action = kinds[0].operate(operator.setitem, *kinds)
-        action.emit(Emitter(self.context, self.builder), *(self.loadvar(operand.name) for operand in operands))
+        index = [] if isinstance(inst, ir.SetAttr) else [inst.index if isinstance(inst, ir.SetItem) else inst.index_var]
+        operands, out = [inst.target, *index, inst.value], Emitter(self.context, self.builder)
+        kinds = [_present(self.typeof(operand.name)) for operand in operands]
+        try:
+            action = kinds[0].operate(operator.setitem, *kinds) if index else kinds[0].assign(inst.attr, kinds[1])
+        except Exception as error:
+            error.loc = inst.loc  # type: ignore[attr-defined]
+            raise
+        values = [out.cast(self.loadvar(v.name), self.typeof(v.name), k) for v, k in zip(operands, kinds, strict=True)]
+        action.emit(out, *values)
 
     def lower_call(self, resty: Any, expr: Any) -> Any:
         callee = self.typeof(expr.func.name)
@@ -151,8 +169,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             kinds, values = argument(expr.vararg)
             args += zip(kinds, out.unpack(values), strict=True)
         arranged = callee.arrange(args, {name: argument(variable) for name, variable in expr.kws}, default)
-        action = callee.resolve(*(kind for kind, _ in arranged))
-        return out.cast(action.emit(out, *(value for _, value in arranged)), action.type, resty)
+        return callee.call(out, resty, *arranged)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -168,8 +185,8 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         """Return numba's own, with ours put in."""
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(_PlaceConstants, untyped_passes.InlineClosureLikes)
-        passes.passes = [
-            (_Lowering if step is typed_passes.NativeLowering else step, text) for step, text in passes.passes
-        ]
+        passes.add_pass_after(CheckUnbound, _PlaceConstants)
+        ours = {untyped_passes.TranslateByteCode: _Translate, typed_passes.NativeLowering: _Lowering}
+        passes.passes = [(ours.get(step, step), text) for step, text in passes.passes]
         passes.finalize()
         return [passes]

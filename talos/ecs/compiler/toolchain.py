@@ -43,5 +43,9 @@ def install_runtime() -> None:
 
 def exception_in(address: int, data: bytes, digest: bytes) -> BaseException:
     """Return the exception that numba built into machine code as a constant."""
-    kind, args, _ = serialize._numba_unpickle(address, data, digest)
-    return (kind or RuntimeError)(*(arg for arg in args or () if isinstance(arg, str | int | float)))
+    try:
+        kind, args, _ = serialize._numba_unpickle(address, data, digest)
+        error: BaseException = kind(*(arg for arg in args or () if isinstance(arg, str | int | float)))
+    except (ImportError, AttributeError, TypeError):  # a class of the user's, under the module name of an earlier run
+        return RuntimeError("it raised an exception")
+    return error

@@ -30,6 +30,10 @@ def _is_own(function: FunctionType) -> bool:
     return (function.__module__ or "").startswith(_OWN_PACKAGES)
 
 
+def _is_maths(function: FunctionType) -> bool:
+    return (function.__module__ or "").startswith("talos.math.")
+
+
 def _borrows_locals(kind: Any) -> bool:
     inner = kind if isinstance(kind, types.BaseTuple) else [kind.type] if isinstance(kind, types.Optional) else []
     return isinstance(kind, Iterator) or any(map(_borrows_locals, inner))
@@ -38,14 +42,15 @@ def _borrows_locals(kind: Any) -> bool:
 class Unit:
     """Compiles a program's functions on demand, once for each set of argument types, and notes what they touch.
 
-    In a `checked` unit, which is a system, the user's code can neither make a pointer nor index without a check.
+    In a system's unit the user's code can neither make a pointer nor index without a check.
+    The engine's kernels and the maths have no program, and share one unit so that they share their helpers.
     """
 
-    def __init__(self, program: Program | None, checked: bool, allocates: bool = False) -> None:
+    def __init__(self, program: Program | None, allocates: bool = False) -> None:
         self.program: Any = program
         self.reads: set[tuple[int, int]] = set()
         self.writes: set[tuple[int, int]] = set()
-        self._checked, self._allocates = checked, allocates
+        self._checked, self._allocates = program is not None, allocates
         self._helpers: dict[FunctionType, Callee] = {}
         self._compiled: dict[tuple[FunctionType, tuple[Any, ...]], Action] = {}
         self._open: list[FunctionType] = []
@@ -68,8 +73,8 @@ class Unit:
 
     def helper(self, function: Any) -> Callee:
         """Return a plain function as something that compiled code can call."""
-        if self.program is not None and (function.__module__ or "").startswith("talos.math."):
-            return _maths().helper(function)
+        if _is_maths(function) and self is not shared_unit():
+            return shared_unit().helper(function)
         if function not in self._helpers:
             shape = inspect.signature(function, follow_wrapped=False)
             self._helpers[function] = Callee(
@@ -102,12 +107,12 @@ class Unit:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.error_model, flags.nrt = "numpy", self._allocates
         flags.boundscheck = self._checked and not _is_own(function)
-        flags.forceinline = self._checked or self.program is None  # a loop vectorises only if it calls nothing
+        flags.forceinline = self._checked or _is_maths(function)  # a loop vectorises only if it calls nothing
         return flags
 
     def _compile(self, function: FunctionType, kinds: tuple[Any, ...]) -> Action:
-        site, hidden = 0, self.program is None or (self._checked and _is_own(function))
-        if not hidden and function in self.program.functions:
+        site, hidden = 0, _is_maths(function) or (self._checked and _is_own(function))
+        if self._checked and not hidden and function in self.program.functions:
             site = (self.program.functions.index(function) + 1 << LINE_BITS) - function.__code__.co_firstlineno
         token = subject.set(Subject(references(function), self._adapter(function), site))
         try:
@@ -135,10 +140,11 @@ class Unit:
 
 
 @cache
-def _maths() -> Unit:
-    return Unit(None, checked=False)
+def shared_unit() -> Unit:
+    """Return the unit of the engine's own code."""
+    return Unit(None)
 
 
 @cache
 def _vectors() -> dict[type, Vector]:
-    return vector_types(_maths().helper)
+    return vector_types(shared_unit().helper)

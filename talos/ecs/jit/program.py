@@ -7,7 +7,7 @@ import hashlib
 import inspect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any
 
 import msgspec
@@ -82,6 +82,19 @@ def references(function: FunctionType) -> dict[Chain, Any]:
     return found
 
 
+def _fact(value: Any) -> str:
+    """Return what tells a value with no parts from any other that would compile differently."""
+    if isinstance(value, enum.Enum):
+        return f"{value!r}={enum_code(value)}"
+    if isinstance(value, str) or (isinstance(value, msgspec.Struct) and value.__struct_config__.frozen):
+        return str(symbol_of(value))
+    if isinstance(value, _SCALARS):
+        return repr(value)
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+    return f"{getattr(value, '__name__', '')} {getattr(value, '__module__', '') == 'math'}"
+
+
 class Program:
     """A function, the helpers and declared classes that it reaches, and a digest of all that its code depends on."""
 
@@ -110,28 +123,18 @@ class Program:
         note(type(value).__name__)
         if function := helper_in(value):
             self._note_function(function)
-        elif isinstance(value, enum.Enum):
-            note(f"{value!r}={enum_code(value)}")
-        elif isinstance(value, str):
-            note(str(symbol_of(value)))
-        elif isinstance(value, _SCALARS):
-            note(repr(value))
+        elif isinstance(value, enum.EnumType):
+            self._note(list(value))
         elif isinstance(value, tuple | list | frozenset):
             note(str((len(value), getattr(value, "_fields", None))))
             for item in sorted(value, key=repr) if isinstance(value, frozenset) else value:
                 self._note(item)
-        elif isinstance(value, np.ndarray):
-            note(f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}")
         elif isinstance(value, CodeType):
             self._note_code(value)
         elif schema := getattr(value, "__schema__", None):
             self._note_declared(schema, value)
-        elif isinstance(value, msgspec.Struct) and value.__struct_config__.frozen:
-            note(str(symbol_of(value)))
-        elif isinstance(value, ModuleType) or callable(value):
-            note(
-                f"{getattr(value, '__name__', '')} {str(getattr(value, '__module__', '')).partition('.')[0] == 'math'}"
-            )
+        else:
+            note(_fact(value))
 
     def _note_function(self, function: FunctionType) -> None:
         if function in self.functions:
@@ -159,7 +162,7 @@ class Program:
             for field in schema.fields:
                 cell = getattr(field, "element", field)
                 self._facts.append(f"{field.name} {field.kind} {cell.kind} {getattr(cell, 'choices', '')}")
-                self._note(list(cell.base) if cell.kind == "enum" else None)
+                self._note(cell.base if cell.kind == "enum" else None)
                 if field.numeric and not field.required:
                     self._note(field.encode(field.check(field.default())))
         self._facts.append(str(self.schemas.index(schema)))
