@@ -1,5 +1,6 @@
 """The live source: reads come from what the game last published, and writes wait their turn in its queue."""
 
+import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -10,6 +11,7 @@ from talos.api import hands
 from talos.api.limits import Limits
 from talos.api.publisher import Publisher
 from talos.api.source import Stamped, State
+from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import (
     ApiError,
@@ -24,6 +26,7 @@ from talos.wire import (
 )
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 
 
 class LiveSource:
@@ -98,8 +101,18 @@ class LiveSource:
             runner.scale = request.scale
         if request.paused is not None:
             runner.paused = request.paused
-        stepped = runner.advance(request.step or 0)
+        stepped = self._advance(request.step or 0)
         return TimeResponse(runner.scale, runner.paused, self._game.frame, self._game.dt, stepped)
+
+    def _advance(self, ticks: int) -> int:
+        try:
+            return self._runner.advance(ticks)
+        except Exception as error:
+            message = users_mistake(error, self._game.project.root)
+            if message is None:
+                raise
+            log.error("Error: %s (at frame %d; the server goes on)", message, self._game.frame)
+            raise ApiError("internal", f"frame {self._game.frame} did not finish: {message}") from error
 
     def _place(self, events: tuple[InputEvent, ...]) -> InputResponse:
         if events:
@@ -110,4 +123,4 @@ class LiveSource:
         if request.entities:
             self._publisher.add_details()
         placed = self._place(request.input) if request.input else None
-        return placed, self._runner.advance(request.step), self._runner.paused
+        return placed, self._advance(request.step), self._runner.paused

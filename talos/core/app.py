@@ -7,6 +7,7 @@ from random import Random
 from time import perf_counter
 from typing import Any, TypeVar
 
+from talos.core.callbacks import check_callback
 from talos.core.events import EventLog
 from talos.core.goals import Goals
 from talos.core.hierarchy import Hierarchy
@@ -22,6 +23,7 @@ from talos.errors import TalosError
 
 P = TypeVar("P", bound=Plugin)
 TICK_RATE = 60.0
+_PLUGIN_METHODS = {"build": ["game"], "ready": [], "save": [], "check": ["data"], "load": ["data"], "close": []}
 
 
 class App:
@@ -85,9 +87,12 @@ class App:
         """
         run: Callable[[], object]
         if isinstance(system, System):
-            self.world.prepare(system)
+            runner = self.world.prepare(system)
+            if phase == "draw" and (runner.writes or runner.takes_self):
+                raise system.error('the "draw" phase runs for each picture, so it may change nothing; use "late"')
             run = lambda: self.world.run(system, dt=self.dt)  # noqa: E731
         elif callable(system) and not isinstance(system, type):
+            check_callback(system, ("game", "dt"))
             run = lambda: system(self, self.dt)  # noqa: E731
         else:
             raise TalosError(f"add_system takes a @talos.system or a function of (game, dt), not {system!r}")
@@ -101,6 +106,8 @@ class App:
             raise TalosError(f"add_plugin takes an instance of a talos.Plugin subclass, not {plugin!r}")
         if plugin.name in self.plugins:
             raise TalosError(f'a plugin named "{plugin.name}" is here already; add it once, or give this one a name')
+        for method, parameters in _PLUGIN_METHODS.items():
+            check_callback(getattr(plugin, method), parameters)
         self.plugins[plugin.name] = plugin
         try:
             with self._adding(plugin, rank):
@@ -133,16 +140,19 @@ class App:
         """
         if name in self.contexts:
             raise TalosError(f"ctx.{name} is taken; choose another name for this handle")
+        check_callback(factory, ("entity",))
         self.contexts[name] = factory
         self._undo.append((self._owner, partial(self.contexts.pop, name)))
 
     def on_commit(self, callback: Callable[[], object]) -> None:
         """Call `callback()` at the end of every tick, when its state is final."""
+        check_callback(callback, ())
         self._on_commit.append(callback)
         self._undo.append((self._owner, partial(self._on_commit.remove, callback)))
 
     def on_teleport(self, callback: Callable[[int], object]) -> None:
         """Call `callback(handle)` when an entity has been put somewhere outright, rather than moved there."""
+        check_callback(callback, ("handle",))
         self._on_teleport.append(callback)
         self._undo.append((self._owner, partial(self._on_teleport.remove, callback)))
 

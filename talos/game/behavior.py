@@ -3,10 +3,10 @@
 from copy import deepcopy
 from dataclasses import MISSING, Field, field
 from difflib import get_close_matches
-from inspect import get_annotations, iscoroutinefunction, isfunction, isgeneratorfunction, signature
-from types import FunctionType
+from inspect import get_annotations, isfunction, signature
 from typing import TYPE_CHECKING, Any, ClassVar, dataclass_transform
 
+from talos.core.callbacks import check_callback
 from talos.errors import TalosError, suggest
 from talos.game.mentions import used_by
 
@@ -15,16 +15,6 @@ if TYPE_CHECKING:
     from talos.game.entity import Entity
 
 _ALIKE = 0.83  # two letters of `update` swapped are within it, and `update_hud` is not
-
-
-def _check_hook(hook: FunctionType, parameters: list[str]) -> None:
-    usage = f"write it as def {hook.__name__}({', '.join(parameters)})"
-    if iscoroutinefunction(hook) or isgeneratorfunction(hook):
-        raise TalosError(f"{hook.__qualname__} would never run, and a wait cannot be saved; {usage}, with no yield")
-    try:
-        signature(hook, follow_wrapped=False).bind(*parameters)
-    except TypeError:
-        raise TalosError(f"{hook.__qualname__} has the wrong parameters; {usage}") from None
 
 
 def _check_spelling(cls: type, hooks: list[str]) -> None:
@@ -71,7 +61,7 @@ class Behavior:
         hooks = [name for name in vars(Behavior) if not name.startswith("_")]
         for hook in hooks:
             if isfunction(own := vars(cls).get(hook)):
-                _check_hook(own, list(signature(getattr(Behavior, hook)).parameters))
+                check_callback(own, list(signature(getattr(Behavior, hook)).parameters))
         _check_spelling(cls, hooks)
         cls._defaults = {name: getattr(cls, name, MISSING) for name in names}
 

@@ -8,6 +8,7 @@ from talos.core.events import LogRecord, ScriptWarningRecord
 from talos.core.plain import plain
 from talos.errors import TalosError, suggest
 from talos.game.behavior import Behavior
+from talos.game.subsystems import SUBSYSTEMS
 
 if TYPE_CHECKING:
     from talos.game.entity import Entity
@@ -94,10 +95,10 @@ class Context:
         if name.startswith("_"):
             raise AttributeError(name)
         factory = self.game.contexts.get(name)
-        if factory is None:
+        if factory is None and not any(name in subsystem.contexts for subsystem in SUBSYSTEMS):
             known = [*self.game.contexts, *(other for other in dir(self) if not other.startswith("_"))]
             raise AttributeError(f'ctx has no "{name}" in this scene{suggest(name, known)}')
-        handle = factory(self.entity)
+        handle = factory(self.entity) if factory else None
         if handle is None and name not in self._warned:
             self._warned += (name,)
             message = f"ctx.{name} is None, because this entity lacks the component; add it, or test for None"

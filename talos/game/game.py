@@ -293,10 +293,11 @@ class Game(App):
         self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
         self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)
         self.spawner.populate(level.blueprints)
-        if level.setup is not None:
-            with self._adding(level, Rank.GAME), blaming(self.project.root):
-                level.setup(self)
-        self.ready()
+        with blaming(self.project.root):
+            if level.setup is not None:
+                with self._adding(level, Rank.GAME):
+                    level.setup(self)
+            self.ready()
 
     def _close_offscreen(self) -> None:
         if self._offscreen is not None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from talos.core.callbacks import check_callback
 from talos.errors import TalosError
 from talos.game.blueprints import Blueprints
 from talos.game.catalog import Catalog
@@ -39,6 +40,10 @@ class Library:
         setup: Setup | None = getattr(self.modules.load(relative), "setup", None)
         if not callable(setup):
             raise TalosError(f"{relative} has no function setup(game); add one that spawns the game's entities")
+        try:
+            check_callback(setup, ("game",))
+        except TalosError as error:
+            raise TalosError(f"{relative}: {error}") from None
         return setup
 
     def empty(self, meta: Meta) -> Level:

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from talos.core.callbacks import check_callback
 from talos.errors import TalosError, suggest
 from talos.game.blame import blaming
 from talos.game.game import Game
@@ -31,6 +32,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
     `seed` replaces the scene's. Raises one `TalosError` that names every mistake in the scene.
     """
     if callable(path):
+        check_callback(path, ("game",))
         code = getattr(path, "__code__", None)
         file = Path(code.co_filename if code else "").resolve()
         target = _Target(find_project(file if file.is_file() else Path.cwd().resolve()))
@@ -46,7 +48,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
         if setup is not None:
             with blaming(library.project.root):
                 setup(game)
-            game.ready()
+                game.ready()
         on_failure.pop_all()
     return game
 

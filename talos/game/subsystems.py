@@ -21,6 +21,7 @@ class Subsystem:
     plugin: str
     rank: Rank
     always: bool = False
+    contexts: tuple[str, ...] = ()  # the handles that it adds to `ctx`, which are None while it is off
 
     @cached_property
     def components(self) -> tuple[type, ...]:
@@ -36,7 +37,7 @@ class Subsystem:
 
 
 SUBSYSTEMS = (
-    Subsystem("physics", "PhysicsPlugin", Rank.PHYSICS),
+    Subsystem("physics", "PhysicsPlugin", Rank.PHYSICS, contexts=("body", "controller")),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
 )

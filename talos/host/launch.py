@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import signal
 import sys
 import threading
@@ -14,7 +13,7 @@ from typing import Any
 
 from talos.errors import TalosError
 from talos.game import Game, load
-from talos.game.blame import blame
+from talos.game.blame import users_mistake
 from talos.host.console import Console
 from talos.host.runner import Runner
 from talos.host.window import has_display, play
@@ -22,7 +21,6 @@ from talos.scene.look import LARGEST_PICTURE
 
 Setup = Callable[[Game], object]
 
-_PLACED = re.compile(r".+?\.py:\d+: ")
 _loading: ContextVar[bool] = ContextVar("loading", default=False)
 
 
@@ -78,8 +76,8 @@ def running(what: Path | Setup, seed: int | None, paused: bool = False, frames: 
         with _stopping_on_signals(runner), game:
             yield runner
     except Exception as error:
-        message = blame(error, game.project.root)
-        if not _PLACED.match(message):  # the engine's own fault keeps its traceback, for the report
+        message = users_mistake(error, game.project.root)
+        if message is None:  # the engine's own fault keeps its traceback, for the report
             raise
         raise TalosError(message) from error
     finally:

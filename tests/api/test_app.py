@@ -60,10 +60,11 @@ def test_a_body_is_json_whatever_it_claims_and_unknown_fields_are_ignored(bare):
     assert reply.json["frame"] == 2
 
 
-def test_a_fault_in_a_system_is_a_500_and_the_server_goes_on(serve):
+def test_a_fault_in_a_system_is_a_500_and_the_server_goes_on(serve, caplog):
     api = serve(lambda game: game.add_system(lambda game, dt: 1 / (game.frame - 2)))
     reply = api.call("POST", "/time", {"step": 5})
     assert reply.error == (500, "internal") and "ZeroDivisionError" in reply.json["message"]
+    assert "test_app.py:" in reply.json["message"] and "test_app.py:" in caplog.text and "Traceback" not in caplog.text
     assert api.get("/frame") == 2
     assert api.post("/time", step=1)["frame"] == 3
 

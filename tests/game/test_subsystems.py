@@ -51,3 +51,13 @@ def test_code_that_has_no_use_for_physics_does_not_build_it(game):
     game.add_system(lambda game, dt: game.spawn(talos.Mesh()))
     game.step(2)
     assert "physics" not in game.plugins
+
+
+def test_a_handle_of_physics_is_none_in_a_game_that_has_no_physics(game):
+    class Asker(Behavior):
+        def init(self, ctx):
+            ctx.hud["handles"] = f"{ctx.body} {ctx.controller}"
+
+    game.spawn(Asker())
+    game.step()
+    assert (game.hud["handles"], "physics" in game.plugins) == ("None None", False)
