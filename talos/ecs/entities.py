@@ -22,7 +22,7 @@ from talos.errors import TalosError
 
 C = TypeVar("C")
 Handles = int | Sequence[int] | NDArray
-_ADD, _DESPAWN, _REMOVE, _SPAWN = Op.ADD, Op.DESPAWN, Op.REMOVE, Op.SPAWN  # a global is quicker than an attribute
+_SHORTCUTS = {"spawn": Op.SPAWN, "despawn": Op.DESPAWN, "add": Op.ADD, "remove": Op.REMOVE, "get": None}
 
 
 class Entities:
@@ -37,8 +37,9 @@ class Entities:
         self._deferral = Deferral(storage.state)
         self._unborn = self._registry.component(Unborn)
         self._views = self._registry.views
-        self._edit = self._views.edit
-        self.get = self._views.get  # type: ignore[method-assign]  # the same, without a Python call
+        for name, op in _SHORTCUTS.items():
+            if getattr(type(self), name) is getattr(Entities, name):  # unless a subclass has its own
+                setattr(self, name, self._views.shortcut(getattr(self, name), op))
         self._recipes: dict[tuple[type, ...], tuple[list[Kind], Table]] = {}
 
     def __len__(self) -> int:
@@ -66,7 +67,14 @@ class Entities:
 
     def spawn(self, *components: Any) -> int:
         """Make an entity and return its handle. Inside a loop the handle works at once, but no query sees it yet."""
-        return self._edit(_SPAWN, None, components) or self._spawn(components)
+        kinds, table = self._stage(components)
+        handle: int = self._restructure(self._root, Op.SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
+        if table.objects:
+            for kind, value in zip(kinds, components, strict=True):
+                table.put_objects(kind, len(table) - 1, value)
+        if self._state[Root.DEFERRING]:
+            self._deferral.queue.append(partial(self._change, Op.REMOVE, self._unborn, None, handle))
+        return handle
 
     def spawn_batch(self, count: int, *components: Any) -> Batch:
         """Make `count` entities, each with its own copy of the components."""
@@ -84,15 +92,12 @@ class Entities:
             self._deferral.queue.append(partial(self._change, Op.REMOVE, self._unborn, None, handles.copy()))
         return Batch(self._storage, handles)
 
-    def despawn(self, handles: Handles) -> None:
+    def despawn(self, handles: Handles, /) -> None:
         """Remove one entity, or an array of them. One that is already gone is passed over."""
-        if not self._edit(_DESPAWN, handles, ()):
-            self._submit(Op.DESPAWN, self._unborn, None, self._accept(handles, living=False))
+        self._submit(Op.DESPAWN, self._unborn, None, self._accept(handles, living=False))
 
-    def add(self, handles: Handles, *components: Any) -> None:
+    def add(self, handles: Handles, /, *components: Any) -> None:
         """Give components to one entity, or to an array of them, replacing any of the same class."""
-        if self._edit(_ADD, handles, components):
-            return
         kinds = [self._kind_of(value) for value in components]
         handles = self._accept(handles, living=True)
         for kind, value in zip(kinds, components, strict=True):
@@ -100,10 +105,8 @@ class Entities:
         for kind, value in zip(kinds, components, strict=True):
             self._submit(Op.ADD, kind, self.detach(value), handles)
 
-    def remove(self, handles: Handles, *classes: type) -> None:
+    def remove(self, handles: Handles, /, *classes: type) -> None:
         """Take components from one entity, or from an array of them. One that it lacks is passed over."""
-        if self._edit(_REMOVE, handles, classes):
-            return
         kinds = [self._registry.component(cls) for cls in classes]
         handles = self._accept(handles, living=True)
         for kind in kinds:
@@ -185,16 +188,6 @@ class Entities:
         """Return the handle of the entity with a spawn number, or 0 if it is gone."""
         slots = (self._storage.serials[: self._state[Root.SLOT_COUNT]] == serial).nonzero()[0]
         return max(0, int(self._storage.slots[slots[0], Slot.HANDLE])) if len(slots) else 0
-
-    def _spawn(self, components: tuple[Any, ...]) -> int:
-        kinds, table = self._stage(components)
-        handle: int = self._restructure(self._root, _SPAWN, table.address, 0, 1) or self._storage.spawn(table, 1)
-        if table.objects:
-            for kind, value in zip(kinds, components, strict=True):
-                table.put_objects(kind, len(table) - 1, value)
-        if self._state[Root.DEFERRING]:
-            self._deferral.queue.append(partial(self._change, Op.REMOVE, self._unborn, None, handle))
-        return handle
 
     def _kind_of(self, value: Any) -> Kind:
         return self._kinds.get(type(value)) or self._registry.component(schema_of_value(value, "component").cls)

@@ -55,3 +55,8 @@ def call_python(name: str, *args: float) -> int:
 def float_of(address: int) -> float:
     """Return the Python object at `address` as a float."""
     return float(ctypes.PYFUNCTYPE(ctypes.c_double, ctypes.c_int64)(("PyFloat_AsDouble", ctypes.pythonapi))(address))
+
+
+def int_of(address: int) -> int:
+    """Return the Python object at `address` as a 64-bit int."""
+    return call_python("PyLong_AsLongLong", address)

@@ -1,15 +1,15 @@
 """Machine code for the commonest uses of one entity from Python: `get`, a view's field, one structural change.
 
 Each handles the plain case and passes anything else, errors included, to the Python function that it stands for, which
-stays the definition of what is right. Arguments named `view`, `value`, `cls`, `items` and `boxed` are addresses of
-Python objects; whoever fills a block of words keeps alive the objects that it points to.
+stays the definition of what is right. Arguments named `view`, `value` and `boxed` are addresses of Python
+objects; whoever fills a block of words keeps alive the objects that it points to.
 """
 
 from typing import Any
 
 from talos.ecs.jit.kernel import kernel
 from talos.ecs.layout import SLOT_MASK, WORD, Col, Link, Op, Root
-from talos.ecs.memory import call_python, copy_bytes, float_of, octets, singles, words
+from talos.ecs.memory import call_python, copy_bytes, float_of, int_of, octets, singles, words
 from talos.ecs.structural import change, link_of, place_of, spawn, table_at
 
 
@@ -60,15 +60,15 @@ class Class:
 
 
 class Desk:
-    """All that it takes to serve one world."""
+    """All that it takes to stand for one method of one world."""
 
     ROOT = 0
     CLASSES = 1  # a dict from a component's class to the address of its `Class`
     RECIPES = 2  # dicts within dicts, by the class of each component in turn; None leads to the table's address
     NONE = 3
-    SLOW_GET = 4
-    SCRATCH = 5  # two words
-    SIZE = 7
+    SLOW = 4  # the method
+    OP = 5
+    SIZE = 6
 
 
 def _failed() -> bool:
@@ -80,13 +80,8 @@ def _failed() -> bool:
 
 
 def _handle_in(boxed: int) -> int:
-    handle = call_python("PyLong_AsLongLong", boxed)
+    handle = int_of(boxed)
     return 0 if handle == -1 and _failed() else handle
-
-
-def _call_with_two(function: int, scratch: int, first: int, second: int) -> int:
-    words(scratch)[0], words(scratch)[1] = first, second
-    return call_python("PyObject_Vectorcall", function, scratch, 2, 0)
 
 
 def _find(address: int, view: int) -> tuple[int, int]:
@@ -111,7 +106,7 @@ def _unbox(address: int, value: int, cell: int) -> bool:
         octets(cell)[0] = value == access[Access.TRUE]
         return value == access[Access.TRUE] or value == access[Access.FALSE]  # type: ignore[no-any-return]
     if way == Way.INT:
-        words(cell)[0] = call_python("PyLong_AsLongLong", value)
+        words(cell)[0] = int_of(value)
     elif way == Way.FLOAT:
         singles(cell)[0] = float_of(value)
     elif way == Way.VECTOR and call_python("PyTuple_Size", value) == access[Access.BYTES] // 4:
@@ -172,7 +167,8 @@ def write(address: int, view: int, value: int) -> int:
             words(column)[Col.WRITTEN] = words(access[Access.ROOT])[Root.CLOCK]
             call_python("Py_IncRef", value)
             return value
-    return _call_with_two(access[Access.SLOW_WRITE], scratch, view, value)
+    words(scratch)[0], words(scratch)[1] = view, value
+    return call_python("PyObject_Vectorcall", access[Access.SLOW_WRITE], scratch, 2, 0)
 
 
 @kernel("b1(i8, i8, obj)")
@@ -194,7 +190,7 @@ def stage(first: int, count: int, value: int) -> bool:
 def _looked_up(table: int, key: int) -> int:
     """Return the address that a dict holds for a key, or 0."""
     boxed = call_python("PyDict_GetItem", table, key)
-    return call_python("PyLong_AsLongLong", boxed) if boxed else 0
+    return int_of(boxed) if boxed else 0
 
 
 def _type_of(value: int) -> int:
@@ -203,18 +199,18 @@ def _type_of(value: int) -> int:
     return cls
 
 
-@kernel("obj(i8, obj, obj)")
-def get(address: int, boxed: int, cls: int) -> int:
-    """Return a view of an entity's component."""
+@kernel("obj(i8, *obj)")
+def get(address: int, args: int, count: int) -> int:
+    """Return a view of an entity's component, given a handle and a class."""
     desk = words(address)
-    known = _looked_up(desk[Desk.CLASSES], cls)
-    place = place_of(desk[Desk.ROOT], _handle_in(boxed)) if known else -1
+    known = _looked_up(desk[Desk.CLASSES], words(args)[1]) if count == 2 else 0
+    place = place_of(desk[Desk.ROOT], _handle_in(words(args)[0])) if known else -1
     if place < 0 or not link_of(table_at(desk[Desk.ROOT], place), words(known)[Class.COMPONENT], Link.COLUMNS):
-        return _call_with_two(desk[Desk.SLOW_GET], address + Desk.SCRATCH * WORD, boxed, cls)
+        return call_python("PyObject_Vectorcall", desk[Desk.SLOW], args, count, 0)
     view = call_python("PyType_GenericAlloc", words(known)[Class.VIEW], 0)
     if view:
-        call_python("Py_IncRef", boxed)
-        words(view)[words(known)[Class.HANDLE_AT]] = boxed
+        call_python("Py_IncRef", words(args)[0])
+        words(view)[words(known)[Class.HANDLE_AT]] = words(args)[0]
     return view
 
 
@@ -226,39 +222,42 @@ def _staged(desk: Any, value: int) -> int:
     return 0
 
 
-def _spawn(desk: Any, values: int) -> int:
+def _spawn(desk: Any, values: Any, count: int) -> int:
     recipe = desk[Desk.RECIPES]
-    for index in range(call_python("PyTuple_Size", values)):
-        value = call_python("PyTuple_GetItem", values, index)
-        recipe = call_python("PyDict_GetItem", recipe, _type_of(value))
-        if not (recipe and _staged(desk, value)):
+    for index in range(count):
+        recipe = call_python("PyDict_GetItem", recipe, _type_of(values[index]))
+        if not (recipe and _staged(desk, values[index])):
             return 0
     table = _looked_up(recipe, desk[Desk.NONE])
     return spawn(desk[Desk.ROOT], table, 1) if table else 0
 
 
-@kernel("i8(i8, i8, obj, obj)")
-def edit(address: int, op: int, boxed: int, items: int) -> int:
-    """Spawn, despawn, add or remove for one entity, with a tuple of values or classes. 0 means "go the slow way".
-
-    The slow way may find the work done already, which is harmless: it then only lets go of objects.
-    """
-    desk, component = words(address), 0
-    root = desk[Desk.ROOT]
-    if words(root)[Root.DEFERRING]:
-        return 0
-    if op == Op.SPAWN:
-        return _spawn(desk, items)
-    handle = _handle_in(boxed)
+def _change(desk: Any, args: Any, count: int) -> bool:
+    """Return whether the change is made. If it left objects behind, the slow way makes it again, and lets them go."""
+    root, op, component = desk[Desk.ROOT], desk[Desk.OP], 0
+    if count != (1 if op == Op.DESPAWN else 2):
+        return False
+    handle = _handle_in(args[0])
     if op != Op.DESPAWN:
-        if call_python("PyTuple_Size", items) != 1:
-            return 0
-        item = call_python("PyTuple_GetItem", items, 0)
-        known = _staged(desk, item) if op == Op.ADD else _looked_up(desk[Desk.CLASSES], item)
+        known = _staged(desk, args[1]) if op == Op.ADD else _looked_up(desk[Desk.CLASSES], args[1])
         if not known:
-            return 0
+            return False
         component = words(known)[Class.COMPONENT]
     if place_of(root, handle) < 0:
-        return 0
+        return False
     words(root)[Root.ONE] = handle
-    return 0 if not change(root, op, component, root + Root.ONE * WORD, 1) or words(root)[Root.ORPHANS] else 1
+    return change(root, op, component, root + Root.ONE * WORD, 1) == 1 and not words(root)[Root.ORPHANS]
+
+
+@kernel("obj(i8, *obj)")
+def edit(address: int, args: int, count: int) -> int:
+    """Spawn or despawn one entity, or add or remove one component, outside any loop."""
+    desk = words(address)
+    if not words(desk[Desk.ROOT])[Root.DEFERRING]:
+        if desk[Desk.OP] == Op.SPAWN:
+            if handle := _spawn(desk, words(args), count):
+                return call_python("PyLong_FromLongLong", handle)
+        elif _change(desk, words(args), count):
+            call_python("Py_IncRef", desk[Desk.NONE])
+            return desk[Desk.NONE]  # type: ignore[no-any-return]
+    return call_python("PyObject_Vectorcall", desk[Desk.SLOW], args, count, 0)

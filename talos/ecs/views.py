@@ -12,7 +12,7 @@ from talos.ecs.kinds import Kind, detached
 from talos.ecs.layout import WORD
 from talos.ecs.memory import address_of, words
 from talos.ecs.schema import Schema
-from talos.ecs.shortcuts import Access, Class, Desk
+from talos.ecs.shortcuts import Access, Class
 from talos.ecs.storage import Storage
 from talos.ecs.table import Table
 from talos.errors import MissingComponentError
@@ -97,10 +97,13 @@ class Views:
         self._storage, self._kind_of = storage, kind_of
         self._classes: dict[type, int] = {}
         self._recipes: dict[type | None, Any] = {}
-        slow, desk = self._get_slowly, np.zeros(Desk.SIZE, np.int64)
-        desk[: Desk.SCRATCH] = storage.root, id(self._classes), id(self._recipes), id(None), id(slow)
-        self.get: Callable[[int, type], Any] = _bind(shortcuts.get.prepare(), desk, slow)
-        self.edit: Callable[[int, Any, tuple[Any, ...]], int] = _bind(shortcuts.edit.prepare(), desk, slow)
+        self.get: Callable[[int, type], Any] = self.shortcut(self._get_slowly)
+
+    def shortcut(self, method: Callable[..., Any], op: int | None = None) -> Any:
+        """Return machine code that stands for `get`, or for the method of a structural change, and falls back on it."""
+        pointers = [id(item) for item in (self._classes, self._recipes, None, method)]
+        desk = np.array([self._storage.root, *pointers, op or 0], np.int64)
+        return _bind((shortcuts.get if op is None else shortcuts.edit).prepare(), desk, method, self)
 
     def add(self, kind: Kind) -> None:
         """Make the class of a component's views."""

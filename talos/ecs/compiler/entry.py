@@ -11,11 +11,13 @@ from numba.np.arrayobj import populate_array
 from talos.ecs.compiler.emitter import BYTES, F64, I8, I32, I64, Emitter
 from talos.ecs.compiler.objects import Callee
 from talos.ecs.compiler.pipeline import fault_site
+from talos.ecs.compiler.pointers import int_of
 from talos.ecs.compiler.toolchain import TARGET, Library
 from talos.ecs.jit.cache import Machine
 from talos.ecs.jit.loader import ENTRY
+from talos.ecs.layout import WORD
 
-OBJECT = "obj"
+OBJECT, REST = "obj", "*obj"
 _WORDS = I64.as_pointer()
 _BUFFER = ir.LiteralStructType([BYTES, I64, I64, I64, I32, I32, BYTES, _WORDS, _WORDS, _WORDS, BYTES])  # Py_buffer
 _DATA, _ITEM_BYTES, _DIMENSIONS, _FORMAT, _SHAPE, _STRIDES = 0, 3, 5, 6, 7, 8
@@ -23,8 +25,8 @@ _WRITABLE, _WITH_FORMAT_AND_STRIDES, _CONTIGUOUS = 0x1, 0x1C, 0x20
 
 
 def _parse(text: str) -> Any:
-    if text == OBJECT:
-        return OBJECT
+    if text in (OBJECT, REST):
+        return text
     found = re.fullmatch(r"(const )?(void|b1|[iu][1248]|f[48])(?:\[(.*)\])?", text)
     if found is None:
         raise ValueError(f"{text!r} is not a type of a kernel's signature")
@@ -61,7 +63,7 @@ def _unbox_number(out: Emitter, kind: Any, boxed: Any) -> Any:
         value, wide = builder.icmp_signed("!=", truth, I32(0)), types.boolean
         suspect = builder.icmp_signed("==", truth, I32(-1))
     else:
-        value, wide = out.external("PyLong_AsLongLong", I64, [boxed]), types.int64
+        value, wide = int_of(out, boxed), types.int64
         suspect = builder.icmp_signed("==", value, I64(-1))
     with cgutils.if_unlikely(builder, suspect):
         _fail_if(out, builder.icmp_signed("!=", out.external("PyErr_Occurred", I64, []), I64(0)))
@@ -131,14 +133,15 @@ def build_entry(callee: Callee, result: Any, arguments: list[Any], nogil: bool) 
     """Return the object file whose entry takes Python values of some types and calls `callee`."""
     TARGET.refresh()
     library = Library(callee.label, whole=True)
-    module, kinds = library.create_ir_module("entry"), [types.int64 if kind == OBJECT else kind for kind in arguments]
+    module, open_ended = library.create_ir_module("entry"), arguments[-1:] == [REST]
+    arguments = arguments[:-1] if open_ended else arguments
+    kinds = [types.int64 if kind == OBJECT else kind for kind in arguments] + [types.int64] * 2 * open_ended
     with TARGET.push_code_library(library):
         inner, returned = _inner_function(module, callee, kinds)
     entry = ir.Function(module, ir.FunctionType(I64, [I64, I64, I64]), ENTRY)
     out, (reporter, boxes, count) = Emitter(TARGET, ir.IRBuilder(entry.append_basic_block())), entry.args
-    _fail_if(
-        out, out.builder.icmp_signed("!=", count, I64(len(kinds))), f"{callee.label}() takes {len(kinds)} arguments"
-    )
+    miscounted = out.builder.icmp_signed("<" if open_ended else "!=", count, I64(len(arguments)))
+    _fail_if(out, miscounted, f"{callee.label}() takes {len(arguments)} arguments")
     values = []
     for at, kind in enumerate(arguments):
         value = out.word(boxes, at)
@@ -149,6 +152,8 @@ def build_entry(callee: Callee, result: Any, arguments: list[Any], nogil: bool) 
                 else _unbox_number(out, kind, value)
             )
         values.append(value)
+    if open_ended:
+        values += [out.builder.add(boxes, I64(len(arguments) * WORD)), out.builder.sub(count, I64(len(arguments)))]
     thread = out.external("PyEval_SaveThread", I64, []) if nogil else None
     status, value = TARGET.call_conv.call_function(out.builder, inner, returned, kinds, values)
     if thread is not None:

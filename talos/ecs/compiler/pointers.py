@@ -6,7 +6,7 @@ from numba import types
 from numba.core import cgutils
 
 from talos.ecs import memory
-from talos.ecs.compiler.emitter import F64, I64, Action, Emitter, procedure
+from talos.ecs.compiler.emitter import F64, I32, I64, Action, Emitter, procedure
 from talos.ecs.compiler.objects import Callee
 
 
@@ -47,7 +47,21 @@ def _float_of(kind: Any) -> Action:
     return Action(types.float64, lambda out, value: out.external("PyFloat_AsDouble", F64, _widen(out, [value], [kind])))
 
 
+def int_of(out: Emitter, boxed: Any) -> Any:
+    """Emit `PyLong_AsLongLong`, by way of its sibling, which is three times as quick for a handle or an address."""
+    overflow = out.variable(I32(0))
+    value = out.external("PyLong_AsLongLongAndOverflow", I64, [boxed, overflow])
+    with cgutils.if_unlikely(out.builder, out.builder.icmp_signed("!=", out.builder.load(overflow), I32(0))):
+        out.external("PyLong_AsLongLong", I64, [boxed])  # for its OverflowError
+    return value
+
+
+def _int_of(kind: Any) -> Action:
+    return Action(types.int64, lambda out, value: int_of(out, out.cast(value, kind, types.int64)))
+
+
 INTRINSICS = {
+    memory.int_of: Callee("int_of", _int_of),
     memory.float_of: Callee("float_of", _float_of),
     memory.words: _pointer_to(types.int64),
     memory.singles: _pointer_to(types.float32),

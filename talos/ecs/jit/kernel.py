@@ -42,6 +42,7 @@ def kernel(signature: str, nogil: bool = False) -> Callable[[Callable[P, Any]], 
     """Declare a kernel, with a signature such as `i8(const f4[:, ::1], i8[::1], f8)`.
 
     Numbers are `b1`, `i1` to `i8`, `u1` to `u8`, `f4` and `f8`. `[::1]` marks a contiguous array, `[:]` any other,
-    and `const` one that is only read. `obj` is the address of a Python object.
+    and `const` one that is only read. `obj` is the address of a Python object. A last `*obj` stands for any
+    further arguments, which the function takes as two: the address of their addresses, and how many they are.
     """
     return lambda function: Kernel(function, signature, nogil)
