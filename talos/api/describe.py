@@ -17,6 +17,7 @@ from talos.core.identity import Tags
 from talos.core.transform import Static, Transform, Velocity
 from talos.ecs import value_of
 from talos.ecs.fields import Field
+from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
 from talos.physics.components import Controller, RigidBody
 from talos.wire import ComponentView, EntitySnapshot, VelocityView
@@ -87,6 +88,8 @@ class Describer:
             if not frozen.schema.internal and frozen.schema.cls not in (Transform, Velocity):
                 for index, props in self._props(frozen, from_code, runtime=False):
                     column[index] += (ComponentView(frozen.schema.name, props),)
+        for index, props in self._props(self._state.components[Objects], from_code, runtime=True):
+            column[index] += tuple(ComponentView(*item) for item in props.get("bag", {}).items())
         for index in from_code.tolist() if self._state.scripts else ():
             column[index] += tuple(ComponentView("script", {"module": each.module}) for each in self._scripts[index])
         return column
@@ -109,6 +112,8 @@ class Describer:
             if not frozen.schema.internal and not frozen.schema.cls.__module__.startswith("talos."):
                 for index, props in self._props(frozen, np.arange(len(column)), runtime=True):
                     column[index][frozen.schema.name] = props
+        for index, props in self._props(self._state.components[Objects], np.arange(len(column)), runtime=True):
+            column[index] = props.get("bag", {}) | column[index]
         return [components or UNSET for components in column]
 
     def frame(self) -> Column:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talos.ecs import World, schema_of, value_of
+from talos.game.objects import Bag
 from talos.game.values import show
 
 Handles = NDArray[np.int64]
@@ -99,7 +100,8 @@ class Freezer:
             for field in schema.numeric
         }
         for field in schema.objects if objects else ():
-            shown = (show(cell) for table in tables for cell in getattr(table, field.name))
+            to_json = Bag.shown if field.base is Bag else show
+            shown = (to_json(cell) for table in tables for cell in getattr(table, field.name))
             columns[field.name] = np.fromiter(shown, object, len(members.handles))
         self._version, self._frozen = query.version, Frozen(self._cls, members, columns)
         return self._frozen

@@ -19,6 +19,7 @@ from talos.api.source import EntityPage, EntitySelector
 from talos.core.hierarchy import WorldTransform
 from talos.core.identity import Tags
 from talos.core.transform import Transform
+from talos.game.objects import Objects
 from talos.game.overrides import Authored
 from talos.game.scripts import ScriptView
 from talos.wire import ENTITY_FIELDS, EntitySnapshot, PerfSample, StateStamp
@@ -92,6 +93,8 @@ class Published:
         holders = [self.components[Authored].having("json", lambda json: name in (c.type for c in authored(json)))]
         shown = (frozen for frozen in self.components.values() if not frozen.schema.internal)
         holders += [frozen.members.handles for frozen in shown if frozen.schema.name == name]
+        if (bags := self.components[Objects].columns.get("bag")) is not None:
+            holders.append(self.components[Objects].members.handles[np.array([name in bag for bag in bags], bool)])
         if name == "script":
             holders.append(np.fromiter(self.scripts, np.int64))
         return np.isin(self.roster.handles, np.concatenate(holders))

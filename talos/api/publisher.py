@@ -9,12 +9,24 @@ from talos.api.roster import Roster
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.identity import Identity, Tags
 from talos.core.transform import Static, Transform, Velocity
+from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
 from talos.host.runner import Runner
 from talos.wire import StateStamp
 
 # What describes any entity. Besides these, each component that a scene can name is published once the world has it.
-_ALWAYS: list[type] = [Transform, WorldTransform, Velocity, Identity, Tags, Parent, Static, Authored, Overrides]
+_ALWAYS: list[type] = [
+    Transform,
+    WorldTransform,
+    Velocity,
+    Identity,
+    Tags,
+    Parent,
+    Static,
+    Authored,
+    Overrides,
+    Objects,
+]
 
 
 class Publisher:

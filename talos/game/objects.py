@@ -8,7 +8,6 @@ from types import MemberDescriptorType
 from typing import Any
 
 from talos.ecs import component, is_component
-from talos.game.values import show
 
 _DEPTH = 4  # objects refer to each other freely, so showing all that one reaches could take for ever
 
@@ -40,7 +39,8 @@ class Objects:
     bag: Bag = field(default_factory=Bag)
 
 
-def slots_of(cls: type) -> list[MemberDescriptorType]:
+@lru_cache(maxsize=1024)
+def _slots_of(cls: type) -> list[MemberDescriptorType]:
     """Return the slots of a class and of its bases."""
     members = (member for base in reversed(cls.__mro__) for member in vars(base).values())
     return [member for member in members if type(member) is MemberDescriptorType and member.__name__ != "__dict__"]
@@ -48,19 +48,22 @@ def slots_of(cls: type) -> list[MemberDescriptorType]:
 
 def attributes_of(value: object) -> dict[str, Any]:
     """Return what an instance itself holds, in slots or in its dict. No property is run."""
+    cls: type = type(value)
     found = {}
-    for slot in slots_of(type(value)) if hasattr(value, "__slots__") else ():
+    for slot in _slots_of(cls) if hasattr(value, "__slots__") else ():
         with suppress(AttributeError):
             found[slot.__name__] = slot.__get__(value)
     return {**found, **getattr(value, "__dict__", {})}
 
 
 def _props(value: object) -> dict[str, Any]:
+    from talos.game.values import show  # which imports `Entity`, whose module needs this one
+
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         fields = dict(zip(value._fields, value, strict=False))
     else:
         # A class's own numbers and text are its instances' defaults: `class Position: x = 0.0`.
-        inherited = (item for base in reversed(type(value).__mro__) for item in vars(base).items())
+        inherited = (item for base in reversed(type(value).__mro__[:-1]) for item in vars(base).items())
         fields = {name: item for name, item in inherited if type(item) in (bool, int, float, str)}
         fields |= attributes_of(value)
     props = {_camel(name): show(item, _DEPTH) for name, item in fields.items() if not name.startswith("_")}

@@ -10,6 +10,7 @@ import msgspec
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Shared, World, component, schema_of
 from talos.errors import MissingComponentError
+from talos.game.objects import Objects
 from talos.render.components import override_material
 
 if TYPE_CHECKING:
@@ -67,5 +68,7 @@ def components_of(game: "Game", handle: int) -> list[dict[str, Any]]:
         return msgspec.json.decode(world.get(handle, Authored).json, type=list[dict[str, Any]])
     schemas = [schema_of(cls) for cls in world.components(handle) if cls not in (Transform, Velocity)]
     found = [(s.name, s.to_props(world.get(handle, s.cls))) for s in schemas if not s.internal]
+    if world.has(handle, Objects):
+        found += world.get(handle, Objects).bag.shown().items()
     found += [("script", {"module": view.module}) for view in game.scripts.views(handle)]
     return [{"type": name, "props": props} for name, props in found]
