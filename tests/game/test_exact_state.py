@@ -3,13 +3,14 @@
 import subprocess
 import sys
 from contextlib import suppress
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import talos
-from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity
+from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity, esper
 
 MOMENTS = (0, 1, 47, 130)
 LAST = 200
@@ -103,7 +104,48 @@ def a_follow_camera(game):
     game.input.axis("move", (1, 0), frames=150)
 
 
-ROWS = [the_yard, held_input, behaviours_events_and_overrides, kernels_and_hierarchy, a_plugin, a_follow_camera]
+class Trail:
+    def __init__(self, leader):
+        self.leader, self.steps = leader, []
+
+    def mark(self, frame):
+        self.steps[-2:] = [*self.steps[-1:], frame]
+
+
+class Parade(esper.Processor):
+    def __init__(self, game):
+        self.game, self.newest, self.clock = game, None, 0.0
+
+    def process(self, dt):
+        self.clock += dt
+        esper.dispatch_event("tick", self.game.frame)
+        if self.game.frame % 6 == 0:
+            self.newest = Trail(self.newest)
+            esper.create_entity(self.newest, Transform(), Spark(life=2.0))
+            esper.set_handler("tick", self.newest.mark)
+        for entity, (trail, spark) in esper.get_components(Trail, Spark):
+            if spark.life < 1 and entity % 2:
+                esper.remove_handler("tick", trail.mark)
+                esper.delete_entity(entity)
+
+
+def an_esper_world(game, names=count()):  # noqa: B008
+    esper.switch_world(f"parade {next(names)}")
+    esper.create_entity(Trail(None))
+    esper.add_processor(Parade(game))
+    esper.add_processor(fizzle, priority=1)
+    esper.attach(game)
+
+
+ROWS = [
+    the_yard,
+    held_input,
+    behaviours_events_and_overrides,
+    kernels_and_hierarchy,
+    a_plugin,
+    a_follow_camera,
+    an_esper_world,
+]
 
 
 EDITS = {
