@@ -10,7 +10,7 @@ from talos import Material, Mesh, Near, Quat, Transform, Vec3, Velocity
 
 SIGHT = 0.9  # metres within which an enemy heeds another
 SEPARATION, ALIGNMENT, COHESION = 22.0, 5.0, 9.0
-PACKED = 2.2  # the pressure at which an enemy stops pushing towards the ship, which bounds the crowd's density
+PACKED, JAMMED = 2.2, 3.2  # pressures at which it stops turning to the ship, and stops dead: they bound the density
 SCENT = 16.0  # metres within which it hunts even in a calm
 CRUISE, CHARGE = 3.5, 5.5  # metres a second
 BITE = 5.0  # hull
@@ -75,7 +75,8 @@ def flock(
     room = max(0.0, (PACKED - pressure) / (PACKED - 1))  # 1 when it is alone
     speed = CRUISE + (CHARGE + 0.6 * round.minutes - CRUISE) * enemy.anger
     steer += (way.normalized() * speed - v.linear * enemy.anger) * (room * (0.22 + 3 * enemy.anger))
-    steer += (v.linear.normalized() * speed - v.linear) * 2
+    throttle = min(1.0, max(0.0, (JAMMED - pressure) / (JAMMED - PACKED)))
+    steer += (v.linear.normalized() * (speed * throttle) - v.linear) * 2
     if t.position.length() > round.radius - 1:
         steer -= t.position.normalized() * 20
     v.linear = (v.linear + steer * dt).clamp_length(1.5 * speed)

@@ -23,6 +23,7 @@ def start_round(game: talos.Game) -> None:
     arena.scale = (radius, 1, radius)
     world.set_resource(Round(radius=radius, seconds=rules.seconds, calm=rules.calm, missing=rules.crowd))
     world.set_resource(Player(hull=rules.hull, full_hull=rules.hull))
+    world.run(hatch)
 
 
 def restart(game: talos.Game, dt: float) -> None:
@@ -73,5 +74,6 @@ def rule_floor(game: talos.Game, lines: int = 12) -> None:
 def setup(game: talos.Game) -> None:
     rule_floor(game)
     start_round(game)
+    # The three that search the crowd are together, before it moves, so that they share one grid.
     for system in (restart, hatch, pilot, shoot, strike, flock, swim, fly, perish, collect, referee, show):
         game.add_system(system)

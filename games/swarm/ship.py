@@ -55,8 +55,7 @@ def shoot(
         return
     player.reload -= dt
     player.recharge -= dt
-    target = crowd.nearest(player.position, RANGE)
-    if target and player.reload <= 0:
+    if player.reload <= 0 and (target := crowd.nearest(player.position, RANGE)):
         aim = Quat.look_at(places[target].position - player.position).yaw()
         fan(player.position, aim, 0.13, 3 + player.level, 3 + player.level // 2, GOLD, me)
         player.reload = 1 / (7 + 0.4 * player.level)

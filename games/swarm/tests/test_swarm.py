@@ -28,7 +28,7 @@ def play():
 
 
 def all_with(game, name):
-    return [game.entity(handle) for handle in game.world.handles() if name in game.entity(handle)]
+    return [game.entity(handle) for handle, _ in game.world.query(name)]
 
 
 def finish(game):
@@ -41,7 +41,7 @@ def test_the_autopilot_wins_a_round_that_standing_still_loses(play):
     assert finish(play(**rules)) == LOST
     game = play("autoplay.py", **rules)
     assert finish(game) == WON
-    assert game.hud["time"] == "0:00" and not game.hud["level"].startswith("1 ")
+    assert game.hud["time"] == "0:00" and game.world.resource("player").level > 1
 
 
 def test_a_win_wipes_the_swarm_out(play):
@@ -79,7 +79,7 @@ def test_the_nova_must_recharge(play):
 def test_the_dead_are_replaced(play):
     game = play(crowd=300, calm=0, hull=1e6)
     game.step(600)
-    assert int(game.hud["kills"].replace(",", "")) > 300 and 280 < len(all_with(game, "enemy")) <= 300
+    assert game.world.resource("round").kills > 300 and 280 < len(all_with(game, "enemy")) <= 300
 
 
 def test_neighbours_fly_the_same_way_and_keep_apart(play):
