@@ -15,15 +15,19 @@ NOVA_SECONDS, NOVA_BULLETS = 9.0, 150
 GOLD, ICE, FLASH = Vec3(2.2, 1.5, 0.3), Vec3(0.9, 1.8, 2.6), Vec3(6, 6, 6)
 
 
+def yaw_of(way: Vec3) -> float:
+    return math.atan2(-way.x, -way.z)
+
+
 @talos.system(with_=[Ship])
 def pilot(t: Transform, keys: talos.Input, player: Player, round: Round, dt: float) -> None:
     stick = keys.axis("move").clamp_length(1)
     way = Vec3(stick.x, 0, -stick.y)
     if round.outcome != Outcome.LOST and way.length() > 0:
         player.position = (player.position + way * SPEED * dt).clamp_length(round.radius - 1)
-        t.rotation = t.rotation.slerp(Quat.look_at(way), 14 * dt)
+        player.yaw += ((yaw_of(way) - player.yaw + math.pi) % math.tau - math.pi) * 14 * dt  # the short way round
     player.hurt = max(0.0, player.hurt - dt)
-    t.position = player.position
+    t.position, t.rotation = player.position, Quat.from_yaw(player.yaw)
     t.scale = Vec3(1, 1, 1) * (0.01 if round.outcome == Outcome.LOST else 1 + 3 * player.hurt)
 
 
@@ -56,7 +60,7 @@ def shoot(
     player.reload -= dt
     player.recharge -= dt
     if player.reload <= 0 and (target := crowd.nearest(player.position, RANGE)):
-        aim = Quat.look_at(places[target].position - player.position).yaw()
+        aim = yaw_of(places[target].position - player.position)
         fan(player.position, aim, 0.13, 3 + player.level, 3 + player.level // 2, GOLD, me)
         player.reload = 1 / (7 + 0.4 * player.level)
     if player.recharge <= 0 and keys.pressed("nova"):

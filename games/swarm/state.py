@@ -47,6 +47,7 @@ class Player:
     """A resource, since every enemy and pickup needs it."""
 
     position: Vec3 = Vec3(0, 0, 0)
+    yaw: float = 0.0
     hull: float = 100.0
     full_hull: float = 100.0
     hurt: float = 0.0  # seconds until it can be bitten again
