@@ -41,7 +41,7 @@ class App:
         self.ids = Ids(self.world)
         self.hierarchy = Hierarchy(self.world)
         self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
-        self.input = Controls(self.world)
+        self.input = Controls(self.world, lambda: self.player)
         self.hud = Hud()
         self.goals = Goals(self.events, lambda: self.frame)
         self.profiler = Profiler()

@@ -1,6 +1,6 @@
 """The writing side of input: queues what devices and programs do, and turns it into actions once a tick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 
 import msgspec
@@ -32,9 +32,14 @@ class InputState(Struct):
 class Controls:
     """`game.input`. Nothing here acts at once: it takes effect at the start of the next tick."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, first_player: Callable[[], int] = int) -> None:
         self.actions = Actions(world)
+        self._first_player = first_player
         self.use(BUILT_IN)
+
+    def actions_for(self, handle: int) -> Actions | None:
+        """Return the actions of the local player who drives that entity; None if no input reaches it."""
+        return self.actions if handle and handle == self._first_player() else None
 
     def use(self, map: InputMap) -> None:
         """Start again, at rest, with another input map."""
