@@ -1,6 +1,37 @@
 import pytest
 
+import talos
 from talos import Collider
+from talos.physics.backend import find_backend
+
+
+def landed(name):
+    try:
+        talos.Game(physics=name).close()
+        find_backend(name)
+    except (talos.TalosError, ImportError):
+        return False
+    return True
+
+
+@pytest.fixture(params=[name for name in ("rapier", "rapier-2d", "pymunk") if landed(name)])
+def backend(request):
+    """A value of `meta.physics`. A test that asks for it runs once on each, and so do its `game` and `ground`."""
+    return request.param
+
+
+@pytest.fixture(params=[name for name in ("rapier-2d", "pymunk") if landed(name)])
+def planar(request):
+    """As `backend`, for a test that is about two dimensions."""
+    return request.param
+
+
+@pytest.fixture
+def game(request):
+    """An empty, strict game: on the test's `backend` or `planar` if it has one, or else on `rapier`."""
+    chosen = [request.getfixturevalue(name) for name in ("backend", "planar") if name in request.fixturenames]
+    with talos.Game(physics=chosen[0] if chosen else "rapier", strict=True) as empty:
+        yield empty
 
 
 @pytest.fixture
