@@ -7,6 +7,7 @@ from msgspec import Meta
 from talos.ecs import Handle, Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Vec2, Vec3
+from talos.physics.backend import EVERY_LAYER
 
 # The solver works in float32, and accepts far worse than this without complaint.
 SMALLEST = 1e-4
@@ -18,6 +19,8 @@ Amount = Annotated[float, Meta(ge=0, le=LARGEST)]
 Size = Annotated[Vec3, Meta(description="A box's full extents, before the entity's scale.")]
 Radius = Annotated[Length, Meta(description="Of a sphere or a capsule, before the entity's scale.")]
 Height = Annotated[Length, Meta(description="Of a capsule, from tip to tip, before the entity's scale.")]
+Layer = Annotated[int, Meta(ge=0, le=EVERY_LAYER, description="A bit for each of the 32 layers that it is on.")]
+Mask = Annotated[int, Meta(ge=0, le=EVERY_LAYER, description="A bit for each layer that it meets.")]
 EventName = Annotated[str, Shared, Meta(description="An event to raise when something enters.")]
 
 
@@ -36,6 +39,9 @@ class Collider:
     height: Height = 2.0
     friction: Annotated[Amount, Meta(description="Two surfaces rub with the mean of their frictions.")] = 0.5
     restitution: Annotated[float, Meta(ge=0, le=1, description="0 is a thud, 1 a perfect bounce; averaged.")] = 0.0
+    layer: Layer = 1
+    mask: Mask = EVERY_LAYER
+    one_way: Annotated[bool, Meta(description="Stops only what comes from its own +Y side.")] = False
 
     def __post_init__(self) -> None:
         _check_size(self.size)
