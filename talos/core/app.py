@@ -8,11 +8,12 @@ from time import perf_counter
 from typing import Any, TypeVar
 
 from talos.core.callbacks import check_callback
+from talos.core.collisions import Collisions
 from talos.core.events import EventLog
 from talos.core.goals import Goals
 from talos.core.hierarchy import Hierarchy
 from talos.core.hud import Hud, HudField
-from talos.core.identity import Ids, Spawn
+from talos.core.identity import Ids
 from talos.core.input import BUILT_IN, Controls, InputMap
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
@@ -37,11 +38,12 @@ class App:
         self.picture_size = (1280, 720)  # of a capture that names none, and so the pixels that the camera counts in
         self.world = World(seed=seed)
         self.world.set_resource(View())
+        self.world.set_resource(Collisions())  # type: ignore[call-arg]  # an array's default is to be empty
         self.rng = Random(seed)
         self.ids = Ids(self.world)
         self.hierarchy = Hierarchy(self.world)
         self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
-        self.input = Controls(self.world, lambda: self.player)
+        self.input = Controls(self.world, self._first_playable, self.events.post, lambda: self.picture_size)
         self.hud = Hud()
         self.goals = Goals(self.events, lambda: self.frame)
         self.profiler = Profiler()
@@ -66,11 +68,8 @@ class App:
 
     @property
     def player(self) -> int:
-        """The handle of the entity that input reaches, or 0."""
-        key = self.world.structure, self.playable
-        if self._player[0] != key:
-            self._player = key, self._first(Spawn) or (self._first(self.playable) if self.playable else 0)
-        return self._player[1]
+        """The handle of the entity that the first player drives, or 0."""
+        return self.input.roster.entity_of(1)
 
     def add_system(
         self,
@@ -197,6 +196,7 @@ class App:
         self.world.despawn(self.world.handles())
         self.world.seed = seed
         self.world.set_resource(View())
+        self.world.set_resource(Collisions())  # type: ignore[call-arg]
         self.rng.seed(seed)
         self.ids.reset({})
         self.input.use(input or BUILT_IN)
@@ -240,6 +240,12 @@ class App:
             raise TalosError(f"cannot {verb}: this game is closed; load it again")
         if self._ticking:
             raise TalosError(f"cannot {verb} in the middle of a tick; do it between calls to game.step()")
+
+    def _first_playable(self) -> int:
+        key = self.world.structure, self.playable
+        if self._player[0] != key:
+            self._player = key, self._first(self.playable) if self.playable else 0
+        return self._player[1]
 
     def _first(self, cls: type) -> int:
         handles = self.world.query(cls).handles()

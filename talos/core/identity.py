@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import numpy as np
+from msgspec import Meta
 
 from talos.ecs import Shared, World, component, symbol_of
 from talos.errors import TalosError
@@ -29,9 +30,10 @@ class Tags:
 
 @component
 class Spawn:
-    """Marks the entity that the player's input reaches."""
+    """Marks the entity that a player's input reaches."""
 
     for_: Literal["player"] = "player"
+    player: Annotated[int, Meta(ge=1, le=8, description="Which local player drives it.")] = 1
 
 
 def check_id(id: object) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from talos.core.events import LogRecord, ScriptWarningRecord
+from talos.core.input import Actions
 from talos.core.plain import plain
 from talos.errors import TalosError, suggest
 from talos.game.behavior import Behavior
@@ -65,17 +66,22 @@ class Bus:
 class Context:
     """A behaviour's entity, its game, and the handles that plugins add, such as `body`, `controller` and `camera`."""
 
-    __slots__ = ("_script", "_warned", "entity", "events", "game", "hud", "input", "rng")
+    __slots__ = ("_script", "_warned", "entity", "events", "game", "hud", "rng")
 
     def __init__(self, game: "Game", script: Script) -> None:
         self.game = game
         self.entity = script.entity
-        self.input = game.input.actions
         self.hud = game.hud
         self.rng = game.rng
         self.events = Bus(game, script)
         self._script = script
         self._warned: tuple[str, ...] = ()
+
+    @property
+    def input(self) -> Actions:
+        """The actions of the player who drives this entity; for any other entity, the first player's."""
+        controls = self.game.input
+        return controls.actions_for(self.entity.handle) or controls.actions
 
     @property
     def frame(self) -> int:

@@ -10,7 +10,7 @@ import msgspec
 from talos.core.events import Message, Touch
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
-from talos.core.input.controls import InputState
+from talos.core.input.state import InputState
 from talos.core.plugin import Plugin
 from talos.errors import TalosError
 from talos.game.blame import blame

@@ -1,16 +1,15 @@
 """The input map: which keys, mouse and gamepad controls make each action."""
 
-from collections.abc import Mapping
 from math import hypot
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
+from msgspec.structs import force_setattr
 
-from talos.core.input.devices import KEYS, PAD_AXES, PAD_BUTTONS, PAD_STICKS, key_name
+from talos.core.input.devices import KEYS, PAD_AXES, PAD_BUTTONS, PAD_STICKS, Levels, Seating, check_seating, key_name
 from talos.errors import suggest
 
 Pair = tuple[float, float]
-Levels = Mapping[str, float]  # how far each control is pushed: "W", "mouse.left", "pad.A", "pad.LeftX"
 
 
 class Binding(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit_defaults=True):
@@ -43,7 +42,7 @@ class Binding(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", o
                 raise ValueError(f'a {self.kind} has no gamepad control "{control}"{suggest(control, controls)}')
 
     def controls(self) -> list[str]:
-        """Return the name, as `Levels` has it, of every control that this action reads."""
+        """Return the name, as `levels_of` gives it, of every control that this action reads."""
         pads = [part for control in self.gamepad for part in PAD_STICKS.get(control, (control,))]
         return [*self._keys(), f"mouse.{self.mouse}", *(f"pad.{part}" for part in pads)]
 
@@ -74,13 +73,18 @@ class Binding(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", o
         return (length - self.dead_zone) / (1 - self.dead_zone) / length if length > self.dead_zone else 0.0
 
 
-class InputMap(Struct, frozen=True, forbid_unknown_fields=True):
-    """A scene's `meta.input`: actions by context, and the context that is live at first."""
+class InputMap(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A scene's `meta.input`: actions by context, the context that is live at first, and each player's devices."""
 
-    active: str
-    contexts: dict[str, dict[str, Binding]]
+    active: str = ""
+    contexts: dict[str, dict[str, Binding]] = field(default_factory=dict)
+    players: Seating = ()
 
     def __post_init__(self) -> None:
+        check_seating(self.players)
+        if self.players and not (self.active or self.contexts):
+            force_setattr(self, "active", BUILT_IN.active)
+            force_setattr(self, "contexts", BUILT_IN.contexts)
         if self.active not in self.contexts:
             raise ValueError(f'"active" names no context "{self.active}"{suggest(self.active, self.contexts)}')
 
@@ -94,11 +98,11 @@ BUILT_IN = InputMap(
             "throttle": Binding("axis", ("", "W", "", "Up"), None, ("RightTrigger",)),
             "brake": Binding("axis", ("", "S", "", "Down"), None, ("LeftTrigger",)),
             "steer": Binding("axis", ("A", "D", "Left", "Right"), None, ("LeftX",)),
-            "jump": Binding("button", ("Space",), None, ("A",)),
+            "jump": Binding("button", ("Space", "Slash"), None, ("A",)),
             "sprint": Binding("button", ("LShift", "RShift"), None, ("LeftThumb",)),
-            "interact": Binding("button", ("E",), None, ("X",)),
+            "interact": Binding("button", ("E", "Period"), None, ("X",)),
             "fire": Binding("button", (), "left", ("RightTrigger",)),
-            "handbrake": Binding("button", ("Space",), None, ("A",)),
+            "handbrake": Binding("button", ("Space", "Slash"), None, ("A",)),
         }
     },
 )

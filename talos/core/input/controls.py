@@ -1,81 +1,138 @@
-"""The writing side of input: queues what devices and programs do, and turns it into actions once a tick."""
+"""The writing side of input: queues what devices and programs do, and has it turned into actions once a tick."""
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from math import hypot
+from typing import TypeVar
 
 import msgspec
-from msgspec import Struct, field
-from msgspec.structs import replace
 
-from talos.core.input.actions import AT_REST, Actions, Reading
-from talos.core.input.bindings import BUILT_IN, Binding, InputMap, Levels, Pair
-from talos.core.input.devices import KEYS, MOUSE_BUTTONS, PAD_AXES, PAD_BUTTONS, key_name
-from talos.core.input.signals import Hold, Level, Motion, ReleaseDevices, Signal, Switch
+from talos.core.input.actions import Actions, Pointer, Reading, for_kernels
+from talos.core.input.bindings import BUILT_IN, Binding, InputMap, Pair
+from talos.core.input.devices import (
+    KEYS,
+    MOST_PLAYERS,
+    MOUSE_BUTTONS,
+    PAD_AXES,
+    PAD_BUTTONS,
+    PADS,
+    check_seating,
+    key_name,
+)
+from talos.core.input.roster import Roster
+from talos.core.input.signals import (
+    Hold,
+    Level,
+    Motion,
+    Plug,
+    Point,
+    ReleaseDevices,
+    Seat,
+    Signal,
+    Steer,
+    Switch,
+    Wheel,
+)
+from talos.core.input.state import Channel, InputState, Resolution, degrees
 from talos.core.plain import plain
+from talos.core.plugin import EntityRef
+from talos.core.view import View
 from talos.ecs import World
 from talos.errors import TalosError, suggest
-from talos.math import Vec2
+from talos.math import Vec2, Vec3
 
-
-class InputState(Struct):
-    """All that input remembers from one tick to the next."""
-
-    context: str
-    queue: list[Signal] = field(default_factory=list)
-    levels: dict[str, float] = field(default_factory=dict)
-    holds: dict[str, Hold] = field(default_factory=dict)
-    motions: list[Motion] = field(default_factory=list)
-    readings: dict[str, Reading] = field(default_factory=dict)
-    settled: bool = True  # the readings would come out the same next tick
+S = TypeVar("S", bound=Signal)
+_DEEPEST = 64  # contexts on the stack
 
 
 class Controls:
     """`game.input`. Nothing here acts at once: it takes effect at the start of the next tick."""
 
-    def __init__(self, world: World, first_player: Callable[[], int] = int) -> None:
-        self.actions = Actions(world)
-        self._first_player = first_player
+    def __init__(
+        self, world: World, unmarked: Callable[[], int], emit: Callable[[str, object], object], size: Callable[[], Pair]
+    ) -> None:
+        """`unmarked` gives the entity that is played where no `Spawn` says, and `size` that of the game's pictures."""
+        self._world, self._emit, self._size = world, emit, size
+        self.roster = Roster(world, unmarked)
+        self._known: set[str] = set()
+        self._players = [Actions(self._known) for _ in range(MOST_PLAYERS)]
+        self._addressed: dict[int, Actions] = {}
+        self._published: tuple[list[dict[str, Reading]], float] | None
+        self.actions = self._players[0]
         self.use(BUILT_IN)
-
-    def actions_for(self, handle: int) -> Actions | None:
-        """Return the actions of the local player who drives that entity; None if no input reaches it."""
-        return self.actions if handle and handle == self._first_player() else None
 
     def use(self, map: InputMap) -> None:
         """Start again, at rest, with another input map."""
         self.map = map
         self._names = {name for context in map.contexts.values() for name in context}
-        self.actions.declare(self._names)
-        self.load(InputState(map.active))
+        self._known.clear()
+        self._known.update(self._names, BUILT_IN.contexts[BUILT_IN.active])  # the engine reads these in any scene
+        state = InputState((map.active,), map.players)
+        state.seat(len(map.players))
+        self.load(state)
+
+    def player(self, number: int) -> Actions:
+        """Return a local player's actions. Players count from 1."""
+        return self._players[_index("player", number)]
+
+    def actions_for(self, handle: int) -> Actions | None:
+        """Return the actions that drive an entity: its player's, or those sent to it alone; else None."""
+        player = self.roster.player_of(handle)
+        return self._players[player - 1] if player else self._addressed.get(handle)
 
     @property
     def context(self) -> str:
         """The name of the live context."""
-        return self._state.context
+        return self._state.contexts[-1]
 
     @property
     def bindings(self) -> Mapping[str, Binding]:
         """The live context's actions."""
-        return self.map.contexts[self._state.context]
+        return self.map.contexts[self._state.contexts[-1]]
+
+    @property
+    def gamepads(self) -> tuple[int, ...]:
+        """The numbers of the gamepads that are plugged in."""
+        return tuple(self._state.pads)
+
+    @property
+    def dragging(self) -> bool:
+        """Whether the mouse's right or middle button is down."""
+        return "mouse.right" in self._state.levels or "mouse.middle" in self._state.levels
 
     def knows(self, action: str) -> bool:
         """Return whether any context has `action`."""
         return action in self._names
 
-    def press(self, action: str, frames: int | None = 1) -> None:
+    def press(self, action: str, frames: int | None = 1, *, player: int = 1, entity: EntityRef | None = None) -> None:
         """Hold a button for `frames` ticks; with None, until `release`."""
-        self.axis(action, (1.0, 0.0), frames)
+        self.axis(action, (1.0, 0.0), frames, player=player, entity=entity)
 
-    def release(self, action: str) -> None:
+    def release(self, action: str, *, player: int = 1, entity: EntityRef | None = None) -> None:
         """End a hold that `press` or `axis` began."""
-        self.axis(action, (0.0, 0.0))
+        self.axis(action, (0.0, 0.0), player=player, entity=entity)
 
-    def axis(self, action: str, value: Sequence[float] | float, frames: int | None = 1) -> None:
+    def axis(
+        self,
+        action: str,
+        value: Sequence[float] | float,
+        frames: int | None = 1,
+        *,
+        player: int = 1,
+        entity: EntityRef | None = None,
+    ) -> None:
         """Hold an axis at `value` for `frames` ticks; with None, until it is placed again. It overrides the devices."""
         if not self.knows(action):
             raise TalosError(f'the input map has no action "{action}"{suggest(str(action), self._names)}')
         pair = (value, 0.0) if isinstance(value, int | float) else value
-        self._send(Hold, f'input "{action}"', action=action, value=pair, frames=frames)
+        to = 0 if entity is None else self._handle(entity)
+        self._send(Hold, f'input "{action}"', action=action, value=pair, frames=frames, player=player, entity=to)
+
+    def steer(self, entity: EntityRef, way: Pair, speed: float, push: float, by_view: bool, frames: int) -> None:
+        """Walk a character along the world's `(x, z)`, with its `move` stick `push` of the way over."""
+        length = hypot(*way) or 1.0
+        fields = {"way": [part / length for part in way], "speed": speed, "push": push, "by_view": by_view}
+        self._send(Steer, "steering", frames=frames, entity=self._handle(entity), **fields)
 
     def key(self, code: str, down: bool = True) -> None:
         """Put a key down, or let it up. `code` is a scene's spelling ("W", "LShift") or winit's ("KeyW")."""
@@ -94,35 +151,73 @@ class Controls:
             raise TalosError(f'the mouse has no button "{button}"{suggest(str(button), MOUSE_BUTTONS)}')
         self._state.queue.append(Level(f"mouse.{button}", float(bool(down))))
 
-    def gamepad(self, control: str, level: float) -> None:
-        """Move one control of the gamepad: a button to 0 or 1, a trigger from 0 to 1, a stick's axis from -1 to 1."""
+    def point(self, pixel: Sequence[float] | None, size: Sequence[int] | None = None) -> None:
+        """Put the pointer at a pixel of a picture of `size`, by default the game's; with None, take it away."""
+        if pixel is not None and not (hasattr(pixel, "__len__") and len(pixel) == 2):
+            raise TalosError(f"the pointer is put at a pixel, such as (320, 180), not {pixel!r}")
+        self._send(Point, "the pointer", at=None if pixel is None else (*pixel, self._size() if size is None else size))
+
+    def wheel(self, notches: float) -> None:
+        """Turn the mouse's wheel; away from the player is positive."""
+        self._send(Wheel, "the wheel", notches=notches)
+
+    def gamepad(self, control: str, level: float, pad: int = 1) -> None:
+        """Move one control of a gamepad: a button to 0 or 1, a trigger from 0 to 1, a stick's axis from -1 to 1."""
         if control not in PAD_BUTTONS + PAD_AXES:
             raise TalosError(f'a gamepad has no control "{control}"{suggest(str(control), PAD_BUTTONS + PAD_AXES)}')
         level = float(level) if isinstance(level, bool) else level
-        self._send(Level, f'gamepad control "{control}"', control=f"pad.{control}", level=level)
+        self._send(Level, f'gamepad control "{control}"', control=f"{PADS[_index('pad', pad)]}.{control}", level=level)
+
+    def plug(self, pad: int, connected: bool = True) -> None:
+        """Plug a gamepad in, or pull it out, which lets go of its controls. A change raises the event `gamepad`."""
+        self._send(Plug, "a gamepad", pad=pad, connected=bool(connected))
+
+    def assign(self, *players: Sequence[str]) -> None:
+        """Give each player a list of devices, such as `["keyboard-left", "pad1"]`. With no lists, use the default."""
+        seat = _signal(Seat, "input.assign takes a list of devices for each player", {"seating": players})
+        try:
+            check_seating(seat.seating)
+        except ValueError as error:
+            raise TalosError(str(error)) from None
+        self._state.queue.append(seat)
 
     def release_all(self) -> None:
         """Let go of every device, as when a window loses focus. What `press` and `axis` hold stays held."""
         self._state.queue.append(ReleaseDevices())
 
     def switch(self, context: str) -> None:
-        """Make another context of the input map the live one."""
-        if context not in self.map.contexts:
-            raise TalosError(f'the input map has no context "{context}"{suggest(str(context), self.map.contexts)}')
-        self._state.queue.append(Switch(context))
+        """Make another context of the input map the live one, in place of the one that is."""
+        self._stack(self._coming()[:-1], context)
 
-    def pending_delta(self, action: str) -> Vec2:
+    def push(self, context: str) -> None:
+        """Make another context the live one, until `pop`."""
+        if len(self._coming()) >= _DEEPEST:
+            raise TalosError(f"{_DEEPEST} input contexts are stacked up already; pop each one that is pushed")
+        self._stack(self._coming(), context)
+
+    def pop(self) -> None:
+        """Go back to the context that was live before the last `push`."""
+        *under, top = self._coming()
+        if not under:
+            raise TalosError(f'there is no input context under "{top}" to go back to; pop only after a push')
+        self._state.queue.append(Switch(tuple(under)))
+
+    def pending_delta(self, action: str, player: int = 1) -> Vec2:
         """Return the degrees of mouse movement that no tick has read yet, so that a drawn frame can show them."""
         motions = [signal for signal in self._state.queue if isinstance(signal, Motion)]
-        return Vec2(*_degrees(self.bindings[action], motions)) if action in self.bindings else Vec2(0, 0)
+        if motions and action in self.bindings and "mouse" in self._state.devices(player):
+            return Vec2(*degrees(self.bindings[action], motions))
+        return Vec2(0, 0)
 
     def advance(self) -> None:
         """Begin a tick: apply what is queued, and work out each action."""
         state = self._state
         if state.queue or not state.settled:
-            self._resolve()
-        if state.holds or state.motions:
-            self._count_down()
+            resolution = Resolution(state, self.map, self.roster, self._view_yaw)
+            resolution.run()
+            self._publish()
+            for plug in resolution.plugged:
+                self._emit("gamepad", {"pad": plug.pad, "connected": plug.connected})
 
     def save(self) -> InputState:
         """Return the live state, to be encoded before the next change."""
@@ -131,88 +226,62 @@ class Controls:
     def load(self, state: InputState) -> None:
         """Take back a saved state."""
         self._state = deepcopy(state)
-        if state.context not in self.map.contexts:  # the scene was edited since
-            self._state.context = self.map.active
-        self.actions.publish(self._state.readings)
+        # The scene may have been edited since.
+        self._state.contexts = tuple(name for name in state.contexts if name in self.map.contexts) or (self.map.active,)
+        for actions in self._players:
+            _show(actions, Channel())
+        self._published = None
+        self._publish()
+
+    def _publish(self) -> None:
+        state = self._state
+        for player, (actions, channel) in enumerate(zip(self._players, state.players, strict=False), 1):
+            _show(actions, channel)
+            if (state.pointer.at or state.wheel) and "mouse" in state.devices(player):
+                actions.pointer, actions.wheel = state.pointer.at and Pointer(*state.pointer.at), state.wheel
+        self._addressed = {entity: _show(Actions(self._known), each) for entity, each in state.entities.items()}
+        published = [channel.readings for channel in state.players], state.wheel
+        if published != self._published:
+            self._published = published
+            self._world.set_resource(for_kernels(*published))
+
+    def _view_yaw(self) -> float:
+        return self._world.resource(View).rotation.yaw()
+
+    def _coming(self) -> tuple[str, ...]:
+        """Return the stack of contexts as the queue will leave it."""
+        switches = (signal.contexts for signal in reversed(self._state.queue) if isinstance(signal, Switch))
+        return next(switches, self._state.contexts)
+
+    def _stack(self, under: tuple[str, ...], context: str) -> None:
+        if not isinstance(context, str) or context not in self.map.contexts:
+            raise TalosError(f'the input map has no context "{context}"{suggest(str(context), self.map.contexts)}')
+        self._state.queue.append(Switch((*under, context)))
+
+    def _handle(self, entity: EntityRef) -> int:
+        if getattr(entity, "handle", 0) not in self._world:
+            raise TalosError(f'input goes to a living entity, such as game["guard"], not {entity!r}')
+        return entity.handle
 
     def _send(self, kind: type[Signal], what: str, **fields: object) -> None:
-        try:
-            self._state.queue.append(msgspec.convert(plain(fields, what), kind))
-        except msgspec.ValidationError as error:
-            raise TalosError(f"{what}: {str(error).replace('`$.', '`')}") from None
-
-    def _resolve(self) -> None:
-        state = self._state
-        unbroken, unbroken_holds = dict(state.levels), set(state.holds)
-        struck = self._drain(unbroken)
-        # A button that went down and up again between two ticks counts as down for this one.
-        levels = _with_dpad({**state.levels, **dict.fromkeys(struck, 1.0)})
-        unbroken = _with_dpad(unbroken)
-        readings = {}
-        for name in {**state.readings, **self.bindings}:
-            was_held = state.readings.get(name, AT_REST).held
-            reading = AT_REST
-            if (binding := self.bindings.get(name)) is not None:
-                hold = state.holds.get(name)
-                value = hold.value if hold else binding.read(levels) if levels else AT_REST.value
-                reading = Reading(value, _degrees(binding, state.motions))
-                if reading.held:
-                    still_down = name in unbroken_holds or any(map(unbroken.get, binding.controls()))
-                    reading = replace(reading, pressed=not (was_held and still_down))
-            if was_held and not reading.held:
-                reading = replace(reading, released=True)
-            if reading != AT_REST:
-                readings[name] = reading
-        state.settled = not (struck or state.motions or any(r.pressed or r.released for r in readings.values()))
-        if readings != state.readings:
-            state.readings = readings
-            self.actions.publish(readings)
-
-    def _drain(self, unbroken: dict[str, float]) -> list[str]:
-        """Apply the queue. Return the buttons that went down, and take those that came up out of `unbroken`."""
-        state, struck = self._state, []
-        for signal in state.queue:
-            match signal:
-                case Hold(value=(0.0, 0.0)):
-                    state.holds.pop(signal.action, None)
-                case Hold():
-                    state.holds[signal.action] = signal
-                case Level(level=0.0):
-                    state.levels.pop(signal.control, None)
-                    unbroken.pop(signal.control, None)
-                case Level():
-                    if signal.control not in state.levels and signal.control.removeprefix("pad.") not in PAD_AXES:
-                        struck.append(signal.control)
-                    state.levels[signal.control] = signal.level
-                case Motion():
-                    state.motions.append(signal)
-                case ReleaseDevices():
-                    state.levels.clear()
-                    unbroken.clear()
-                case Switch(context) if context in self.map.contexts:
-                    state.context = context
-        state.queue.clear()
-        return struck
-
-    def _count_down(self) -> None:
-        state = self._state
-        for name, hold in tuple(state.holds.items()):
-            if hold.frames == 1:
-                del state.holds[name]
-                state.settled = False
-            elif hold.frames is not None:
-                state.holds[name] = Hold(name, hold.value, hold.frames - 1)
-        state.motions = [Motion(motion.delta, motion.frames - 1) for motion in state.motions if motion.frames > 1]
+        self._state.queue.append(_signal(kind, what, fields))
 
 
-def _with_dpad(levels: Levels) -> dict[str, float]:
-    """Return `levels` with the directional pad's four buttons as two axes too."""
-    up, right, down, left = (levels.get(f"pad.Dpad{way}", 0.0) for way in ("Up", "Right", "Down", "Left"))
-    return {**levels, "pad.DpadX": right - left, "pad.DpadY": up - down} if up + right + down + left else dict(levels)
+def _signal(kind: type[S], what: str, fields: Mapping[str, object]) -> S:
+    try:
+        return msgspec.convert(plain(fields, what), kind)
+    except msgspec.ValidationError as error:
+        raise TalosError(f"{what}: {str(error).replace('`$.', '`')}") from None
 
 
-def _degrees(binding: Binding, motions: Sequence[Motion]) -> Pair:
-    if binding.mouse != "delta" or not motions:
-        return AT_REST.delta
-    x, y = (sum(motion.delta[axis] for motion in motions) * binding.sensitivity for axis in (0, 1))
-    return x, -y if binding.kind == "axis2" else 0.0
+def _index(what: str, number: int) -> int:
+    if not hasattr(number, "__index__") or not 1 <= number <= MOST_PLAYERS:
+        raise TalosError(f"a {what}'s number is from 1 to {MOST_PLAYERS}, not {number!r}")
+    return number - 1
+
+
+def _show(actions: Actions, channel: Channel) -> Actions:
+    steer = channel.steer
+    actions.readings, actions.pointer, actions.wheel = channel.readings, None, 0.0
+    actions.steer = steer and Vec3(steer.way[0] * steer.speed, 0, steer.way[1] * steer.speed)
+    return actions
