@@ -50,6 +50,7 @@ class CompiledRunner(Runner):
         if system.parallel:
             self._refuse_races()
         self._commands = Commands(program.schemas, self.world, self.registry, self.storage) if self.takes_self else None
+        self._by_cell = system.visits_by_cell
         self._kept: list[Any] = []  # whatever a job holds the address of
         self._windows: list[tuple[Any, str, NDArray]] = []
         self._reached = [
@@ -86,6 +87,8 @@ class CompiledRunner(Runner):
             self._jobs[:, Job.CHANGED] = address_of(flags)
         for job in self._views:
             job[Job.RUN] = run
+        if self._by_cell:
+            self._jobs[:, Job.ORDER] = self._cell_order()
         try:
             if len(self._views) > 1 and self.query is not None:
                 self._run_on_threads(len(self.query), dt)
@@ -93,6 +96,14 @@ class CompiledRunner(Runner):
                 self._call(self._addresses[0], dt)
         finally:
             self._finish()
+
+    def _cell_order(self) -> int:
+        """Return the address of the rows as a grid sorted them, or 0. Each search then finds the last one's cache."""
+        tables = [table for table in self.query.matches if len(table)] if self.query is not None else []
+        for grid, query in self.grids.values() if len(tables) == 1 else ():
+            if [table for table in query.matches if len(table)] == tables:
+                return address_of(grid.sorting.order)
+        return 0
 
     def _run_on_threads(self, count: int, dt: float) -> None:
         # Each thread takes a stretch of the rows, and their commands are joined in order: all as on one thread.

@@ -122,4 +122,5 @@ class Job:
     BUFFER = 9  # address of the commands
     USED = 10
     ROOM = 11
-    SIZE = 12
+    ORDER = 12  # address of the rows in the order in which to visit them, or 0 for the table's own
+    SIZE = 13

@@ -78,6 +78,12 @@ class System:
         """The components that it takes."""
         return [param.schemas[0] for param in self.params if param.sort == "component"]
 
+    @property
+    def visits_by_cell(self) -> bool:
+        """Whether it looks for neighbours, and nothing can tell in which order it visits the entities."""
+        sorts = {param.sort for param in self.params}
+        return self.parallel and "near" in sorts and "self" not in sorts
+
     def error(self, message: str) -> CompileError:
         """Return an error that points at the system."""
         code = self.function.__code__
@@ -94,6 +100,8 @@ class System:
                 if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
                     raise TalosError("a system's parameters are plain ones, with no `*`")
                 params.append(_param(name, hints.get(name)))
+                if params[-1].sort == "dt" and name != "dt" and parameter.default is not parameter.empty:
+                    raise TalosError("it would get dt, never its default; use a constant or a resource")
             except TalosError as error:
                 raise TalosError(f'parameter "{name}": {error}') from None
         return tuple(params)

@@ -505,3 +505,18 @@ def test_a_variable_may_be_assigned_on_some_paths_only(either):
     hunters = [either.spawn(Target(handle), Count()) for handle in (0, prey)]
     either.run(finish_off)
     assert (hps(either), either.read(hunters, Count, "n").tolist()) == ([0], [0, 2])
+
+
+@pytest.mark.parametrize("tables", [1, 2])
+def test_a_parallel_search_gives_each_entity_what_a_serial_one_does(world, tables):
+    def crowding(t: Transform, count: Count, crowd: Near[Transform]):
+        for _ in crowd.within(t.position, 1.5):
+            count.n += 1
+
+    for extra in [[], [Frozen()]][:tables]:
+        batch = world.spawn_batch(3000, Transform(), Count(), *extra)
+        batch[Transform].position[:] = np.random.default_rng(len(extra)).uniform(0, 20, (3000, 3))
+    world.run(talos.system(crowding))
+    serial = world.read(world.handles(), Count, "n")
+    world.run(talos.system(parallel=True)(crowding))
+    assert (world.read(world.handles(), Count, "n") == 2 * serial).all()

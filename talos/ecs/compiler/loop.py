@@ -16,6 +16,7 @@ from talos.ecs.layout import SLOT_MASK, WORD, Col, Head, Job, Link, Root
 from talos.ecs.memory import words
 from talos.ecs.system import Param, System
 
+_AHEAD = 8  # rows; enough for a cell to arrive from memory before it is wanted
 _FROZEN = {
     "near": "a neighbour is a copy; change the entity through a Lookup, with the handle that came with it",
     "events": "an event cannot be changed; emit another",
@@ -98,6 +99,14 @@ def _argument(out: Emitter, param: Param, kind: Any, word: Any, job: Any, table:
     return lambda *_: value
 
 
+def _ordered(out: Emitter, job: Any, index: Any) -> Any:
+    """Return the row that is visited at some index."""
+    order, row = out.word(job, Job.ORDER), out.variable(index)
+    with out.builder.if_then(out.builder.icmp_unsigned("!=", order, I64(0))):
+        out.builder.store(out.word(order, index), row)
+    return out.builder.load(row)
+
+
 def system_loop(unit: Unit, system: System) -> Callee:
     """Return the function that runs a system, from a job's address and dt."""
     kinds = _types(unit, system)
@@ -109,11 +118,19 @@ def system_loop(unit: Unit, system: System) -> Callee:
         makers = [_argument(out, *parts, job, table) for parts in zip(system.params, kinds, given, strict=True)]
         handles, flags = out.word(table, Head.HANDLES), out.pointer(out.word(job, Job.CHANGED))
         with cgutils.for_range(builder, stop, start=start) as rows:
-            handle, wanted = out.word(handles, rows.index), cgutils.true_bit
+            row = rows.index
+            if system.visits_by_cell:
+                ahead = builder.add(row, I64(_AHEAD))
+                ahead = _ordered(out, job, builder.select(builder.icmp_signed("<", ahead, stop), ahead, row))
+                for param, kind, make in zip(system.params, kinds, makers, strict=True):
+                    if param.sort == "component":
+                        kind.prefetch(out, make(ahead, None))
+                row = _ordered(out, job, row)
+            handle, wanted = out.word(handles, row), cgutils.true_bit
             if system.changed:
                 flag = builder.load(builder.gep(flags, [builder.and_(handle, I64(SLOT_MASK))]))
                 wanted = builder.icmp_unsigned("!=", flag, I8(0))
             with builder.if_then(wanted):
-                body.emit(out, *(make(rows.index, handle) for make in makers))
+                body.emit(out, *(make(row, handle) for make in makers))
 
     return unit.helper(_over_tables(Callee("visit", lambda *_: procedure(visit)), bool(system.written)))

@@ -3,16 +3,20 @@
 import inspect
 from typing import TYPE_CHECKING, Any
 
+from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 
 from talos.ecs.compiler.cells import Cell
-from talos.ecs.compiler.emitter import I64, Action, Emitter, procedure
+from talos.ecs.compiler.emitter import I32, I64, Action, Emitter, procedure
 from talos.ecs.compiler.objects import Callee, Object, refusal
 from talos.ecs.compiler.spans import Span
+from talos.ecs.compiler.toolchain import TYPING
 from talos.ecs.fields import ArrayField, Field
-from talos.ecs.jit.program import member_of
+from talos.ecs.jit.program import UNDEFINED, class_constant, member_of
 from talos.ecs.layout import Col
 from talos.ecs.schema import Schema
+from talos.errors import TalosError
 
 if TYPE_CHECKING:
     from talos.ecs.compiler.unit import Unit
@@ -37,10 +41,20 @@ class Record(Object):
             return self.unit.helper(member.fget).resolve(self)
         if member:
             return self.unit.helper(member).bound_to(self)
+        if name not in self.schema.by_name and (value := class_constant(self.schema.cls, name)) is not UNDEFINED:
+            return self._class_constant(name, value)
         field = self.field(name)
         cell = self.unit.cell(field)
         self.note_read(field)
         return Action(cell.type, lambda out, value: cell.value_of(out, self.parts(out, value, field)))
+
+    def _class_constant(self, name: str, value: Any) -> Action:
+        try:
+            value = self.unit.constant(value)
+        except TalosError as error:
+            raise refusal(f"{self.label}.{name} {error}") from None
+        kind = TYPING.resolve_value_type_prefer_literal(value)
+        return Action(kind, lambda out, _: out.context.get_constant_generic(out.builder, kind, value))
 
     def field(self, name: str) -> Field:
         """Return a field that compiled code can use."""
@@ -75,6 +89,15 @@ class Row(Record):
         """Load the stored numbers of a field."""
         return self.unit.cell(field).load(out, self._pointer(out, value, field), self._column(field))
 
+    def prefetch(self, out: Emitter, value: Any) -> None:
+        """Ask the processor for the cells of a row that the code reads or writes."""
+        for member, at in sorted(self.unit.reads | self.unit.writes):
+            if member == self._member:
+                cell = out.builder.extract_value(value, at)
+                shape = ir.FunctionType(ir.VoidType(), [cell.type, I32, I32, I32])
+                function = cgutils.get_or_insert_function(out.builder.module, shape, "llvm.prefetch.p0")
+                out.builder.call(function, [cell, I32(0), I32(3), I32(1)])  # to read, into every cache, as data
+
     def note_read(self, field: Field) -> None:
         self.unit.reads.add((self._member, self.schema.fields.index(field)))
 
@@ -93,6 +116,10 @@ class Row(Record):
     def assign(self, name: str, value: Any) -> Action:
         if isinstance(self.schema.by_name.get(name), ArrayField):
             raise refusal("a system can assign to an Array's items, but not replace it")
+        if name not in self.schema.by_name and isinstance(member := member_of(self.schema.cls, name), property):
+            if member.fset is None:
+                raise refusal(f"{self.label}.{name} is a property with no setter")
+            return self.unit.helper(member.fset).resolve(self, value)
         field = self.field(name)
         cell = self.unit.cell(field)
         cell.require(value)

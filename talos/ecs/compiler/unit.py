@@ -12,7 +12,7 @@ from talos.ecs.compiler.cells import Cell
 from talos.ecs.compiler.constants import adapt
 from talos.ecs.compiler.diagnosis import explain
 from talos.ecs.compiler.emitter import Action, Emitter
-from talos.ecs.compiler.objects import Callee, Iterator, describe, refusal
+from talos.ecs.compiler.objects import Callee, describe, refusal
 from talos.ecs.compiler.pipeline import Pipeline, Subject, subject
 from talos.ecs.compiler.records import Value
 from talos.ecs.compiler.toolchain import TARGET, TYPING, Library
@@ -36,7 +36,7 @@ def _is_maths(function: FunctionType) -> bool:
 
 def _borrows_locals(kind: Any) -> bool:
     inner = kind if isinstance(kind, types.BaseTuple) else [kind.type] if isinstance(kind, types.Optional) else []
-    return isinstance(kind, Iterator) or any(map(_borrows_locals, inner))
+    return isinstance(kind, types.IteratorType) or any(map(_borrows_locals, inner))
 
 
 class Unit:
@@ -81,6 +81,10 @@ class Unit:
                 function.__name__, partial(self._resolve, function), shape, adapt=self._adapter(function)
             )
         return self._helpers[function]
+
+    def constant(self, value: Any) -> Any:
+        """Return what stands for one of the user's values; raises TalosError with the remedy if nothing can."""
+        return adapt(self, value, trusted=False)
 
     def _adapter(self, function: FunctionType) -> Any:
         return partial(adapt, self, trusted=not self._checked or _is_own(function))

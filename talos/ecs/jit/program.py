@@ -7,6 +7,7 @@ import hashlib
 import inspect
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import product
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -37,6 +38,14 @@ def member_of(cls: type, name: str) -> Any:
     """Return the plain method or the property that a class has under `name`, or None."""
     member = inspect.getattr_static(cls, name, None)
     return member if isinstance(member, FunctionType | property) else None
+
+
+def class_constant(cls: type, name: str) -> Any:
+    """Return the class variable or the static method that instances have under `name`, or UNDEFINED."""
+    member = UNDEFINED if name.startswith("__") else inspect.getattr_static(cls, name, UNDEFINED)
+    if isinstance(member, staticmethod):
+        return member.__func__
+    return UNDEFINED if hasattr(type(member), "__get__") else member
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:
@@ -107,15 +116,19 @@ class Program:
         for schema in schemas:
             self._note(schema.cls)
         self._note(function)
-        while methods := [method for method in self._methods() if method not in self.functions]:
-            self._note(methods)
+        noted: set[tuple[Schema, str]] = set()
+        while fresh := [pair for pair in product(self.schemas, self._names) if pair not in noted]:
+            noted.update(fresh)
+            for schema, name in fresh:
+                self._note_member(schema, name)
         self.digest = hashlib.sha256("\0".join(self._facts).encode(errors="backslashreplace")).hexdigest()
 
-    def _methods(self) -> Iterator[Any]:
-        for schema in self.schemas:
-            for name in self._names:
-                if name not in schema.by_name and (member := member_of(schema.cls, name)):
-                    yield from filter(helper_in, [getattr(member, "fget", member)])
+    def _note_member(self, schema: Schema, name: str) -> None:
+        """Add what a declared class has under a name that the code uses, since it may be used on an instance."""
+        member = member_of(schema.cls, name) or class_constant(schema.cls, name)
+        if name not in schema.by_name and member is not UNDEFINED:
+            self._facts.append(f"{schema.name}.{name}")
+            self._note(member if not isinstance(member, property) else [member.fget, member.fset])
 
     def _note(self, value: Any) -> None:
         """Add a value to the digest, and make sure that any symbol that the code holds has its value."""
@@ -126,7 +139,7 @@ class Program:
         elif isinstance(value, enum.EnumType):
             self._note(list(value))
         elif isinstance(value, tuple | list | frozenset):
-            note(str((len(value), getattr(value, "_fields", None))))
+            note(str((len(value), getattr(value, "_fields", None), getattr(type(value), "__annotations__", None))))
             for item in sorted(value, key=repr) if isinstance(value, frozenset) else value:
                 self._note(item)
         elif isinstance(value, CodeType):
