@@ -18,7 +18,7 @@ from talos.ecs.storage import MOST_ENTITIES, Storage, slot_of
 from talos.ecs.table import Table
 from talos.errors import TalosError
 
-Resolver = Callable[[str], type | None]
+Resolver = Callable[[str, Role], type | None]
 Count = Annotated[int, msgspec.Meta(ge=0, le=1 << 62)]
 
 
@@ -139,7 +139,7 @@ class Restoration:
         if schema := self._registry.named.get((role, name)):
             return schema
         own = [cls for cls in declared(name) if cls.__module__.startswith("talos.ecs.")]
-        found: Sequence[type | None] = own or (declared(name) if self._resolve is None else [self._resolve(name)])
+        found: Sequence[type | None] = own or ([self._resolve(name, role)] if self._resolve else declared(name))
         for cls in filter(None, found):
             if schema_of(cls).role == role:
                 return schema_of(cls)

@@ -171,7 +171,7 @@ class World(Entities):
     def load(self, saved: WorldState, resolve: Resolver | None = None) -> None:
         """Become what `save` returned, or stay unchanged and raise TalosError.
 
-        `resolve` finds the class for a name that this world has not met; by default, the newest so declared.
+        `resolve(name, role)` finds a class that this world has not met; by default, the newest so declared.
         """
         self._require_rest("loaded")
         state.Restoration(saved, self._registry, resolve).apply(self._storage, self._readers)

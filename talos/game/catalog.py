@@ -21,11 +21,11 @@ class Catalog:
         engine = [Spawn, Mesh, Light, *(cls for subsystem in SUBSYSTEMS for cls in subsystem.components)]
         self._found = {schema_of(cls).name: cls for cls in engine if not schema_of(cls).internal}
 
-    def resolve(self, name: str) -> type | None:
-        """Return the component or resource declared as `name`; never one from another game's copy of a project."""
-        classes = [cls for cls in declared(name) if self._modules.owns(cls) or not cls.__module__.startswith(PREFIX)]
-        # A game's event `Goal`, say, must not hide the component of that name.
-        return max(classes, key=lambda cls: (is_component(cls), self._modules.owns(cls), _built_in(cls)), default=None)
+    def resolve(self, name: str, role: str = "component") -> type | None:
+        """Return the class declared as `name` in a role; never one from another game's copy of a project."""
+        named = [cls for cls in declared(name) if schema_of(cls).role == role]
+        classes = [cls for cls in named if self._modules.owns(cls) or not cls.__module__.startswith(PREFIX)]
+        return max(classes, key=lambda cls: (self._modules.owns(cls), _built_in(cls)), default=None)
 
     def find_authored(self, name: str) -> type:
         """Return the component that a document means by `name`. It is refused if that could be either of two."""
@@ -42,7 +42,7 @@ class Catalog:
         """Return the component that scenes call `name`."""
         if name not in self._found:
             cls = self.resolve(name)
-            if cls is None or not is_component(cls) or schema_of(cls).internal:
+            if cls is None or schema_of(cls).internal:
                 raise TalosError(f'unknown type "{name}"{suggest(str(name), {*self._found, *self._own(), "script"})}')
             self._found[name] = cls
         return self._found[name]

@@ -138,5 +138,15 @@ def test_a_state_loads_after_fields_come_and_go_and_an_enum_is_renumbered():
     (old, old_gait), (new, new_gait) = declare(["WALK", "RUN"], kept=1, lost=2), declare(["RUN", "WALK"], kept=0, new=5)
     before, after = talos.World(), talos.World()
     handle = before.spawn(old(old_gait.RUN))
-    after.load(before.save(), resolve=lambda _: new)
+    after.load(before.save(), resolve=lambda *_: new)
     assert after.get(handle, new) == new(new_gait.RUN, kept=1, new=5)
+
+
+def test_a_resource_and_a_component_of_one_name_are_each_found_by_their_role():
+    classes = {role: getattr(talos, role)(type("Twin", (), {})) for role in ("component", "resource")}
+    before, after = talos.World(), talos.World()
+    handle = before.spawn(classes["component"]())
+    before.set_resource(classes["resource"]())
+    after.load(before.save(), resolve=lambda _, role: classes[role])
+    assert after.has(handle, classes["component"])
+    assert after.has_resource(classes["resource"])
