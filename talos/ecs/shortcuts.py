@@ -189,8 +189,11 @@ def stage(first: int, count: int, value: int) -> bool:
 
 def _looked_up(table: int, key: int) -> int:
     """Return the address that a dict holds for a key, or 0."""
-    boxed = call_python("PyDict_GetItem", table, key)
-    return int_of(boxed) if boxed else 0
+    boxed = call_python("PyDict_GetItemWithError", table, key)
+    if boxed:
+        return int_of(boxed)
+    call_python("PyErr_Clear")  # an unhashable key is the slow path's to report
+    return 0
 
 
 def _type_of(value: int) -> int:

@@ -1,3 +1,4 @@
+import math
 import random
 import re
 import time
@@ -218,7 +219,64 @@ def generator(t: Transform, thing: Thing, crowd: Near[Transform]):
     thing.n = sum(1 for _ in crowd.within(t.position, 1))  # here
 
 
+def true_vector(t: Transform, thing: Thing):
+    if t.position:  # here
+        thing.n = 1
+
+
+def named_exception(thing: Thing):
+    try:
+        thing.n = TABLE[thing.n]
+    except IndexError:  # here
+        thing.n = 0
+
+
+def sequence_pattern(thing: Thing):
+    match thing.n, thing.other:
+        case (0, 0):  # here
+            thing.n = 1
+
+
+def missing_maths(t: Transform, thing: Thing):
+    thing.hp = math.dist(t.position, t.scale)  # here
+
+
+def mixed_loop(thing: Thing):
+    for step in (1, 2.5):  # here
+        thing.hp += step
+
+
+def negative_power(thing: Thing):
+    thing.hp = 2 ** (thing.n - 1)  # here
+
+
+def index_from_infinity(thing: Thing, store: Store):
+    store.items[int(thing.hp * math.inf)] = 1  # here
+
+
+def index_from_an_overflow(thing: Thing, store: Store):
+    store.items[abs(thing.n) + 2**62 + 2**62] = 1  # here
+
+
+def numbered(vector):
+    return enumerate(vector)
+
+
+def escaping_iterator(t: Transform, thing: Thing):
+    for at, axis in numbered(t.scale):  # here
+        thing.hp += at * axis
+
+
 MISTAKES = {
+    escaping_iterator: "returns an iterator",
+    true_vector: "neither true nor false",
+    named_exception: "catch Exception",
+    sequence_pattern: "other patterns with `if`",
+    missing_maths: "`dist` cannot be compiled",
+    mixed_loop: "give its items one type",
+    negative_power: r"2\.0 \*\* n",
+    index_from_infinity: "IndexError",
+    index_from_an_overflow: "IndexError",
     unassigned: "`victim` has no value yet",
     after_an_empty_loop: "`ping` has no value yet",
     still_none: "got None",
@@ -278,6 +336,7 @@ def test_a_mistake_is_reported_at_its_line_with_a_remedy(world, function):
 def unannotated(t): ...
 def twice(a: Thing, b: Thing): ...
 def two_floats(thing: Thing, dt: float, speed: float): ...
+def tuned(thing: Thing, speed: float = 5.0): ...
 def bare_event(ping: Ping): ...
 def nowhere(crowd: Near[Thing]): ...
 def starred(*things: Thing): ...
@@ -289,6 +348,7 @@ def starred(*things: Thing): ...
         (unannotated, 'parameter "t": annotate it'),
         (twice, r"Lookup\[Thing\]"),
         (two_floats, "dt and speed"),
+        (tuned, "never its default"),
         (bare_event, "Events"),
         (nowhere, "needs a `position`"),
         (starred, "no `"),

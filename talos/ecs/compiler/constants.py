@@ -12,6 +12,7 @@ import numpy as np
 from talos.ecs.compiler.objects import Callee, Constant
 from talos.ecs.compiler.pointers import INTRINSICS
 from talos.ecs.compiler.spans import constant_array
+from talos.ecs.compiler.substitutes import SUBSTITUTES
 from talos.ecs.compiler.symbols import SHARED, SYMBOL_OF, enum_constructor, enum_type
 from talos.ecs.fields import enum_code
 from talos.ecs.jit.program import UNDEFINED, helper_in
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 MOST_CONSTANT_BYTES = 4 << 20
 MOST_CONSTANT_ITEMS = 256
-_BUILT_IN = "abs all any bool divmod enumerate float int len max min pow range round sum zip".split()  # noqa: SIM905
+_BUILT_IN = "abs bool divmod enumerate float int len max min pow range round sum zip".split()  # noqa: SIM905
 _ALLOWED = {*(getattr(builtins, name) for name in _BUILT_IN), *filter(callable, vars(math).values())}
 _OUTSIDE = "time datetime os sys io _io posix nt pathlib logging".split()  # noqa: SIM905
 
@@ -58,12 +59,21 @@ def adapt(unit: "Unit", value: Any, trusted: bool) -> Any:
 def _sequence(unit: "Unit", items: Any, trusted: bool) -> tuple[Any, ...]:
     if len(items) > MOST_CONSTANT_ITEMS:
         raise TalosError(f"has over {MOST_CONSTANT_ITEMS} items; make it a numpy array")
-    adapted = [
-        adapt(unit, item, trusted) for item in (sorted(items, key=repr) if isinstance(items, frozenset) else items)
-    ]
+    ordered = sorted(items, key=repr) if isinstance(items, frozenset) else items
+    try:
+        adapted = [adapt(unit, item, trusted) for item in ordered]
+    except TalosError as error:
+        raise TalosError(f"holds an item that {error}") from None
+    if hasattr(items, "_fields"):  # as they are declared, so that all the rows of a table have one type
+        hints = getattr(type(items), "__annotations__", {})
+        declared = [getattr(hint, "__forward_arg__", hint) for hint in map(hints.get, items._fields)]
+        pairs = zip(adapted, declared, strict=True)
+        return type(items)._make(  # type: ignore[no-any-return]
+            float(item) if type(item) is int and hint in (float, "float") else item for item, hint in pairs
+        )
     if {type(item) for item in adapted} == {int, float}:  # a tuple can be indexed by a variable if it has one type
         adapted = [float(item) for item in adapted]
-    return type(items)(*adapted) if hasattr(items, "_fields") else tuple(adapted)
+    return tuple(adapted)
 
 
 def _array(array: Any) -> Constant:
@@ -94,7 +104,8 @@ def _callee(unit: "Unit", value: Any, trusted: bool) -> Callee | None:
         return SYMBOL_OF
     if trusted and getattr(value, "__module__", "") == "talos.ecs.memory":
         return INTRINSICS[value]
-    function = helper_in(value)
+    substitute = None if trusted else next((ours for theirs, ours in SUBSTITUTES.items() if theirs is value), None)
+    function = substitute or helper_in(value)
     return unit.helper(function) if function and function.__module__ not in _OUTSIDE else None
 
 
@@ -117,8 +128,10 @@ def _remedy(value: Any) -> str:
         )
     if value is print:
         return "cannot be compiled; set TALOS_JIT=0 to run systems as Python, or emit an event"
+    if value is reversed:
+        return "cannot be compiled; count down with range(n - 1, -1, -1)"
     if home in _OUTSIDE:
         return "reaches outside the game; count time with dt, and do the rest in a plain function or a behaviour"
     if callable(value) or isinstance(value, ModuleType):
         return "cannot be compiled; a system can use `math`, vectors, components and your own plain functions"
-    return f"is a {type(value).__name__}, which cannot be compiled; keep it in a resource, or a constant in a tuple"
+    return f"is a {type(value).__name__}, which cannot be compiled; use a tuple, a NamedTuple or a resource"

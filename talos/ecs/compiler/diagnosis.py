@@ -13,7 +13,7 @@ _SIGNS = {
     "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**", "lt": "<",
     "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!=", "getitem": "[]", "contains": "in",
 }  # fmt: skip
-_NO_ALLOCATION = "a system cannot make lists, dicts, sets, arrays or strings; use tuples, or a resource"
+_NO_ALLOCATION = "a system cannot make lists, dicts, sets, arrays or strings; use tuples, fixed text, or a resource"
 _CAUSES = (
     (r"Cannot unify (.+?) and (.+?) for '([\w$]+)", "`{2}` is {0} on one path and {1} on another; give it one type"),
     (
@@ -21,7 +21,11 @@ _CAUSES = (
         "it returns both {0} and {1}; return one type",
     ),
     (r"NRT required|NRT is not|reflected (?:list|set)|list\(|DictType|LiteralList|LiteralStrKeyDict", _NO_ALLOCATION),
-    (r"NameError: name '(\w+)' is not defined", "`{0}` is not defined"),
+    (r"(?:NameError: name|Untyped global name) '(\w+)'", "`{0}` cannot be compiled; write it out in a plain function"),
+    (r">>> bool\((.+?)\)\n", "a {0} is neither true nor false in a system; compare it with something"),
+    (r"exception_match|Exception matching", "a system cannot tell exceptions apart; test first, or catch Exception"),
+    (r"opcode \(MATCH_", "`case` takes constants and enum members in a system; write other patterns with `if`"),
+    (r"Invalid use of getiter.*?\((Tuple\(.+?\))\)\n", "a {0} cannot be looped over; give its items one type"),
     (r"Unknown attribute '(\w+)' of type (.+?)\n", 'a {1} has no "{0}"'),
     (r"Invalid use of (?:getiter|exhaust_iter).*?\((.+?)\)\n|failed to unpack (.+?)\n", "{0} cannot be looped over"),
     (r"wrong tuple length for \S+ expected (\d+), got (\d+)", "there are {1} values here, and {0} names for them"),
@@ -65,7 +69,7 @@ def explain(error: Exception, function: FunctionType) -> CompileError:
     own = {line for _, _, line in code.co_lines() if line}
     where = getattr(error, "loc", None)
     candidates = [getattr(where, "line", 0)] if getattr(where, "filename", None) == code.co_filename else []
-    candidates += map(int, re.findall(r"(?:line |\.py \(|raised from \S+:)(\d+)", text))
+    candidates += map(int, re.findall(r"(?:line |\.py \(|Raised from \S+ \(|raised from \S+:)(\d+)", text))
     line = next((line for line in candidates if min(own) <= line <= max(own)), code.co_firstlineno)
     source = linecache.getline(code.co_filename, line).strip()
     message = f"{code.co_filename}:{line}: in {function.__name__}: {_cause(text)}"

@@ -13,8 +13,9 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typing import signature
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
+from talos.ecs.compiler.arithmetic import DefinedBuilder
 from talos.ecs.compiler.emitter import I64, Emitter
-from talos.ecs.compiler.objects import Callee, Object, refusal
+from talos.ecs.compiler.objects import Callee, Object, is_whole, refusal
 from talos.ecs.compiler.unbound import CheckUnbound
 from talos.ecs.jit.program import Chain
 from talos.errors import TalosError
@@ -118,6 +119,19 @@ def _present(kind: Any) -> Any:
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
+    def setup_function(self, fndesc: Any) -> None:
+        super().setup_function(fndesc)
+        if subject.get().site:
+            self.builder.__class__ = DefinedBuilder  # in place, since numba has already handed it to others
+
+    def lower_binop(self, resty: Any, expr: Any, op: Any) -> Any:
+        if op in (operator.pow, operator.ipow) and is_whole(resty):  # numba would give 0 where Python gives a fraction
+            out = Emitter(self.context, self.builder)
+            power = out.cast(self.loadvar(expr.rhs.name), self.typeof(expr.rhs.name), types.int64)
+            negative = self.builder.icmp_signed("<", power, I64(0))
+            out.raise_if(negative, ValueError, "an int cannot take a negative power here; write `2.0 ** n`")
+        return super().lower_binop(resty, expr, op)
+
     def lower_inst(self, inst: Any) -> None:
         blocks, first = self.function.blocks, self.builder.block
         known = len(blocks)
@@ -153,6 +167,11 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
 
     def lower_call(self, resty: Any, expr: Any) -> Any:
         callee = self.typeof(expr.func.name)
+        if getattr(callee, "typing_key", None) is int and len(expr.args) == 1 and subject.get().site:
+            # numba compiles its own int() apart, where the builder is not ours.
+            kind = self.typeof(expr.args[0].name)
+            if isinstance(kind, types.Float):
+                return self.context.cast(self.builder, self.loadvar(expr.args[0].name), kind, resty)
         if not isinstance(callee, Callee):
             return super().lower_call(resty, expr)
         out = Emitter(self.context, self.builder)

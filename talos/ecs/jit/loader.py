@@ -1,6 +1,7 @@
 """Turns machine code into a built-in function of this process, compiling it first if the cache lacks it."""
 
 import ctypes
+import gc
 import sys
 import threading
 from collections.abc import Callable
@@ -48,13 +49,24 @@ def load(program: Program, build: Callable[[], Machine]) -> tuple[Callable[..., 
             machine = disk.fetch(program.digest)
             if machine is None:
                 _announce()
-                machine = build()
+                machine = _without_collections(build)
                 disk.store(program.digest, machine)
             engine = _link(machine)
             name = program.function.__name__.encode()
             _loaded[program.digest] = machine, _MethodDef(name, engine.get_function_address(ENTRY), _FASTCALL), engine
     machine, definition, _ = _loaded[program.digest]
     return _new_function(ctypes.addressof(definition), partial(_raise_fault, program), None), machine
+
+
+def _without_collections(build: Callable[[], Machine]) -> Machine:
+    """Compile with the garbage collector at rest: numba makes so many objects that it would take a tenth longer."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return build()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 @cache
