@@ -39,7 +39,7 @@ def hatch(round: Round, player: Player, me: talos.Self) -> None:
         me.spawn(
             Transform(position=place, scale=Vec3(0.34, 0.26, 0.85) * size),
             Velocity(linear=bearing(angle + 2) * CRUISE),
-            Enemy(health=size * size * size * (0.6 + 1.1 * round.minutes), size=size),
+            Enemy(health=size * size * size * (0.6 + 0.8 * round.minutes), size=size),
             Mesh("gem", SKIN, cast_shadow=False),
         )
 
