@@ -1,11 +1,9 @@
 """The backend on Rapier, in three dimensions."""
 
 import os
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, wraps
+from functools import cache
 from importlib.metadata import version
-from operator import attrgetter
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,52 +13,48 @@ from numpy.typing import NDArray
 from talos.math import Quat, Vec3
 from talos.physics.backend import (
     BodySpec,
-    Box,
     Contact,
+    Inertia,
+    JointSpec,
     Motion,
     Part,
     PartSpec,
     Pose,
-    RayHit,
     Role,
-    Shape,
-    Sieve,
     SolverError,
-    Sphere,
     Triple,
 )
-
-P = ParamSpec("P")
-R = TypeVar("R")
+from talos.physics.rapier_casts import Casts, groups, guarded
+from talos.physics.rapier_joints import generic
 
 # By default Rapier ignores pairs without a dynamic body, so a character would pass through a fixed trigger unseen.
 _ANY_MOVING_PAIR = rp.ActiveCollisionTypes.all() - rp.ActiveCollisionTypes.FIXED_FIXED
-_HEADER = 2  # the words of magic and version before the numbers in a `to_bytes`
 _WORKERS = "RAYON_NUM_THREADS"
-_triple = cast("Callable[[Vec3], Triple]", tuple)  # to a type checker, a Vec3 may have any length
-_NO_FLAGS = rp.QueryFilterFlags.empty()
-_ALREADY_TOUCHING = rp.ShapeCastOptions(1e-4, 0.0, True, True)  # with a reach of 0 Rapier looks at nothing
+_ROLES = len(Role)
+# Rapier has no bulk reads, and a body's own encoding is the cheapest way to its state. These are the words at which
+# the pinned version puts each part of it; a test compares them with the attributes.
+_ROTATION, _POSITION, _LINEAR, _ANGULAR, _WORDS = slice(6, 10), slice(10, 13), slice(24, 27), slice(27, 30), 30
+_HEAD = np.dtype(f"S{4 * _WORDS}")
+_ONE_WAY_CONE = 0.8  # radians from a one-way part's +Y within which it stops things
 
 
 class _Saved(msgspec.Struct, array_like=True):
-    world: bytes
-    specs: list[tuple[int, BodySpec]]
-    unweighed: list[int]
+    world: bytes = b""
+    specs: list[tuple[int, BodySpec]] = []
+    unweighed: list[int] = []
+    forced: list[int] = []
+    depths: list[tuple[int, float]] = []
 
 
-def _guarded(method: Callable[P, R]) -> Callable[P, R]:
-    """Turn a Rust panic, which is a `BaseException` of a class that cannot be imported, into `SolverError`."""
+class _OneWay:
+    """Rapier's hook for the pairs that have a one-way part. What it decides for a pair is saved with the pair."""
 
-    @wraps(method)
-    def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        try:
-            return method(*args, **kwargs)
-        except BaseException as error:
-            if type(error).__name__ != "PanicException" and not isinstance(error, rp.RapierError):
-                raise
-            raise SolverError(f"the physics solver failed in {method.__name__}: {error}") from None
-
-    return call
+    def modify_solver_contacts(self, pair: rp.ContactModificationContext) -> None:
+        first, second = pair.colliders[pair.collider1], pair.colliders[pair.collider2]
+        allowed = rp.Vec3(0.0, 1.0, 0.0)
+        if first.active_hooks.is_empty():
+            allowed = (first.rotation.inverse() * second.rotation).transform_vector(-allowed)
+        pair.update_as_oneway_platform(allowed, _ONE_WAY_CONE)
 
 
 @cache
@@ -81,61 +75,65 @@ def _shared_workers() -> int:
             os.environ[_WORKERS] = before
 
 
-@lru_cache(maxsize=256)
-def _shape(shape: Shape) -> rp.SharedShape:
-    if isinstance(shape, Box):
-        return rp.SharedShape.cuboid(*shape.half_extents)
-    if isinstance(shape, Sphere) or not shape.half_segment:
-        return rp.SharedShape.ball(shape.radius)
-    return rp.SharedShape.capsule_y(shape.half_segment, shape.radius)
+def _part_of(collider: rp.Collider) -> Part:
+    return Part(collider.user_data // _ROLES, Role(collider.user_data % _ROLES))
 
 
-def _isometry(pose: Pose) -> rp.Isometry3:
-    return rp.Isometry3(pose.position, pose.rotation)
-
-
-def _floats(bodies: list[rp.RigidBody], name: str, encode: Callable[[Any], bytes], width: int) -> NDArray[np.float32]:
-    """Return one attribute of every body, a row of float32 for each.
-
-    Rapier has no bulk reads. Joining each value's own encoding takes half as long as going through Python floats.
-    """
-    data = b"".join(map(encode, map(attrgetter(name), bodies)))
-    return np.ndarray((len(bodies), _HEADER + width), np.float32, data)[:, _HEADER:]
-
-
-class Rapier:
-    """Implements `Backend`. Each body and collider holds its entity as user data, so a restored world names them."""
+class Rapier(Casts):
+    """Implements `Backend`. Each body, collider and joint holds its entity, so a restored world names them."""
 
     name = "rapier3d"
     version = version("rapier3d")
+    _spin = staticmethod(Casts._vector)
+    _turns = (True, True, True)
 
     def __init__(self, gravity: Triple, dt: float) -> None:
-        world = rp.PhysicsWorld(gravity=gravity)
+        world = rp.PhysicsWorld(gravity=self._vector(gravity))
         world.integration_parameters.dt = dt
+        world.integration_parameters.contact_clustering = False  # or every impulse on a mesh reads as 0
         self._dt = dt
-        self._adopt(world, {}, ())
+        self._adopt(world, _Saved())
 
-    def _adopt(self, world: rp.PhysicsWorld, specs: dict[int, BodySpec], unweighed: Iterable[int]) -> None:
+    def _adopt(self, world: rp.PhysicsWorld, saved: _Saved) -> None:
         if _shared_workers() != 1:
             world.set_num_threads(1)
         world.physics_pipeline.counters.disable()
         self._events = rp.ChannelEventCollector()
         world.event_handler = self._events  # type: ignore[assignment]  # the stubs leave out their own collector
-        self._world, self._queries = world, world.query_pipeline
-        self._specs = specs
+        self._world, self._queries, self._filters = world, world.query_pipeline, {}
+        self._specs = dict(saved.specs)
+        self._depths = dict(saved.depths)  # in 2D, the z of each body
+        self._unweighed = dict.fromkeys(saved.unweighed)  # bodies whose mass or parts have changed
+        self._forced = dict.fromkeys(saved.forced)  # Rapier's forces last until they are taken off
         self._stale = False  # whether queries lag behind; never between ticks, so it is not saved
-        self._filters: dict[Sieve, rp.QueryFilter] = {}
-        self._unweighed = dict.fromkeys(unweighed)  # bodies whose mass or parts have changed
         self._body_handles = {body.user_data: handle for handle, body in world.rigid_bodies}
+        self._ground = self._body_handles.pop(0, None)
         self._bodies = {entity: world.rigid_bodies[handle] for entity, handle in self._body_handles.items()}
-        self._dynamic = {h: self._bodies[e] for e, h in self._body_handles.items() if self._bodies[e].is_dynamic}
-        self._parts = {h: Part(c.user_data // len(Role), Role(c.user_data % len(Role))) for h, c in world.colliders}
+        self._dynamic = {h: (e, self._bodies[e]) for e, h in self._body_handles.items() if self._bodies[e].is_dynamic}
+        self._parts = {handle: _part_of(collider) for handle, collider in world.colliders}
         self._colliders = {part: handle for handle, part in self._parts.items()}
+        self._one_way = {_part_of(collider) for _, collider in world.colliders if not collider.active_hooks.is_empty()}
+        self._hook()
+        self._joints = {entity: h for h, joint in world.impulse_joints if (entity := joint.data.user_data)}
         self._awake: list[rp.RigidBodyHandle] = world.active_bodies()
         self._stirred = self._awake
         self._reading: tuple[list[rp.RigidBody], NDArray[np.int64]] | None = None
 
-    @_guarded
+    def _hook(self) -> None:
+        world: Any = self._world  # the stubs want all three hooks, though Rapier does not
+        world.physics_hooks = _OneWay() if self._one_way else None
+        self._filters.clear()
+
+    def _isometry(self, pose: Pose) -> rp.Isometry3:
+        return rp.Isometry3(self._vector(pose.position), pose.rotation)
+
+    def _anchor(self) -> rp.RigidBodyHandle:
+        """Return the body that stands for the world in a joint."""
+        if self._ground is None:
+            self._ground = self._world.add_body(rp.RigidBody.fixed())
+        return self._ground
+
+    @guarded
     def set_body(self, entity: int, spec: BodySpec) -> None:
         kind = rp.RigidBodyType.DYNAMIC if spec.kind == "dynamic" else rp.RigidBodyType.KINEMATIC_POSITION_BASED
         if entity not in self._bodies:
@@ -144,15 +142,19 @@ class Rapier:
         handle, body = self._body_handles[entity], self._bodies[entity]
         body.body_type, body.gravity_scale, body.ccd_enabled = kind, spec.gravity_scale, spec.ccd
         body.linear_damping, body.angular_damping = spec.linear_damping, spec.angular_damping
+        body.enabled_rotations = (False, False, False) if spec.lock_rotation else self._turns
+        if spec.can_sleep != (entity not in self._specs or self._specs[entity].can_sleep):
+            body.activation = rp.RigidBodyActivation() if spec.can_sleep else rp.RigidBodyActivation.cannot_sleep()
         self._forget(entity)
         self._specs[entity] = spec
-        self._unweighed[entity] = None
         if spec.kind == "dynamic":
-            self._dynamic[handle] = body
+            self._dynamic[handle], self._unweighed[entity] = (entity, body), None
 
-    @_guarded
+    @guarded
     def remove_body(self, entity: int) -> None:
         self._forget(entity)
+        self._forced.pop(entity, None)
+        self._depths.pop(entity, None)
         del self._bodies[entity]
         self._world.remove_body(self._body_handles.pop(entity))
 
@@ -163,91 +165,167 @@ class Rapier:
         self._filters.clear()
         self._reading = None
 
-    @_guarded
+    @guarded
     def place_body(self, entity: int, pose: Pose) -> None:
-        self._bodies[entity].position, self._stale = _isometry(pose), True
+        self._bodies[entity].position, self._stale = self._isometry(pose), True
 
-    @_guarded
+    @guarded
     def sweep_body(self, entity: int, pose: Pose) -> None:
-        self._bodies[entity].set_next_kinematic_position(_isometry(pose))
+        self._bodies[entity].set_next_kinematic_position(self._isometry(pose))
 
-    @_guarded
+    @guarded
     def set_velocity(self, entity: int, linear: Triple, angular: Triple) -> None:
         body: Any = self._bodies[entity]  # the stubs leave out that a setter takes a tuple
-        body.linvel, body.angvel = linear, angular
+        spin = (0.0, 0.0, 0.0) if self._specs[entity].lock_rotation else self._spin(angular)
+        body.linvel, body.angvel = self._vector(linear), spin
 
-    @_guarded
+    @guarded
     def push(self, entity: int, direction: Vec3, speed: float, impulse: float) -> float:
-        body = self._bodies[entity]
-        needed = (speed - body.linvel.dot(_triple(direction))) * body.mass
+        body, way = self._bodies[entity], self._vector(direction)
+        needed = (speed - body.linvel.dot(way)) * body.mass
         if needed > 0:
-            body.apply_impulse(_triple(direction * min(needed, impulse)))
-        return body.linvel.dot(_triple(direction))
+            body.apply_impulse(self._vector(direction * min(needed, impulse)))
+        return body.linvel.dot(way)
 
-    @_guarded
+    @guarded
+    def apply_impulse(self, entity: int, impulse: Vec3, point: Vec3 | None = None) -> None:
+        self._weigh()
+        if point is None:
+            self._bodies[entity].apply_impulse(self._vector(impulse))
+        else:
+            self._bodies[entity].apply_impulse_at_point(self._vector(impulse), self._vector(point))
+
+    @guarded
+    def apply_angular_impulse(self, entity: int, impulse: Vec3) -> None:
+        self._weigh()
+        self._bodies[entity].apply_torque_impulse(self._spin(impulse))
+
+    @guarded
+    def apply_force(self, entity: int, force: Triple, torque: Triple) -> None:
+        body, self._forced[entity] = self._bodies[entity], None
+        body.add_force(self._vector(force))
+        body.add_torque(self._spin(torque))
+
+    @guarded
+    def inertia(self, entity: int) -> Inertia:
+        body = self._bodies[entity]
+        own = body.mass_properties
+        frame = Quat(*(body.rotation * own.principal_inertia_local_frame).quaternion)
+        axes = np.array([frame.rotate(Vec3(*axis)) for axis in np.eye(3)]) * body.enabled_rotations
+        ease = [1 / moment if moment else 0.0 for moment in own.principal_inertia.to_tuple()]
+        x, y, z = (Vec3(*row) for row in ((axes.T * ease) @ axes).tolist())
+        centre = body.position.transform_point(own.local_com)
+        return Inertia(body.mass, Vec3(centre.x, centre.y, centre.z + self._depths.get(entity, 0.0)), (x, y, z))
+
+    @guarded
+    def velocity_at(self, entity: int, point: Vec3) -> Vec3:
+        return Vec3(*self._bodies[entity].velocity_at_point(self._vector(point)).to_tuple())
+
+    def is_asleep(self, entity: int) -> bool:
+        return self._bodies[entity].is_sleeping
+
+    @guarded
+    def set_joint(self, entity: int, spec: JointSpec) -> None:
+        joints, joint = self._world.impulse_joints, generic(spec, entity, self.planar)
+        ends = self._body_handles[spec.other] if spec.other else self._anchor(), self._body_handles[spec.body]
+        held = joints.get(self._joints[entity]) if entity in self._joints else None
+        if held and (held.body1, held.body2, held.data.contacts_enabled) == (*ends, spec.collide):
+            held.data = joint
+            for end in ends:
+                self._world.wake_up(end, True)
+            return
+        if held:
+            self.remove_joint(entity)
+        self._joints[entity] = joints.insert(*ends, joint, True)
+
+    @guarded
+    def remove_joint(self, entity: int) -> None:
+        self._world.impulse_joints.remove(self._joints.pop(entity), True)
+
+    @guarded
     def carry(self, entity: int, point: Vec3) -> tuple[Vec3, Quat]:
         body = self._bodies[entity]
         now = body.position
         then = body.predict_position_using_velocity(self._dt) if body.is_dynamic else body.next_position
         if then.bitwise_equal(now):
             return Vec3(0, 0, 0), Quat()
-        moved = then.transform_point(now.inverse().transform_point(_triple(point)))
-        return Vec3(*moved.to_tuple()) - point, Quat(*(then.rotation * now.rotation.inverse()).quaternion)
+        moved = then.transform_point(now.inverse().transform_point((point.x, point.y, point.z)))
+        travel = self._vector(Vec3(*moved.to_tuple()) - point)
+        return Vec3(*travel), Quat(*(then.rotation * now.rotation.inverse()).quaternion)
 
-    @_guarded
+    @guarded
     def add_part(self, part: Part, spec: PartSpec) -> None:
         solid = part.role is Role.SOLID
         builder = (
-            rp.Collider.new(_shape(spec.shape))
-            .position(_isometry(spec.pose))
+            rp.Collider.new(self._shape(spec.shape))
+            .position(self._isometry(spec.pose))
             .sensor(not solid)
             .density(0.0)
             .friction(spec.friction)
             .restitution(spec.restitution)
-            .user_data(part.entity * len(Role) + part.role)
+            .collision_groups(groups(spec.layer, spec.mask))
+            .user_data(part.entity * _ROLES + part.role)
             .active_events(rp.ActiveEvents.COLLISION_EVENTS)
         )
         if not solid or (spec.body and self._specs[spec.body].kind == "character"):
             builder = builder.active_collision_types(_ANY_MOVING_PAIR)
             builder = builder.friction_combine_rule(rp.CoefficientCombineRule.MIN)
+        if spec.one_way:
+            builder = builder.active_hooks(rp.ActiveHooks.MODIFY_SOLVER_CONTACTS)
+            self._one_way.add(part)
+            self._hook()
         handle = self._world.add_collider(builder, self._body_handles[spec.body] if spec.body else None)
         self._parts[handle], self._colliders[part], self._stale = part, handle, True
-        if spec.body:
-            self._unweighed[spec.body] = None
+        self._reweigh(spec.body)
 
-    @_guarded
+    @guarded
     def move_part(self, part: Part, pose: Pose) -> None:
         collider, self._stale = self._world.colliders[self._colliders[part]], True
         if collider.parent is None:
-            collider.position = _isometry(pose)
+            collider.position = self._isometry(pose)
         else:
-            collider.position_wrt_parent = _isometry(pose)
+            collider.position_wrt_parent = self._isometry(pose)
+            self._reweigh(self._world.rigid_bodies[collider.parent].user_data)
 
-    @_guarded
+    @guarded
     def remove_part(self, part: Part) -> None:
         handle = self._colliders.pop(part)
         del self._parts[handle]
+        if part in self._one_way:
+            self._one_way.remove(part)
+            self._hook()
         if (parent := self._world.colliders[handle].parent) is not None:
-            self._unweighed[self._world.rigid_bodies[parent].user_data] = None
+            self._reweigh(self._world.rigid_bodies[parent].user_data)
         self._world.remove_collider(handle)
+
+    def _reweigh(self, body: int) -> None:
+        if body and self._specs[body].kind == "dynamic":
+            self._unweighed[body] = None
 
     def _weigh(self) -> None:
         """Spread each changed body's mass evenly through its solid parts."""
         for entity in self._unweighed:
-            body, mass = self._bodies[entity], self._specs[entity].mass
-            solids = [collider for h in body.colliders if not (collider := self._world.colliders[h]).is_sensor]
-            volume = sum(collider.volume for collider in solids)
-            for collider in solids:
-                collider.density = mass / volume
+            body, mass, colliders = self._bodies[entity], self._specs[entity].mass, self._world.colliders
+            if solids := [collider for handle in body.colliders if not (collider := colliders[handle]).is_sensor]:
+                self._spread(mass, solids)
             body.set_additional_mass(0.0 if solids else mass)
-            body.recompute_mass_properties_from_colliders(self._world.colliders)
+            body.recompute_mass_properties_from_colliders(colliders)
         self._unweighed.clear()
 
-    @_guarded
+    def _spread(self, mass: float, solids: list[rp.Collider]) -> None:
+        density = mass / sum(collider.volume for collider in solids)
+        for collider in solids:
+            collider.density = density
+
+    @guarded
     def step(self) -> list[Contact]:
         self._weigh()
         self._world.step()
         self._stale = False
+        for entity in self._forced:
+            self._bodies[entity].reset_forces(False)
+            self._bodies[entity].reset_torques(False)
+        self._forced.clear()
         if not (quarantine := self._world.quarantine).is_empty():
             culprit = next((self._world.rigid_bodies[handle].user_data for handle in quarantine.bodies), 0)
             raise SolverError("a body's state stopped being finite; look for extreme masses, sizes or speeds", culprit)
@@ -269,91 +347,32 @@ class Rapier:
         if not pair or not points:
             return Contact(a, b, True)
         manifold, deepest = min(points, key=lambda found: found[1].dist)
-        # A manifold's points are from before the step, so only on a collider that stood still are they where they were.
-        one, two = self._world.colliders[pair.collider1], self._world.colliders[pair.collider2]
-        collider, local = (two, deepest.local_p2) if two.parent is None else (one, deepest.local_p1)
-        point, normal = collider.position.transform_point(local).to_tuple(), manifold.data.normal.to_tuple()
-        a, b = self._parts[pair.collider1], self._parts[pair.collider2]
-        return Contact(a, b, True, point, normal, pair.total_impulse_magnitude())
+        a, b, normal = self._parts[pair.collider1], self._parts[pair.collider2], manifold.data.normal.to_tuple()
+        return Contact(a, b, True, self._place_of(pair, deepest), self._vector(normal), pair.total_impulse_magnitude())
 
-    @_guarded
+    @guarded
     def motion(self) -> Motion:
         if self._reading is None:
-            bodies = [body for body in map(self._dynamic.get, self._stirred) if body is not None]
-            self._reading = bodies, np.array([body.user_data for body in bodies], np.int64)
+            found = list(filter(None, map(self._dynamic.get, self._stirred)))
+            self._reading = [body for _, body in found], np.array([entity for entity, _ in found], np.int64)
         bodies, entities = self._reading
-        poses = _floats(bodies, "position", rp.Isometry3.to_bytes, 7)  # a quaternion, then a translation
-        linear, angular = (_floats(bodies, name, rp.Vec3.to_bytes, 3) for name in ("linvel", "angvel"))
-        return Motion(entities, poses[:, 4:], poses[:, :4], linear, angular)
+        rows = np.fromiter(map(rp.RigidBody.to_bytes, bodies), _HEAD, len(bodies)).view(np.float32).reshape(-1, _WORDS)
+        return Motion(entities, rows[:, _POSITION], rows[:, _ROTATION], rows[:, _LINEAR], rows[:, _ANGULAR])
 
-    @_guarded
+    @guarded
     def refresh(self) -> None:
         self._weigh()
         if self._stale:  # it visits every collider
             self._world.update_query_pipeline()
             self._stale = False
 
-    @_guarded
-    def raycast(self, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve) -> RayHit | None:
-        ray = rp.Ray(_triple(origin), _triple(direction))
-        found = self._queries.cast_ray_and_get_normal(ray, reach, True, self._filter(sieve))
-        if found is None:
-            return None
-        handle, hit = found
-        normal = Vec3(*hit.normal.to_tuple()) if hit.toi else -direction
-        point = Vec3(*ray.point_at(hit.toi).to_tuple())
-        return RayHit(self._parts[handle].entity, point, normal, hit.toi)
-
-    @_guarded
-    def sweep(
-        self, shape: Shape, centre: Vec3, direction: Vec3, reach: float, sieve: Sieve, gap: float = 0.0
-    ) -> RayHit | None:
-        pose, options = rp.Isometry3(_triple(centre)), rp.ShapeCastOptions(reach, gap, False, True)
-        found = self._queries.cast_shape(pose, _triple(direction), _shape(shape), options, self._filter(sieve))
-        if found is None:
-            return None
-        handle, hit = found
-        point, normal = Vec3(*hit.witness1.to_tuple()), Vec3(*hit.normal1.to_tuple())
-        return RayHit(self._parts[handle].entity, point, normal, hit.time_of_impact)
-
-    @_guarded
-    def overlap(self, shape: Shape, centre: Vec3, sieve: Sieve) -> RayHit | None:
-        pose, down = rp.Isometry3(_triple(centre)), (0.0, -1.0, 0.0)
-        found = self._queries.cast_shape(pose, down, _shape(shape), _ALREADY_TOUCHING, self._filter(sieve))
-        if found is None:
-            return None
-        handle, hit = found
-        point, normal = Vec3(*hit.witness1.to_tuple()), Vec3(*hit.normal1.to_tuple())
-        depth = (point - centre - Vec3(*hit.witness2.to_tuple())).dot(normal)
-        return RayHit(self._parts[handle].entity, point, normal, max(depth, 0.0))
-
-    def _filter(self, sieve: Sieve) -> rp.QueryFilter:
-        if (known := self._filters.get(sieve)) is not None:
-            return known
-        flags = _NO_FLAGS if sieve.triggers else rp.QueryFilterFlags.EXCLUDE_SENSORS
-        if not sieve.dynamic:
-            flags |= rp.QueryFilterFlags.EXCLUDE_DYNAMIC
-        if not sieve.kinematic:
-            flags |= rp.QueryFilterFlags.EXCLUDE_KINEMATIC
-        if not sieve.hidden and len(sieve.exclude) <= 1 and sieve.exclude <= self._bodies.keys():
-            # The usual case, a character that looks past itself, needs no call back into Python.
-            body = next((self._body_handles[entity] for entity in sieve.exclude), None)
-            self._filters[sieve] = rp.QueryFilter(flags, exclude_rigid_body=body)
-            return self._filters[sieve]
-        bodies = {self._body_handles[entity] for entity in sieve.exclude if entity in self._bodies}
-
-        def passes(handle: rp.ColliderHandle, collider: rp.Collider) -> bool:
-            entity = self._parts[handle].entity
-            return entity not in sieve.exclude and entity not in sieve.hidden and collider.parent not in bodies
-
-        return rp.QueryFilter(flags, predicate=passes)
-
-    @_guarded
+    @guarded
     def save(self) -> bytes:
-        saved = _Saved(self._world.snapshot(), sorted(self._specs.items()), list(self._unweighed))
+        specs, depths = sorted(self._specs.items()), sorted(self._depths.items())
+        saved = _Saved(self._world.snapshot(), specs, list(self._unweighed), list(self._forced), depths)
         return msgspec.msgpack.encode(saved)
 
-    @_guarded
+    @guarded
     def load(self, data: bytes) -> None:
         saved = msgspec.msgpack.decode(data, type=_Saved)
-        self._adopt(rp.PhysicsWorld.restore(saved.world), dict(saved.specs), saved.unweighed)
+        self._adopt(rp.PhysicsWorld.restore(saved.world), saved)

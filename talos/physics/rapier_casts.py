@@ -1,0 +1,186 @@
+"""The half of the Rapier backend that only looks: rays, sweeps, overlaps and contact points."""
+
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from typing import ParamSpec, TypeVar, cast
+
+import rapier3d as rp
+
+from talos.math import Vec3
+from talos.physics.backend import (
+    EVERY_LAYER,
+    UNTURNED,
+    ContactPoint,
+    Part,
+    Quad,
+    RayHit,
+    Shape,
+    Sieve,
+    SolverError,
+    Triple,
+)
+from talos.physics.rapier_shapes import solid
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_NO_FLAGS = rp.QueryFilterFlags.empty()
+_ALREADY_TOUCHING = rp.ShapeCastOptions(1e-4, 0.0, True, True)  # with a reach of 0 Rapier looks at nothing
+_TOUCHING = 1e-3  # a manifold also holds points that are only near
+
+
+def guarded(method: Callable[P, R]) -> Callable[P, R]:
+    """Turn a Rust panic, which is a `BaseException` of a class that cannot be imported, into `SolverError`."""
+
+    @wraps(method)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            return method(*args, **kwargs)
+        except BaseException as error:
+            if type(error).__name__ != "PanicException" and not isinstance(error, rp.RapierError):
+                raise
+            raise SolverError(f"the physics solver failed in {method.__name__}: {error}") from None
+
+    return call
+
+
+@lru_cache(maxsize=256)
+def groups(layer: int, mask: int) -> rp.InteractionGroups:
+    """Return a layer and a mask as Rapier takes them."""
+    return rp.InteractionGroups(rp.Group(layer), rp.Group(mask))
+
+
+class Casts:
+    """Answers the protocol's queries from the state that `Rapier` keeps."""
+
+    planar = False
+    _shape = staticmethod(solid)
+    _vector = staticmethod(cast("Callable[[Vec3 | Triple], Triple]", tuple))  # to mypy a Vec3 may have any length
+
+    _world: rp.PhysicsWorld
+    _queries: rp.QueryPipeline
+    _filters: dict[Sieve, rp.QueryFilter]
+    _body_handles: dict[int, rp.RigidBodyHandle]
+    _parts: dict[rp.ColliderHandle, Part]
+    _one_way: set[Part]
+
+    @guarded
+    def raycast(self, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve) -> RayHit | None:
+        ray = rp.Ray(self._vector(origin), self._vector(direction))
+        found = self._queries.cast_ray_and_get_normal(ray, reach, True, self._filter(sieve))
+        if found is None:
+            return None
+        handle, hit = found
+        normal = hit.normal.to_tuple() if hit.toi else self._vector(-direction)
+        return self._hit(handle, ray.point_at(hit.toi).to_tuple(), normal, hit.toi, origin)
+
+    @guarded
+    def sweep(
+        self,
+        shape: Shape,
+        centre: Vec3,
+        direction: Vec3,
+        reach: float,
+        sieve: Sieve,
+        gap: float = 0.0,
+        rotation: Quad = UNTURNED,
+    ) -> RayHit | None:
+        pose, options = rp.Isometry3(self._vector(centre), rotation), rp.ShapeCastOptions(reach, gap, False, True)
+        way = self._vector(direction)
+        found = self._queries.cast_shape(pose, way, self._shape(shape), options, self._filter(sieve))
+        if found is None:
+            return None
+        handle, hit = found
+        return self._hit(handle, hit.witness1.to_tuple(), hit.normal1.to_tuple(), hit.time_of_impact, centre)
+
+    @guarded
+    def overlap(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> RayHit | None:
+        pose = rp.Isometry3(self._vector(centre), rotation)
+        return self._way_out(self._shape(shape), pose, self._filter(sieve), centre)
+
+    @guarded
+    def overlaps(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> list[RayHit]:
+        pose, probe = rp.Isometry3(self._vector(centre), rotation), self._shape(shape)
+        handles: list[rp.ColliderHandle] = []
+
+        def note(handle: rp.ColliderHandle) -> bool:
+            handles.append(handle)
+            return True
+
+        def way_out(handle: rp.ColliderHandle) -> RayHit:
+            hit = self._way_out(probe, pose, rp.QueryFilter(predicate=lambda other, _: other == handle), centre)
+            return hit or self._hit(handle, self._vector(centre), (0.0, 1.0, 0.0), 0.0, centre)
+
+        self._queries.intersect_shape(pose, probe, note, self._filter(sieve))
+        return [way_out(handle) for handle in sorted(set(handles), key=self._parts.__getitem__)]
+
+    def _way_out(self, shape: rp.SharedShape, pose: rp.Isometry3, among: rp.QueryFilter, centre: Vec3) -> RayHit | None:
+        found = self._queries.cast_shape(pose, (0.0, -1.0, 0.0), shape, _ALREADY_TOUCHING, among)
+        if found is None:
+            return None
+        handle, hit = found
+        point, normal = hit.witness1.to_tuple(), hit.normal1.to_tuple()
+        depth = (Vec3(*point) - Vec3(*pose.transform_point(hit.witness2).to_tuple())).dot(Vec3(*normal))
+        return self._hit(handle, point, normal, max(depth, 0.0), centre)
+
+    def _hit(self, handle: rp.ColliderHandle, point: Triple, normal: Triple, distance: float, origin: Vec3) -> RayHit:
+        entity, role = self._parts[handle]
+        if self.planar:
+            point, normal = (point[0], point[1], origin.z), self._vector(normal)
+        return RayHit(entity, Vec3(*point), Vec3(*normal), distance, role)
+
+    def _filter(self, sieve: Sieve) -> rp.QueryFilter:
+        if (known := self._filters.get(sieve)) is not None:
+            return known
+        flags = _NO_FLAGS if sieve.triggers else rp.QueryFilterFlags.EXCLUDE_SENSORS
+        if not sieve.dynamic:
+            flags |= rp.QueryFilterFlags.EXCLUDE_DYNAMIC
+        if not sieve.kinematic:
+            flags |= rp.QueryFilterFlags.EXCLUDE_KINEMATIC
+        layers = None if sieve.layer is None else groups(sieve.layer, sieve.mask)
+        masked = layers is None and sieve.mask != EVERY_LAYER  # Rapier's own test would also ask the part's mask
+        skipped = set() if sieve.one_way else self._one_way
+        bodies = [self._body_handles[entity] for entity in sieve.exclude if entity in self._body_handles]
+        if not (sieve.hidden or masked or skipped) and len(bodies) == len(sieve.exclude) <= 1:
+            # The usual case, a character that looks past itself, needs no call back into Python.
+            self._filters[sieve] = rp.QueryFilter(flags, layers, exclude_rigid_body=bodies[0] if bodies else None)
+            return self._filters[sieve]
+        excluded = set(bodies)
+
+        def passes(handle: rp.ColliderHandle, collider: rp.Collider) -> bool:
+            part = self._parts[handle]
+            if part.entity in sieve.exclude or part.entity in sieve.hidden or part in skipped:
+                return False
+            if masked and not collider.collision_groups.memberships.bits & sieve.mask:
+                return False
+            return collider.parent not in excluded
+
+        return rp.QueryFilter(flags, layers, predicate=passes)
+
+    @guarded
+    def contact_points(self) -> list[ContactPoint]:
+        found = []
+        for pair in self._world.narrow_phase.contact_pairs():
+            if pair.has_any_active_contact and pair.collider1 in self._parts and pair.collider2 in self._parts:
+                found += self._points_of(pair)
+        return sorted(found, key=lambda point: sorted((point.a, point.b)))
+
+    def _points_of(self, pair: rp.ContactPair) -> list[ContactPoint]:
+        a, b = self._parts[pair.collider1], self._parts[pair.collider2]
+        found: dict[Triple, ContactPoint] = {}
+        for manifold in pair.manifolds:
+            normal = self._vector(manifold.data.normal.to_tuple())
+            for point in manifold.points if manifold.data.num_active_contacts else ():
+                if point.impulse > 0 or point.dist < _TOUCHING:
+                    # Points coincide on a mesh's seams, and in 2D at the front and the back of a prism.
+                    x, y, z = at = self._place_of(pair, point)
+                    key = round(x, 3), round(y, 3), round(z, 3)
+                    impulse = point.impulse + (found[key].impulse if key in found else 0.0)
+                    found[key] = ContactPoint(a, b, at, normal, -point.dist, impulse)
+        return list(found.values())
+
+    def _place_of(self, pair: rp.ContactPair, point: rp.ContactData) -> Triple:
+        # A manifold's points are from before the step, so only on a collider that stood still are they where they were.
+        one, two = self._world.colliders[pair.collider1], self._world.colliders[pair.collider2]
+        collider, local = (two, point.local_p2) if two.parent is None else (one, point.local_p1)
+        return self._vector(collider.position.transform_point(local).to_tuple())
