@@ -120,7 +120,11 @@ def chores(rivals: dict[str, ModuleType]) -> Iterator[Figure]:
         ours, slow = best[f"batch {chore}"]["talos"], best[chore]["esper"]
         shown = f"{duration(ours)} an entity: {slow / ours:.0f} times esper's speed"
         yield Figure(
-            f"{CHORES[chore]}, in a batch", shown, f"esper {duration(slow)}", "15 times esper", slow >= 15 * ours
+            f"{CHORES[chore]}, in a batch",
+            shown,
+            f"esper, which has no batches, {duration(slow)}",
+            "15 times esper",
+            slow >= 15 * ours,
         )
     for chore, work in CHORES.items():
         times = best[chore]

@@ -99,12 +99,12 @@ def load_column(field: Field, saved: ColumnState | None, count: int) -> NDArray:
         default = field.encode(field.check(field.default()))
         if field.numeric:
             return np.full((count, *field.shape), default, field.dtype)
-        return _objects([copy.deepcopy(default) for _ in range(count)])
+        return _objects([field.check(copy.deepcopy(default)) for _ in range(count)])
     kind = f"{field.element.kind}[]" if isinstance(field, ArrayField) else field.kind
     if saved.kind != kind:
         raise TalosError(f"{field} was saved as {saved.kind}, and is now declared as {kind}")
     if isinstance(field, ArrayField):
-        cells = _objects([_load_numbers(field.element, saved).copy()])
+        cells = _objects([field.check(_load_numbers(field.element, saved))])
     elif isinstance(field, ObjectField):
         cells = _objects(_decode(field, saved.data, list.__class_getitem__(field.base)))
     else:

@@ -309,7 +309,7 @@ class ArrayField(ObjectField):
         element = self.element
         if not isinstance(value, np.ndarray):
             value = [element.encode(element.coerce(item)) for item in value]
-        cells = np.require(value, element.dtype, ["C", "W", "A"])
+        cells = np.array(value, element.dtype, order="C").view()  # a view of a copy, which nobody can resize
         if not cells.size:
             return cells.reshape(0, *element.shape)
         if cells.ndim == 0 or cells.shape[1:] != element.shape:

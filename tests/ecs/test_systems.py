@@ -520,3 +520,12 @@ def test_a_parallel_search_gives_each_entity_what_a_serial_one_does(world, table
     serial = world.read(world.handles(), Count, "n")
     world.run(talos.system(parallel=True)(crowding))
     assert (world.read(world.handles(), Count, "n") == 2 * serial).all()
+
+
+def test_a_resources_array_cannot_be_freed_under_a_system(world):
+    given = np.arange(3)
+    world.set_resource(Route(points=[], visits=given))
+    given.resize(10**6, refcheck=False)
+    with pytest.raises(ValueError, match="own its data"):
+        world.resource(Route).visits.resize(10**6, refcheck=False)
+    assert world.resource(Route).visits.tolist() == [0, 1, 2]
