@@ -65,7 +65,7 @@ class Autopilot(talos.Behavior):
                 return
             self.under_way = True
             if leg.jump:
-                game.input.press("jump")
+                game.input.press("jump", frames=30)
         elif way.length() < ARRIVED and player[Controller].grounded:
             self.leg, self.under_way = self.leg + 1, False
         stick = (seen * 1.5).clamp_length(1)  # easing off over the last stretch

@@ -1,6 +1,6 @@
 """What each route does: parse the request, ask the source, shape the answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,7 +10,7 @@ from talos.api import parameters
 from talos.api.ceiling import Ceiling
 from talos.api.limits import Limits
 from talos.api.source import QuerySource, State
-from talos.wire import ApiError, StateStamp, no_such_entity
+from talos.wire import ApiError, RaycastBatch, StateStamp, no_such_entity
 
 
 class Call(NamedTuple):
@@ -37,9 +37,7 @@ def entities(call: Call) -> Reply:
     headers: tuple[tuple[str, str], ...] = (("x-argus-total", str(page.total)),)
     if page.next_cursor is not None:
         headers += (("x-argus-next-cursor", str(page.next_cursor)),)
-    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
-    members = b",".join(msgspec.json.encode(batch)[1:-1] for batch in page.batches)
-    return Reply(msgspec.Raw(b"[" + members + b"]"), state.stamp, headers)
+    return Reply(_array(page.batches), state.stamp, headers)
 
 
 def entity(call: Call) -> Reply:
@@ -69,12 +67,33 @@ def perf(call: Call) -> Reply:
     return Reply(state.perf(), state.stamp)
 
 
+def contacts(call: Call) -> Reply:
+    wanted = parameters.wanted_stamp(call.request)
+    state = call.source.with_contacts()
+    if wanted is not None and wanted != state.stamp:
+        state = _state(call)
+        if state.contacts() is None:  # it came while this request waited, and had too many to publish unasked
+            call.source.with_contacts()
+            state = _state(call)
+    return Reply(_array(state.contacts() or ()), state.stamp)
+
+
+def raycast(call: Call) -> Reply:
+    batch = isinstance(call.body, RaycastBatch)
+    hits, stamp = call.source.raycast(call.body.rays if batch else [call.body])
+    return Reply(hits if batch else hits[0], stamp)
+
+
 def time(call: Call) -> Reply:
     return Reply(*call.source.set_time(call.body))
 
 
 def input(call: Call) -> Reply:
     return Reply(*call.source.send_input(call.body))
+
+
+def teleport(call: Call) -> Reply:
+    return Reply(*call.source.teleport(call.path["id"], call.body))
 
 
 def step(call: Call) -> Reply:
@@ -84,6 +103,11 @@ def step(call: Call) -> Reply:
 def stream(call: Call) -> Reply:
     """A real upgrade is taken off the connection before it gets here."""
     raise ApiError("bad_request", "/stream is a WebSocket; open it with a WebSocket client, or poll GET /events")
+
+
+def _array(batches: Iterable[Sequence[object]]) -> msgspec.Raw:
+    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
+    return msgspec.Raw(b"[" + b",".join(msgspec.json.encode(batch)[1:-1] for batch in batches) + b"]")
 
 
 def _state(call: Call, details: bool = False) -> State:

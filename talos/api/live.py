@@ -1,25 +1,33 @@
 """The live source: reads come from what the game last published, and writes wait their turn in its queue."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from talos.api import hands
+import numpy as np
+
+from talos.api import hands, physical
 from talos.api.limits import Limits
+from talos.api.numbers import shortest
 from talos.api.publisher import Publisher
 from talos.api.source import Stamped, State
+from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import (
     ApiError,
+    HitView,
     InputEvent,
     InputRequest,
     InputResponse,
+    RaycastRequest,
     StepRequest,
     StepResponse,
+    TeleportRequest,
+    TeleportResponse,
     TimeRequest,
     TimeResponse,
     no_such_entity,
@@ -51,6 +59,14 @@ class LiveSource:
             self._details.result(self._patience)
         self._waited_for_details = True
 
+    def with_contacts(self) -> State:
+        state = self.feed.state
+        return state if state.contacts() is not None else self._ask(self._publisher.add_contacts)[1]
+
+    def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
+        hits, state = self._ask(lambda: [physical.cast(self._game, ray, self._publisher.scrubber) for ray in rays])
+        return Stamped(hits, state.stamp)
+
     def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]:
         response, state = self._ask(partial(self._set_time, request))
         return Stamped(response, state.stamp)
@@ -67,6 +83,10 @@ class LiveSource:
         entities = [entity for id in request.entities if (entity := state.entity(id)) is not None]
         frame = state.stamp.frame
         response = StepResponse(frame=frame, paused=paused, stepped=stepped, input=placed, entities=entities)
+        return Stamped(response, state.stamp)
+
+    def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]:
+        response, state = self._ask(partial(self._teleport, id, request), [id])
         return Stamped(response, state.stamp)
 
     def _ask(self, command: Callable[[], T], named: Iterable[str] = ()) -> tuple[T, State]:
@@ -94,6 +114,14 @@ class LiveSource:
         finally:
             self._publisher.publish_if_changed()
         return result, self.feed.state
+
+    def _teleport(self, id: str, request: TeleportRequest) -> TeleportResponse:
+        try:
+            landed = self._game[id].teleport(request.position, request.yaw)
+        except TalosError as error:
+            raise ApiError("bad_request", str(error)) from None
+        self._publisher.note_change()
+        return TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
 
     def _set_time(self, request: TimeRequest) -> TimeResponse:
         runner = self._runner

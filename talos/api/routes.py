@@ -7,7 +7,16 @@ from msgspec import Struct
 
 from talos.api import handlers
 from talos.api.handlers import Call, Reply
-from talos.wire import ActionInput, AxisInput, InputRequest, StepRequest, TimeRequest
+from talos.wire import (
+    ActionInput,
+    AxisInput,
+    InputRequest,
+    RaycastBatch,
+    RaycastRequest,
+    StepRequest,
+    TeleportRequest,
+    TimeRequest,
+)
 
 
 class Route(NamedTuple):
@@ -18,6 +27,7 @@ class Route(NamedTuple):
     summary: str
     handler: Callable[[Call], Reply] | None = None
     example: Struct | None = None
+    batch: Struct | None = None  # a body of its other shape, which is known by its first key
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -25,6 +35,7 @@ class Route(NamedTuple):
 
 _JUMP = ActionInput("jump", held=True, frames=2)
 _WALK = AxisInput("move", (0.0, 1.0), frames=6)
+_RAY = RaycastRequest((0, 50, 0), (0, -1, 0), 100)
 
 ROUTES = (
     Route("GET", "/entities", "entities, filtered and paged", handlers.entities),
@@ -36,6 +47,9 @@ ROUTES = (
     Route("POST", "/time", "pausing, scaling and stepping", handlers.time, TimeRequest(0.5, True, 1)),
     Route("POST", "/input", "synthetic input", handlers.input, InputRequest((_JUMP, _WALK))),
     Route("POST", "/step", "input, ticks and a read at once", handlers.step, StepRequest((_WALK,), 6, ("player",))),
+    Route("POST", "/entity/{id}/teleport", "teleporting", handlers.teleport, TeleportRequest((2.0, 0.0, -7.0), 3.14)),
+    Route("GET", "/contacts", "contact points", handlers.contacts),
+    Route("POST", "/raycast", "ray casts", handlers.raycast, _RAY, RaycastBatch((_RAY,))),
     Route("GET", "/", "the list of routes"),
     Route("GET", "/schema", "the list of schemas"),
     Route("GET", "/schema/{name}", "one JSON Schema"),
@@ -45,8 +59,6 @@ ROUTES = (
     Route("GET", "/state", "the stamp and the ceilings"),
     Route("GET", "/input", "the input map"),
     Route("GET", "/trace", "the trace of transforms"),
-    Route("GET", "/contacts", "contact points"),
-    Route("POST", "/raycast", "ray casts"),
     Route("POST", "/path", "path finding"),
     Route("GET", "/navmesh", "the navigation mesh"),
     Route("GET", "/frame.png", "the last picture"),
@@ -64,7 +76,6 @@ ROUTES = (
     Route("POST", "/stop", "ending the process"),
     Route("POST", "/spawn", "spawning"),
     Route("POST", "/entity/{id}/despawn", "despawning"),
-    Route("POST", "/entity/{id}/teleport", "teleporting"),
     Route("POST", "/entity/{id}/set", "writing components"),
     Route("GET", "/resources", "reading resources"),
     Route("POST", "/resources", "writing resources"),

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
 from talos.wire import (
     ENTITY_FIELDS,
+    ContactRecord,
     EntitySnapshot,
+    HitView,
     InputRequest,
     InputResponse,
     PerfSample,
+    RaycastRequest,
     StateStamp,
     StepRequest,
     StepResponse,
+    TeleportRequest,
+    TeleportResponse,
     TimeRequest,
     TimeResponse,
 )
@@ -67,6 +72,9 @@ class State(Protocol):
 
     def entity(self, id: str) -> EntitySnapshot | None: ...
 
+    def contacts(self) -> Iterable[list[ContactRecord]] | None:
+        """Return the contacts in batches, or None if this state was published without them."""
+
     def perf(self) -> PerfSample: ...
 
 
@@ -83,8 +91,16 @@ class QuerySource(Protocol):
     def want_details(self) -> None:
         """From now on, publish the parts of an entity that cost something to collect, such as `script`."""
 
+    def with_contacts(self) -> State:
+        """Return the latest state, having had its contacts published if they were not."""
+
+    def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
+        """Cast every ray on one frame."""
+
     def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]: ...
 
     def send_input(self, request: InputRequest) -> Stamped[InputResponse]: ...
+
+    def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]: ...
 
     def step(self, request: StepRequest) -> Stamped[StepResponse]: ...

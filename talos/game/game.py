@@ -3,19 +3,19 @@
 import weakref
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import msgspec
 import numpy as np
 
-from talos.core.app import App
 from talos.core.identity import Tags
 from talos.core.schedule import Rank
 from talos.ecs import value_of
 from talos.errors import DeadEntityError, TalosError, suggest
 from talos.game import state
-from talos.game.arguments import Numbers, as_vector
+from talos.game.arguments import Numbers
 from talos.game.blame import blaming
+from talos.game.casts import Casts
 from talos.game.entity import Entity
 from talos.game.library import Level, Library
 from talos.game.overrides import components_of, overrides_of
@@ -23,7 +23,8 @@ from talos.game.scripts import Scripts, ScriptView
 from talos.game.snapshot import Snapshot
 from talos.game.spawner import Placing, Spawner
 from talos.game.subsystems import Subsystems
-from talos.math import Quat, Vec3
+from talos.game.teleport import Teleports
+from talos.math import Vec3
 from talos.scene.meta import Meta
 from talos.scene.project import Project
 from talos.scene.reading import convert
@@ -37,15 +38,6 @@ if TYPE_CHECKING:
     from talos.render.offscreen import Offscreen
 
 
-class Hit(NamedTuple):
-    """What a ray met."""
-
-    entity: Entity
-    point: Vec3
-    normal: Vec3
-    distance: float
-
-
 class Description(msgspec.Struct, frozen=True):
     """An entity's authored components, what has been written over them, and its behaviours, all in JSON's terms."""
 
@@ -54,7 +46,7 @@ class Description(msgspec.Struct, frozen=True):
     scripts: list[ScriptView]
 
 
-class Game(App):
+class Game(Casts):
     """A world that ticks. Any number can live in one process, and they share nothing.
 
     With `strict`, an exception in a behaviour's hook comes out of `step`, rather than only disabling the behaviour.
@@ -80,6 +72,7 @@ class Game(App):
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self.catalog.learn)
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
+        self._teleports = self.add_plugin(Teleports(), Rank.CORE)
         self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
         try:
             self._enter(_start[1] if _start else self._bare)
@@ -185,39 +178,12 @@ class Game(App):
             raise TalosError("the project's entry runs for every scene, so it cannot load one; set scene in talos.toml")
         self._enter(self._library.level(str(path)))
 
-    def raycast(
-        self,
-        origin: Numbers,
-        direction: Numbers,
-        max_distance: float = 1000.0,
-        exclude: Iterable[Entity | str] | Entity | str = (),
-        triggers: bool = False,
-    ) -> Hit | None:
-        """Return the first collider along a ray, or None."""
-        ray = as_vector(origin, "origin"), as_vector(direction, "direction")
-        skipped = [self.entity(each).handle for each in ([exclude] if isinstance(exclude, Entity | str) else exclude)]
-        physics = self._physics()
-        hit = physics.raycast(*ray, max_distance, skipped, triggers) if physics else None
-        return None if hit is None else Hit(self.entity(hit.handle), hit.point, hit.normal, hit.distance)
-
     def teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
         """Do the work of `Entity.teleport`, and tell the game."""
-        origin, bounds = entity.position, self.meta.bounds
-        inside = not bounds or all(
-            low <= at <= high for low, at, high in zip(bounds[0], position, bounds[1], strict=True)
-        )
-        if not inside and entity.parent is None:
-            raise TalosError(f'cannot teleport "{entity.id}" to {list(position)}: it is outside meta.bounds, {bounds}')
-        if (physics := self._physics()) is not None:
-            physics.teleport(entity.handle, position, yaw)
-        else:
-            entity.position = position
-            if yaw is not None:
-                entity.rotation = Quat.from_yaw(yaw)
+        landed = self._teleports.move(entity, position, yaw)
         for callback in self._on_teleport:
             callback(entity.handle)
-        self.events.post("teleported", {"entity": entity.id, "position": entity.position, "from": origin, "yaw": yaw})
-        return entity.position
+        return landed
 
     def capture(self, width: int | None = None, height: int | None = None) -> "Image":
         """Return a picture of the game as it is, HUD included, by default at `render.size`, or else the window's."""
@@ -286,6 +252,7 @@ class Game(App):
     def _enter(self, level: Level) -> None:
         self.scripts.detach_all()
         self.scripts.load([])
+        self._teleports.load(None)
         self._withdraw(self._level)
         self._close_offscreen()
         self._level, meta = level, level.scene.meta

@@ -103,13 +103,28 @@ class Controller:
     input: Annotated[Literal["auto", "script"], Meta(description="auto obeys the player's input.")] = "auto"
     input_basis: Annotated[Literal["camera", "world"], Meta(description="In world, forward is -Z.")] = "camera"
     sprint: Annotated[Amount, Meta(description="Multiplies its speed while `sprint` is held.")] = 1.6
-    acceleration: Annotated[Amount, Meta(description="Metres a second each second; half of it in the air.")] = 60.0
+    acceleration: Annotated[Amount, Meta(description="Metres a second each second, on the ground.")] = 60.0
+    air_control: Annotated[Amount, Meta(description="Multiplies its acceleration in the air.")] = 0.5
+    gravity_scale: Annotated[float, Meta(ge=0, le=1000, description="More makes a jump quicker, not lower.")] = 1.0
+    coyote_time: Annotated[float, Meta(ge=0, le=10, description="Seconds off a ledge in which it may jump.")] = 0.1
+    jump_buffer: Annotated[float, Meta(ge=0, le=10, description="Seconds that a jump waits for the ground.")] = 0.1
+    jump_cut: Annotated[float, Meta(ge=0, le=1, description="The share of its rise that letting go leaves.")] = 0.5
     turn_speed: Annotated[Amount, Meta(description="Radians a second, to face its way. 0 never turns it.")] = 14.0
     push_force: Annotated[Amount, Meta(description="Newtons with which it pushes dynamic bodies.")] = 500.0
-    move: Annotated[Vec2, Runtime, Meta(description="Where code steers it: x is +X, y is -Z; it lasts.")] = Vec2(0, 0)
-    jump: Annotated[bool, Runtime, Meta(description="Set by code to jump in this tick, if it stands.")] = False
+    layer: Layer = 1
+    mask: Mask = EVERY_LAYER
+    move: Annotated[Vec2, Runtime, Meta(description="Where code steers it: +X, and -Z or in 2D +Y.")] = Vec2(0, 0)
+    jump: Annotated[bool, Runtime, Meta(description="Set by code to press jump in this tick.")] = False
+    end_jump: Annotated[bool, Runtime, Meta(description="Set by code to let go of jump in this tick.")] = False
+    drop: Annotated[bool, Runtime, Meta(description="Set by code to fall through a one-way platform.")] = False
     grounded: Annotated[bool, Runtime, Meta(description="Whether it stands on something.")] = False
     ground: Annotated[Handle, Runtime, Meta(description="The entity that it stands on, or 0.")] = 0
+    blocked: Annotated[bool, Runtime, Meta(description="Whether its last move ran into something.")] = False
+    drift: Annotated[Vec3, Runtime, Meta(description="The velocity of the platform it rides or left.")] = Vec3(0, 0, 0)
+    coyote: Annotated[int, Runtime, Meta(description="Ticks in the air in which it may still jump.")] = 0
+    buffered: Annotated[int, Runtime, Meta(description="Ticks for which a jump will yet wait.")] = 0
+    leap: Annotated[int, Runtime, Meta(description="Who asked for this jump: nobody, 0; code, 1; input, 2.")] = 0
+    settled: Annotated[bool, Runtime, Meta(description="Whether it stands still, and needs no casts.")] = False
 
     def __post_init__(self) -> None:
         if self.height < 2 * self.radius - SMALLEST:

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from talos.core.app import App
 from talos.core.transform import Velocity
 from talos.ecs import World
+from talos.errors import TalosError
 from talos.math import Vec2, Vec3
 from talos.physics.components import Controller, RigidBody
 from talos.physics.queries import vector_argument
+from talos.physics.steering import Space, stick_on_map
 
 
 class _Mover:
@@ -57,20 +60,44 @@ class BodyHandle(_Mover):
 class ControllerHandle(_Mover):
     """`ctx.controller`: the entity's character."""
 
+    def __init__(self, app: App, entity: int, space: Space) -> None:
+        super().__init__(app.world, entity)
+        self._app, self._space, self._controller = app, space, app.world.get(entity, Controller)
+
     @property
     def grounded(self) -> bool:
         """Whether it stands on something."""
-        return self._world.get(self._entity, Controller).grounded
+        return self._controller.grounded
+
+    @property
+    def blocked(self) -> bool:
+        """Whether its last move ran into something."""
+        return self._controller.blocked
+
+    def direction(self, stick: Sequence[float]) -> Vec3:
+        """Return the direction in the world that a move stick means to it, by its `inputBasis`."""
+        try:
+            pushed = Vec2.of(stick)
+        except (TypeError, ValueError):
+            raise TalosError(f'a stick is two numbers, such as ctx.input.axis("move"), not {stick!r}') from None
+        return self._space.to_world(*stick_on_map(self._app, pushed, self._controller, self._space))
 
     def move(self, direction: Sequence[float]) -> None:
-        """Walk along a direction in the world until told otherwise. Length 1 is full speed; its y is ignored."""
-        way = vector_argument("the direction to move in", direction)
-        self._world.get(self._entity, Controller).move = Vec2(way.x, -way.z)
+        """Walk along a direction in the world until told otherwise. Length 1 is full speed; it cannot walk upwards."""
+        self._controller.move = self._space.to_map(vector_argument("the direction to move in", direction))
 
     def stop(self) -> None:
         """Undo `move`."""
         self.move((0, 0, 0))
 
     def jump(self) -> None:
-        """Jump in this tick, if it stands on something."""
-        self._world.get(self._entity, Controller).jump = True
+        """Jump, to its full height unless `end_jump` follows. Coyote time and the jump buffer apply."""
+        self._controller.jump = True
+
+    def end_jump(self) -> None:
+        """Cut a jump short, as letting go of the button does."""
+        self._controller.end_jump = True
+
+    def drop(self) -> None:
+        """Fall through the one-way platform that it stands on, if it stands on one."""
+        self._controller.drop = True

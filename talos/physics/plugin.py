@@ -1,24 +1,28 @@
 """The physics plugin: one system in the `physics` phase, scene queries, `ctx` handles, and its part of a snapshot."""
 
 import logging
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from talos.core.app import App
+from talos.core.hierarchy import generations
 from talos.core.plugin import EntityRef, Plugin
-from talos.core.transform import Transform, Velocity
-from talos.errors import TalosError
-from talos.math import Quat, Vec3
+from talos.core.transform import Velocity
+from talos.math import Vec3
 from talos.physics.backend import RayHit, Sieve, SolverError, find_backend
-from talos.physics.characters import Characters
+from talos.physics.characters import Characters, halt
 from talos.physics.components import Controller, RigidBody
+from talos.physics.driving import Driver
 from talos.physics.handles import BodyHandle, ControllerHandle
+from talos.physics.landing import Landing
 from talos.physics.mirror import Mirror
 from talos.physics.queries import Queries, vector_argument
+from talos.physics.recipes import PHYSICAL
 from talos.physics.saving import PhysicsState, parse, seal, unseal
+from talos.physics.steering import Space
 from talos.physics.survey import blamed
 from talos.physics.touches import Touches
+from talos.physics.vehicle import Vehicle
 from talos.physics.watch import flag_differences, scatter
 from talos.scene.meta import Meta
 
@@ -35,7 +39,7 @@ class PhysicsPlugin(Plugin):
     name = "physics"
 
     def __init__(self, meta: Meta) -> None:
-        self._meta = meta
+        self._meta, self._space = meta, Space.of(meta)
 
     def build(self, game: App) -> None:
         self._app = game
@@ -44,19 +48,27 @@ class PhysicsPlugin(Plugin):
         self._start_afresh()
         flag_differences.prepare()
         scatter.prepare()
-        game.playable = Controller
+        game.playable = Controller, Vehicle
         game.add_system(self._tick, "physics", name="physics.step")
         game.add_context("body", self._body_handle)
         game.add_context("controller", self._controller_handle)
+        game.add_context("vehicle", self._vehicle_handle)
+        game.on_teleport(lambda handle: self._driver.on_teleport(handle))
 
     def ready(self) -> None:
         if self._sync():
             self._mirror.backend.refresh()
+            self._driver.park()
 
     @property
     def body_count(self) -> int:
         """How many bodies and characters the solver holds."""
         return len(self._mirror.bodies)
+
+    @property
+    def queries(self) -> Queries:
+        """Casts and contacts, in handles."""
+        return self._queries
 
     def raycast(
         self,
@@ -85,23 +97,29 @@ class PhysicsPlugin(Plugin):
             origin, direction, radius, max_distance, _sieve(exclude, triggers, fixed_only)
         )
 
-    def teleport(self, handle: int, position: Sequence[float], yaw: float | None = None) -> Vec3:
-        """Put an entity at a position local to its parent, at rest and without passing anything. Return where."""
-        world, place = self._app.world, vector_argument("a teleport's position", position)
-        if yaw is not None and not math.isfinite(yaw):
-            raise TalosError(f"a teleport's yaw is a finite number of radians, not {yaw!r}")
-        transform = world.get(handle, Transform)
-        transform.position = place
-        if yaw is not None:
-            transform.rotation = Quat.from_yaw(yaw)
+    def room_for(self, handle: int, place: Vec3, allowed: Callable[[Vec3], bool]) -> Vec3 | None:
+        """Return the `allowed` place in the world nearest to `place` at which an entity fits, or None.
+
+        Only a character is pushed out of things. Nothing is changed.
+        """
+        world = self._app.world
+        if any(world.has(handle, cls) for cls in PHYSICAL):
+            vector_argument("its position", place)
+        if not world.has(handle, Controller):
+            return place
+        planar = self._space is not Space.SOLID
+        return Landing(self._queries, handle, world.copy(handle, Controller), planar, allowed).nearest(place)
+
+    def halt(self, handle: int) -> None:
+        """Have an entity that is being teleported arrive at rest, and sweep nothing on the way."""
+        world = self._app.world
         if world.has(handle, Controller):
-            controller = world.get(handle, Controller)
-            controller.grounded, controller.ground = False, 0
-        if world.has(handle, RigidBody) and world.get(handle, RigidBody).kind == "kinematic":
-            self._mirror.teleported.add(handle)
-        elif world.has(handle, Controller) or world.has(handle, RigidBody):
-            world.add(handle, Velocity())
-        return place
+            halt(world.get(handle, Controller))
+        for member in [member for level in generations(world, handle) for member in level]:
+            if world.has(member, RigidBody) and world.get(member, RigidBody).kind == "kinematic":
+                self._mirror.teleported.add(member)
+            elif member == handle and (world.has(handle, Controller) or world.has(handle, RigidBody)):
+                world.add(handle, Velocity())
 
     def save(self) -> PhysicsState:
         return PhysicsState(sorted(self._touches.pairs.items()), seal(self._mirror.backend, self._mirror.save()))
@@ -125,15 +143,18 @@ class PhysicsPlugin(Plugin):
     def _start_afresh(self) -> None:
         """Begin with an empty solver, which the next tick fills from the world's components."""
         self._mirror = Mirror(self._app, self._make_backend())
-        self._characters = Characters(self._app, self._mirror, self._meta.gravity[1])
+        self._characters = Characters(self._app, self._mirror, self._meta)
+        self._driver = Driver(self._app, self._mirror, self._meta.gravity)
         self._queries = Queries(self._app, self._mirror, self._make_backend)
         self._touches.doubt()
 
     def _sync(self) -> bool:
+        self._driver.equip()
         synced = self._mirror.sync()
         self._queries.forget()
         if synced:
             self._characters.forget(synced.rebuilt)
+            self._driver.forget(synced.rebuilt)
             if synced.removed:
                 self._touches.doubt(synced.removed)
         return synced is not None
@@ -143,8 +164,10 @@ class PhysicsPlugin(Plugin):
         try:
             mirror.drive(dt)
             changed = self._sync()
-            if changed and len(self._characters):
+            if changed and (len(self._characters) or self._driver.entities):
                 backend.refresh()
+            if self._driver.entities:
+                self._driver.drive(dt)
             strides = self._characters.move(dt, disturbed=changed)
             contacts = backend.step()
             motion = backend.motion()
@@ -152,12 +175,18 @@ class PhysicsPlugin(Plugin):
             self._start_afresh()
             raise blamed(app, error.entity, error) from None
         mirror.write_back(motion.joined(strides) if strides else motion)
+        if self._driver.entities:
+            self._driver.show(dt)
         self._touches.report(contacts, mirror.parts)
 
     def _body_handle(self, entity: EntityRef) -> BodyHandle | None:
         world = self._app.world
         return BodyHandle(world, entity.handle) if world.has(entity.handle, RigidBody) else None
 
+    def _vehicle_handle(self, entity: EntityRef) -> Vehicle | None:
+        world = self._app.world
+        return world.get(entity.handle, Vehicle) if world.has(entity.handle, Vehicle) else None
+
     def _controller_handle(self, entity: EntityRef) -> ControllerHandle | None:
         world = self._app.world
-        return ControllerHandle(world, entity.handle) if world.has(entity.handle, Controller) else None
+        return ControllerHandle(self._app, entity.handle, self._space) if world.has(entity.handle, Controller) else None

@@ -118,7 +118,8 @@ def _velocity_of(world: World, entity: int) -> tuple[Triple, Triple]:
 
 def _capsule_of(controller: Controller, entity: int) -> PartSpec:
     half = controller.height / 2
-    return PartSpec(Capsule(controller.radius, max(half - controller.radius, 0.0)), Pose((0.0, half, 0.0)), entity)
+    capsule = Capsule(controller.radius, max(half - controller.radius, 0.0))
+    return PartSpec(capsule, Pose((0.0, half, 0.0)), entity, layer=controller.layer, mask=controller.mask)
 
 
 def _mount(world: World, entity: int, pose: Pose) -> tuple[int, Pose]:

@@ -1,31 +1,30 @@
 """How a character's capsule gets about: along walls, up steps and slopes, off ledges and under ceilings.
 
-It needs only a backend's queries. Rapier's own controller stalls under gravity, sinks into large boxes and stays
-inside whatever it starts in, and other solvers have none.
+It needs only a backend's queries, and is the same in two dimensions. Rapier's own controller stalls under gravity,
+sinks into large boxes and stays inside whatever it starts in, and other solvers have none.
 """
 
 import math
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from talos.math import Vec3
-from talos.physics.backend import Backend, Capsule, RayHit, Sieve
+from talos.physics.backend import RayHit
+from talos.physics.components import Controller
+from talos.physics.feeler import DOWN, MOST_SLIDES, NUDGE, SKIN, TINY, UP, ZERO, Feeler, along
+from talos.physics.mirror import Mirror
 
-UP, DOWN, ZERO = Vec3(0, 1, 0), Vec3(0, -1, 0), Vec3(0, 0, 0)
-
-_SKIN = 0.02  # the swept capsule is this much thinner than the character, since a cast from a touch has no normal
-_NUDGE = 0.001  # it rests this far outside the distance that counts as a hit, so that it can slide along
-_TINY = 1e-4
 _GRAZING = 0.05  # a normal with less y than this is a wall's, met by rounding on the way up or down it
-_MOST_SLIDES = 5
+_OVERHEAD = -0.5  # a normal with less y than this is a ceiling's, and ends a jump
 _LOOK = 0.1  # how far above an edge the ray starts that finds the surface behind it
+_DIP = 5 * SKIN  # deep enough into a one-way platform that it no longer holds
 
 
 class Stride(Struct):
     """The end of one tick's movement."""
 
     feet: Vec3
-    velocity: Vec3
+    rise: float  # the upward speed that gravity and ceilings have left
     ground: int  # the entity underfoot, or 0
     walls: list[RayHit]  # what it walked into, with level normals
 
@@ -33,72 +32,73 @@ class Stride(Struct):
 class Walker:
     """One character's shape and limits, in one solver."""
 
-    def __init__(self, backend: Backend, entity: int, radius: float, height: float, step: float, slope: float) -> None:
-        self._backend, self._entity = backend, entity
-        self._radius, self._step = radius, step
-        self._half_segment = max(height / 2 - radius, 0.0)
-        self._shape = Capsule(radius - _SKIN, self._half_segment)
-        self._to_centre = Vec3(0, height / 2, 0)
-        self._steepest = math.cos(math.radians(slope)) - _TINY  # the least y of a normal that can be stood on
-        self._gradient = math.tan(math.radians(slope))
-        self._solids = Sieve(exclude=frozenset([entity]))
-        self._level = Sieve(exclude=frozenset([entity]), dynamic=False)
+    def __init__(self, mirror: Mirror, entity: int, settings: Controller) -> None:
+        self._mirror, self._feeler = mirror, Feeler(mirror, entity, settings)
+        self._radius, self._step = settings.radius, settings.step_height
+        self._half_height = settings.height / 2
+        self._half_segment = max(self._half_height - self._radius, 0.0)
+        slope = math.radians(settings.max_slope)
+        self._steepest = math.cos(slope) - TINY  # the least y of a normal that can be stood on
+        self._gradient = math.tan(slope)
 
     def stride(self, feet: Vec3, velocity: Vec3, standing: bool, gravity: float, dt: float) -> Stride:
-        """Move for one tick. The velocity that comes back has had gravity and ceilings applied, but not walls."""
-        centre = start = feet + self._to_centre
-        centre = self._escape(centre)
-        standing = standing and velocity.y <= 0
-        across = Vec3(velocity.x * dt, 0, velocity.z * dt)
+        """Move for one tick, under gravity."""
+        x, rise, z = velocity
+        start = along(feet, UP, self._half_height)
+        centre, across = self._feeler.escape(start), Vec3(x * dt, 0, z * dt)
+        standing = standing and rise <= 0
         centre, walls = self._walk(centre, across) if standing else self._advance(centre, across)
         # It keeps to the ground down any step or slope that it could have come up.
-        footing = self._footing(centre, max(self._step, across.length() * self._gradient) + _SKIN) if standing else None
-        if footing:
+        reach = max(self._step, math.hypot(x, z) * dt * self._gradient) + SKIN
+        if standing and (footing := self._footing(centre, reach)):
             centre, rise, ground = self._settle(centre, footing), 0.0, footing.handle
         else:
-            centre, rise, ground = self._fly(centre, velocity.y, gravity, dt)
-        return Stride(feet + (centre - start), velocity.with_y(rise), ground, walls)
+            centre, rise, ground = self._fly(centre, rise, gravity, dt)
+        return Stride(_shifted(feet, start, centre), rise, ground, walls)
+
+    def glide(self, feet: Vec3, velocity: Vec3, dt: float) -> Stride:
+        """Move for one tick in a plane that is seen from above, where everything is a wall."""
+        start = along(feet, UP, self._half_height)
+        centre, walls = self._feeler.slide(self._feeler.escape(start), along(ZERO, velocity, dt))
+        return Stride(_shifted(feet, start, centre), velocity.y, 0, walls)
 
     def ride(self, feet: Vec3, offset: Vec3, platform: int) -> Vec3:
         """Return where a platform that moves by `offset` takes the character; a wall may hold it back."""
-        centre = feet + self._to_centre
-        return feet + (self._slide(centre, offset, Sieve(exclude=frozenset([self._entity, platform])))[0] - centre)
+        start, solids = along(feet, UP, self._half_height), self._feeler.solids
+        others = structs.replace(solids, exclude=solids.exclude | {platform})
+        return _shifted(feet, start, self._feeler.slide(start, offset, others)[0])
 
-    def _sweep(self, centre: Vec3, direction: Vec3, reach: float, sieve: Sieve | None = None) -> RayHit | None:
-        return self._backend.sweep(self._shape, centre, direction, reach, sieve or self._solids, _SKIN - _NUDGE)
-
-    def _escape(self, centre: Vec3) -> Vec3:
-        """Leave whatever the character was put in, or has moved into it. The solver moves dynamic bodies instead."""
-        for _ in range(_MOST_SLIDES):
-            inside = self._backend.overlap(self._shape, centre, self._level)
-            if inside is None:
-                break
-            centre += inside.normal * (inside.distance + _SKIN)
-        return centre
+    def dip(self, feet: Vec3, ground: int) -> Vec3 | None:
+        """Return the feet sunk into the one-way platform that they are on; None if it is none, or the way is barred."""
+        centre, feeler = along(feet, UP, self._half_height), self._feeler
+        if not feeler.is_one_way(ground):
+            return None
+        barred = feeler.sweep(centre, DOWN, _DIP, feeler.two_way)
+        return None if barred and barred.normal.y > _GRAZING else along(feet, DOWN, _DIP)
 
     def _walk(self, centre: Vec3, across: Vec3) -> tuple[Vec3, list[RayHit]]:
         """Advance on the ground; if that is blocked, try it again from a step higher."""
         reached, walls = self._advance(centre, across)
         if not walls or not self._step:
             return reached, walls
-        lift = self._step + _SKIN
-        if (ceiling := self._sweep(centre, UP, lift)) and ceiling.normal.y < -_GRAZING:
-            lift = max(ceiling.distance - _NUDGE, 0.0)
-        over, higher_walls = self._advance(centre + UP * lift, across)
-        if (over - reached).dot(across.normalized()) < _TINY:
+        lift = self._step + SKIN
+        if (ceiling := self._feeler.sweep(centre, UP, lift)) and ceiling.normal.y < -_GRAZING:
+            lift = max(ceiling.distance - NUDGE, 0.0)
+        over, higher_walls = self._advance(along(centre, UP, lift), across)
+        if (over - reached).dot(across.normalized()) < TINY:
             return reached, walls
-        tread, base = self._footing(over, lift + _SKIN), self._footing(centre, _SKIN)
+        tread, base = self._footing(over, lift + SKIN), self._footing(centre, SKIN)
         # Heights are those of the points of contact: a round foot on an edge hangs below the surface it is on.
-        floor = base.point.y if base else centre.y - self._to_centre.y
-        if tread is None or tread.point.y - floor > self._step + _NUDGE:
+        floor = base.point.y if base else centre.y - self._half_height
+        if tread is None or tread.point.y - floor > self._step + NUDGE:
             return reached, walls
         return self._settle(over, tread), higher_walls
 
     def _advance(self, centre: Vec3, rest: Vec3) -> tuple[Vec3, list[RayHit]]:
         """Move on the level, up slopes that can be stood on, and along anything steeper as if it were upright."""
         walls: list[RayHit] = []
-        for _ in range(_MOST_SLIDES):
-            centre, rest, hit = self._approach(centre, rest)
+        for _ in range(MOST_SLIDES):
+            centre, rest, hit = self._feeler.approach(centre, rest)
             if hit is None:
                 break
             normal = hit.normal
@@ -106,60 +106,36 @@ class Walker:
                 rest = rest.with_y(-(rest.x * normal.x + rest.z * normal.z) / normal.y)
                 continue
             rest, normal = rest.with_y(0), normal.with_y(0)
-            if normal.length() < _TINY:  # a flat ceiling, met on the way up a slope
+            if normal.length() < TINY:  # a flat ceiling, met on the way up a slope
                 break
             normal = normal.normalized()
-            rest -= normal * min(rest.dot(normal), 0.0)
-            cornered = any(rest.dot(wall.normal) < -_TINY for wall in walls)
+            rest = along(rest, normal, -min(rest.dot(normal), 0.0))
+            cornered = any(rest.dot(wall.normal) < -TINY for wall in walls)
             walls.append(RayHit(hit.handle, hit.point, normal, hit.distance))
             if cornered:
                 break
         return centre, walls
 
-    def _slide(self, centre: Vec3, rest: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, list[RayHit]]:
-        """Move, glancing off whatever is in the way."""
-        hits: list[RayHit] = []
-        for _ in range(_MOST_SLIDES):
-            centre, rest, hit = self._approach(centre, rest, sieve)
-            if hit is None:
-                break
-            rest -= hit.normal * min(rest.dot(hit.normal), 0.0)
-            if hits and rest.dot(hits[-1].normal) < 0:  # between two surfaces, only their crease is free
-                crease = hit.normal.cross(hits[-1].normal).normalized()
-                rest = crease * rest.dot(crease)
-            hits.append(hit)
-        return centre, hits
-
-    def _approach(self, centre: Vec3, move: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, Vec3, RayHit | None]:
-        """Move as far as the first thing in the way. Return the new centre, the rest of the move, and that thing."""
-        length = move.length()
-        if length < _TINY / 10:
-            return centre, ZERO, None
-        direction = move / length
-        hit = self._sweep(centre, direction, length, sieve)
-        if hit is None:
-            return centre + move, ZERO, None
-        return centre + direction * hit.distance + hit.normal * _NUDGE, direction * (length - hit.distance), hit
-
     def _fly(self, centre: Vec3, rise: float, gravity: float, dt: float) -> tuple[Vec3, float, int]:
         """Rise or fall. Return the new centre, the new upward speed, and the entity landed on."""
         climb = (rise + gravity * dt / 2) * dt  # exact under constant gravity, so a jump is as high at any tick rate
-        if climb <= 0 and (footing := self._footing(centre, _NUDGE - climb)):
+        if climb <= 0 and (footing := self._footing(centre, NUDGE - climb)):
             return self._settle(centre, footing), 0.0, footing.handle
-        reached, hits = self._slide(centre, UP * climb)
-        if climb > 0 and any(hit.normal.y < -0.5 for hit in hits):
+        reached, hits = self._feeler.slide(centre, Vec3(0, climb, 0))
+        jammed = len(hits) > 1 and (reached.y - centre.y) / climb < 0.1
+        if climb > 0 and (jammed or any(hit.normal.y < _OVERHEAD for hit in hits)):
             return reached, 0.0, 0
-        if climb < 0 and len(hits) > 1 and centre.y - reached.y < -climb / 10:
-            return centre, 0.0, hits[0].handle  # wedged between steep slopes: it stands, so that it can jump out
+        if jammed:  # wedged between steep slopes: it stands, so that it can jump out, and on the one that may move
+            return centre, 0.0, min((hit.handle for hit in hits), key=self._mirror.is_fixed)
         return reached, rise + gravity * dt, 0
 
     def _footing(self, centre: Vec3, reach: float) -> RayHit | None:
         """Return what the character would stand on within `reach` below. Its distance is how far to drop."""
-        swept = self._sweep(centre, DOWN, reach + _NUDGE)
+        swept = self._feeler.sweep(centre, DOWN, reach + NUDGE)
         below = self._plane_below(centre, reach)
         if swept is None:
             return below
-        drop = swept.distance - _NUDGE
+        drop = swept.distance - NUDGE
         # A ray is exact. A cast is not: against a very large box, or from above a box's diagonal, it can go right in.
         if below and (
             (below.handle == swept.handle and below.normal.dot(swept.normal) > 0.999)
@@ -168,16 +144,15 @@ class Walker:
             return below
         if swept.normal.y >= self._steepest or self._is_ledge(swept):
             return RayHit(swept.handle, swept.point, swept.normal, drop)
-        return below if below and below.distance < drop + _SKIN else None
+        return below if below and below.distance < drop + SKIN else None
 
     def _plane_below(self, centre: Vec3, reach: float) -> RayHit | None:
         """Return the footing on the face straight below, taking it for an endless plane."""
-        longest = self._half_segment + self._radius / self._steepest + reach
-        hit = self._backend.raycast(centre, DOWN, longest, self._solids)
-        if hit is None or not hit.distance or hit.normal.y < self._steepest:
+        hit = self._feeler.ray_down(centre, self._half_segment + self._radius / self._steepest + reach)
+        if hit is None or hit.normal.y < self._steepest:
             return None
-        drop = hit.distance - self._half_segment - self._radius / hit.normal.y
         (x, y, z), (nx, ny, nz), radius = centre, hit.normal, self._radius
+        drop = hit.distance - self._half_segment - radius / ny
         touch = Vec3(x - nx * radius, y - drop - self._half_segment - ny * radius, z - nz * radius)
         return RayHit(hit.handle, touch, hit.normal, drop) if drop <= reach else None
 
@@ -185,11 +160,16 @@ class Walker:
         """Whether a steep contact is only the round foot on the edge of a surface that can be stood on."""
         if hit.normal.y < _GRAZING:
             return False
-        origin = hit.point - hit.normal.with_y(0).normalized() * _SKIN + UP * _LOOK
-        top = self._backend.raycast(origin, DOWN, 2 * _LOOK, self._solids)
-        return top is not None and top.distance > 0 and top.normal.y >= self._steepest
+        origin = along(along(hit.point, hit.normal.with_y(0).normalized(), -SKIN), UP, _LOOK)
+        top = self._feeler.ray_down(origin, 2 * _LOOK)
+        return top is not None and top.normal.y >= self._steepest
 
     @staticmethod
     def _settle(centre: Vec3, footing: RayHit) -> Vec3:
         # Rounding must not make a character that stands still tremble.
-        return centre + DOWN * footing.distance if abs(footing.distance) > _TINY else centre
+        return along(centre, DOWN, footing.distance) if abs(footing.distance) > TINY else centre
+
+
+def _shifted(feet: Vec3, start: Vec3, end: Vec3) -> Vec3:
+    """Return the feet moved as the centre was, and not by a rounding error if it was not."""
+    return Vec3(end[0], feet[1] + (end[1] - start[1]), end[2])

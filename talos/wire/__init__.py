@@ -15,9 +15,11 @@ from talos.wire.input import (
     SteerInput,
 )
 from talos.wire.perf import PerfSample, Unwired
+from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.session import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
 from talos.wire.stamp import StateStamp
 from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
+from talos.wire.teleport import TeleportRequest, TeleportResponse
 
 __all__ = [
     "API_VERSION",
@@ -27,13 +29,17 @@ __all__ = [
     "ActionInput",
     "ApiError",
     "AxisInput",
+    "BoundAction",
     "ComponentView",
+    "ContactRecord",
+    "DriftView",
     "Endpoints",
     "EntitySnapshot",
     "ErrorBody",
     "EventMessage",
     "EventRecord",
     "Hello",
+    "HitView",
     "InputEvent",
     "InputRequest",
     "InputResponse",
@@ -41,6 +47,8 @@ __all__ = [
     "Lagged",
     "MouseInput",
     "PerfSample",
+    "RaycastBatch",
+    "RaycastRequest",
     "ScriptView",
     "SessionHandshake",
     "StateStamp",
@@ -48,9 +56,12 @@ __all__ = [
     "StepRequest",
     "StepResponse",
     "StreamMessage",
+    "TeleportRequest",
+    "TeleportResponse",
     "TimeRequest",
     "TimeResponse",
     "Unwired",
+    "VehicleView",
     "VelocityView",
     "no_such_entity",
 ]

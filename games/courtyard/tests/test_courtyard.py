@@ -20,8 +20,8 @@ def run_forward(game, seconds, jumping=False):
     highest = 0.0
     for tick in range(seconds * 60):
         game.input.axis("move", (0, 1))
-        if jumping and tick % 10 == 0:
-            game.input.press("jump")
+        if jumping and tick % 32 == 0:
+            game.input.press("jump", frames=30)
         game.step()
         if game["player"][talos.Controller].grounded:
             highest = max(highest, game["player"].position.y)

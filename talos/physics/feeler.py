@@ -1,0 +1,120 @@
+"""What a character's capsule can feel: casts that pass one-way platforms, and the way out of whatever it is in."""
+
+from msgspec import structs
+
+from talos.math import Vec3
+from talos.physics.backend import Capsule, Part, RayHit, Role, Sieve
+from talos.physics.components import Controller
+from talos.physics.mirror import Mirror
+
+UP, DOWN, ZERO = Vec3(0, 1, 0), Vec3(0, -1, 0), Vec3(0, 0, 0)
+
+SKIN = 0.02  # the swept capsule is this much thinner than the character, since a cast from a touch has no normal
+NUDGE = 0.001  # it rests this far outside the distance that counts as a hit, so that it can slide along
+TINY = 1e-4
+MOST_SLIDES = 5
+_FROM_ABOVE = 0.5  # the least y of a normal with which a one-way platform holds a character
+
+
+def capsule_of(settings: Controller) -> Capsule:
+    """Return the shape that is cast for a character."""
+    return Capsule(settings.radius - SKIN, max(settings.height / 2 - settings.radius, 0.0))
+
+
+def solids_for(entity: int, settings: Controller) -> Sieve:
+    """Return a sieve for all that can stop a character."""
+    return Sieve(exclude=frozenset([entity]), mask=settings.mask, layer=settings.layer)
+
+
+def along(start: Vec3, direction: Vec3, distance: float) -> Vec3:
+    """Return `start + direction * distance`, in a third of the time."""
+    (x, y, z), (dx, dy, dz) = start, direction
+    return Vec3(x + dx * distance, y + dy * distance, z + dz * distance)
+
+
+class Feeler:
+    """One character's casts. Every move begins with `escape`, which also finds the platforms that it is passing."""
+
+    def __init__(self, mirror: Mirror, entity: int, settings: Controller) -> None:
+        self._mirror, self._backend, self._entity = mirror, mirror.backend, entity
+        self._shape = capsule_of(settings)
+        self.solids = self._everything = solids_for(entity, settings)
+        self.two_way = structs.replace(self.solids, one_way=False)
+        self._fixed = structs.replace(self.two_way, dynamic=False, kinematic=False)
+
+    def escape(self, centre: Vec3) -> Vec3:
+        """Leave whatever the character was put in, or has moved into it. The solver moves dynamic bodies instead."""
+        self.solids = self._everything
+        if self._backend.overlap(self._shape, centre, self.solids) is None:
+            return centre
+        centre = self._leave_the_level(centre)
+        for inside in self._backend.overlaps(self._shape, centre, self.solids):
+            if self._shoves(inside):
+                # What is fixed wins, so that a lift or a door never presses a character through a wall.
+                centre = self.slide(centre, inside.normal * (inside.distance + SKIN), self._fixed)[0]
+        passing = [hit.handle for hit in self._backend.overlaps(self._shape, centre, self.solids)]
+        self.solids = structs.replace(self.solids, hidden=frozenset(filter(self.is_one_way, passing)))
+        return centre
+
+    def _leave_the_level(self, centre: Vec3) -> Vec3:
+        for _ in range(MOST_SLIDES):
+            inside = self._backend.overlap(self._shape, centre, self._fixed)
+            if inside is None:
+                break
+            centre = along(centre, inside.normal, inside.distance + SKIN)
+        return centre
+
+    def _shoves(self, inside: RayHit) -> bool:
+        part = self._mirror.parts[Part(inside.handle, Role.SOLID)]
+        if part.one_way:
+            # Feet that have barely gone in, or that a lift has just risen past, are on top.
+            risen = self._backend.carry(part.body, inside.point)[0].y if part.body else 0.0
+            return inside.normal.y > _FROM_ABOVE and inside.distance <= SKIN + max(risen, 0.0)
+        kind = self._mirror.bodies[part.body].kind if part.body else None
+        # Of two characters only one gives way; two in the very same place would otherwise drift off together.
+        return kind == "kinematic" or (kind == "character" and part.body < self._entity)
+
+    def is_one_way(self, entity: int) -> bool:
+        """Return whether an entity is a one-way platform."""
+        part = self._mirror.parts.get(Part(entity, Role.SOLID))
+        return part is not None and part.one_way
+
+    def sweep(self, centre: Vec3, direction: Vec3, reach: float, sieve: Sieve | None = None) -> RayHit | None:
+        """Return the first thing that stops the capsule."""
+        sieve = sieve or self.solids
+        while hit := self._backend.sweep(self._shape, centre, direction, reach, sieve, SKIN - NUDGE):
+            if hit.normal.y > _FROM_ABOVE or not self.is_one_way(hit.handle):
+                break
+            sieve = structs.replace(sieve, hidden=sieve.hidden | {hit.handle})
+        return hit
+
+    def ray_down(self, origin: Vec3, reach: float) -> RayHit | None:
+        """Return the first surface below a point, or None if the point is inside something."""
+        hit = self._backend.raycast(origin, DOWN, reach, self.solids)
+        return hit if hit and hit.distance else None
+
+    def approach(self, centre: Vec3, move: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, Vec3, RayHit | None]:
+        """Move as far as the first thing in the way. Return the new centre, the rest of the move, and that thing."""
+        length = move.length()
+        if length < TINY / 10:
+            return centre, ZERO, None
+        direction = along(ZERO, move, 1 / length)
+        hit = self.sweep(centre, direction, length, sieve)
+        if hit is None:
+            return centre + move, ZERO, None
+        stop = along(along(centre, direction, hit.distance), hit.normal, NUDGE)
+        return stop, along(ZERO, direction, length - hit.distance), hit
+
+    def slide(self, centre: Vec3, rest: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, list[RayHit]]:
+        """Move, glancing off whatever is in the way. Return the new centre and what was met."""
+        hits: list[RayHit] = []
+        for _ in range(MOST_SLIDES):
+            centre, rest, hit = self.approach(centre, rest, sieve)
+            if hit is None:
+                break
+            rest = along(rest, hit.normal, -min(rest.dot(hit.normal), 0.0))
+            if hits and rest.dot(hits[-1].normal) < -TINY / 10:  # between two surfaces, only their crease is free
+                crease = hit.normal.cross(hits[-1].normal).normalized()
+                rest = crease * rest.dot(crease)
+            hits.append(hit)
+        return centre, hits
