@@ -183,7 +183,7 @@ class Capabilities(Struct, frozen=True):
 CAPABILITIES = {
     "rapier": Capabilities(),
     "rapier-2d": Capabilities(True, frozenset({"vehicle"})),
-    "pymunk": Capabilities(True, frozenset({"vehicle", "ccd"})),
+    "pymunk": Capabilities(True, frozenset({"vehicle"})),
 }
 
 
@@ -381,4 +381,8 @@ def find_backend(name: str) -> BackendFactory:
         from talos.physics.rapier_plane import RapierPlane
 
         return RapierPlane
+    if name == "pymunk":
+        from talos.physics.munk.solver import Pymunk
+
+        return Pymunk
     raise TalosError(f'unknown physics "{name}"; use one of {", ".join(CAPABILITIES)}')

@@ -22,7 +22,7 @@ class Meta(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit
     tick_rate: Annotated[float, msgspec.Meta(ge=1, le=1000)] = TICK_RATE
     gravity: Triple = (0.0, -9.81, 0.0)
     bounds: tuple[Triple, Triple] | None = None
-    physics: Literal["rapier", "rapier-2d"] = "rapier"
+    physics: Literal["rapier", "rapier-2d", "pymunk"] = "rapier"
     input: InputMap | None = None  # None runs the built-in map
     hud: dict[str, HudField] = field(default_factory=dict)
     environment: Environment = field(default_factory=Environment)

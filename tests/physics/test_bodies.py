@@ -9,6 +9,15 @@ from pytest import approx
 import talos
 from talos import Collider, Quat, RigidBody, Transform, Velocity
 
+pytestmark = pytest.mark.usefixtures("backend")
+
+LAG = 0.05  # metres after half a second's fall: pymunk moves a body before it applies gravity
+
+
+def roll(entity):
+    """Return how far an entity has turned about Z, the one turn that every backend has."""
+    return 2 * math.atan2(entity.rotation.z, entity.rotation.w)
+
 
 def crate(game, position=(0, 0.5, 0), **body):
     return game.spawn(Collider(), RigidBody(**body), position=position)
@@ -17,7 +26,7 @@ def crate(game, position=(0, 0.5, 0), **body):
 def test_a_body_falls_as_newton_says(game):
     ball, half = crate(game, (0, 5, 0)), crate(game, (3, 5, 0), gravity_scale=0.5)
     game.step(30)
-    assert (ball.position.y, ball.velocity.y) == approx((5 - 9.81 / 8, -9.81 / 2), abs=0.03)
+    assert (ball.position.y, ball.velocity.y) == approx((5 - 9.81 / 8, -9.81 / 2), abs=LAG)
     assert half.velocity.y == approx(-9.81 / 4, abs=0.01)
 
 
@@ -89,15 +98,15 @@ def test_anyone_may_place_a_sleeping_body(ground, write):
     ground.step(300)
     write(ground, box)
     ground.step(30)
-    assert box.position.y == approx(9 - 9.81 / 8, abs=0.03)
+    assert box.position.y == approx(9 - 9.81 / 8, abs=LAG)
 
 
 def test_writing_a_velocity_wakes_a_body(ground):
     box = crate(ground)
     ground.step(300)
-    box.velocity, box[Velocity].angular = (0, 5, 0), (0, 1, 0)
+    box.velocity, box[Velocity].angular = (0, 5, 0), (0, 0, 1)
     ground.step(30)
-    assert (box.position.y, box.rotation.yaw()) == approx((0.5 + 2.5 - 9.81 / 8, 0.5), abs=0.06)
+    assert (box.position.y, roll(box)) == approx((0.5 + 2.5 - 9.81 / 8, 0.5), abs=0.06)
 
 
 def test_writing_what_is_already_there_changes_nothing(ground):
@@ -161,7 +170,7 @@ def test_a_body_can_be_frozen_and_let_go(game):
     game.step(30)
     box.remove(RigidBody)
     game.step(30)
-    assert box.position.y == approx(-9.81 / 8, abs=0.03)
+    assert box.position.y == approx(-9.81 / 8, abs=LAG)
     assert game.raycast((0, 5, 0), (0, -1, 0)).point.y == approx(box.position.y + 0.5)
 
 
@@ -212,8 +221,8 @@ def test_a_behaviour_can_strike_its_body(game):
     class Kick(talos.Behavior):
         def init(self, ctx):
             ctx.body.apply_impulse((6, 0, 0))
-            ctx.body.angular_velocity = (0, 2, 0)
+            ctx.body.angular_velocity = (0, 0, 2)
 
     box = game.spawn(Collider(), RigidBody(mass=2, gravity_scale=0, velocity=(1, 0, 0)), Kick())
     game.step(30)
-    assert (box.position.x, box.rotation.yaw()) == approx((2, 1), abs=0.01)
+    assert (box.position.x, roll(box)) == approx((2, 1), abs=0.01)

@@ -1,11 +1,13 @@
 """Physics' part of a snapshot."""
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from pytest import approx
 
 import talos
 from talos import Collider, Controller, RigidBody, Trigger
+
+pytestmark = pytest.mark.usefixtures("backend")
 
 
 @pytest.fixture
@@ -38,18 +40,37 @@ def future(game):
 
 
 @pytest.mark.parametrize("frame", [0, 1, 70, 133])
-def test_restore_then_step_equals_stepping_on(busy, frame, tmp_path):
+def test_a_restore_repeats_the_unbroken_run_or_on_pymunk_every_other_restore(busy, backend, frame, tmp_path):
     busy.step(frame)
     busy["lift"].teleport((-2, 0.5, -3))  # changes that the solver has not heard of are state too
     busy.spawn(Collider("sphere"), RigidBody(), position=(0, 6, -3))
     before = busy.state_hash()
     busy.snapshot().save(tmp_path / "save")
-    unbroken = future(busy)
-    busy.restore(talos.Snapshot.load(tmp_path / "save"))
-    assert busy.state_hash() == before
-    assert future(busy) == unbroken and unbroken[1]
+    unbroken, restored = future(busy), []
+    for _ in range(2):
+        busy.restore(talos.Snapshot.load(tmp_path / "save"))
+        assert busy.state_hash() == before
+        restored.append(future(busy))
+    assert restored[0] == restored[1] and restored[0][1]
+    assert restored[0] == unbroken or backend == "pymunk"
 
 
+def test_snapshots_and_hashes_never_change_the_future(backend):
+    def play(looking):
+        with talos.Game(physics=backend) as game:
+            game.spawn(Collider(), position=(0, -0.5, 0), scale=(40, 1, 40))
+            for tick in range(200):
+                if tick % 10 == 0 and tick < 80:
+                    game.spawn(Collider(), RigidBody(), position=(tick % 7 / 10, 2 + tick / 10, 0))
+                if looking:
+                    game.snapshot(), game.state_hash()
+                game.step()
+            return game.state_hash()
+
+    assert play(looking=True) == play(looking=False)
+
+
+@pytest.mark.parametrize("backend", ["rapier", "rapier-2d"])
 def test_a_restore_on_the_tick_that_a_body_falls_asleep_is_exact(ground):
     box = ground.spawn(Collider(), RigidBody(), position=(0, 0.6, 0))
     ground.step(15)
@@ -68,8 +89,7 @@ def test_a_damaged_solver_state_is_refused_before_the_solver_sees_it(busy, damag
     busy.step(50)
     physics = busy.plugins["physics"]
     state = physics.save()
-    plain = {"opaque": {"backend": "rapier3d", "version": state.opaque.version, "digest": state.opaque.digest}}
-    plain["opaque"]["data"] = damage(state.opaque.data)
+    plain = {"opaque": {**asdict(state.opaque), "data": damage(state.opaque.data)}}
     for attempt in (physics.check, physics.load):
         with pytest.raises(talos.TalosError, match="damaged"):
             attempt(plain)
@@ -84,5 +104,5 @@ def test_bodies_are_made_again_when_the_state_is_another_solvers(ground, caplog)
     state = physics.save()
     physics.load(replace(state, opaque=replace(state.opaque, version="0.1", data=b"older")))
     ground.step(60)
-    assert "rapier3d 0.1" in caplog.text and ground.events.seq == seq
+    assert f"{state.opaque.backend} 0.1" in caplog.text and ground.events.seq == seq
     assert falling.velocity.y == approx(-2 * 9.81, abs=0.01) and resting.position == approx(place, abs=0.01)

@@ -1,0 +1,1 @@
+"""The backend on pymunk. `solver.Pymunk` is the way in."""
