@@ -7,6 +7,7 @@ from talos.version import VERSION
 
 if TYPE_CHECKING:
     from talos.camera.components import Camera
+    from talos.core.collisions import Collisions
     from talos.core.input import Input
     from talos.core.plugin import Plugin
     from talos.core.transform import Transform, Velocity
@@ -29,7 +30,8 @@ if TYPE_CHECKING:
     from talos.game import Behavior, Context, Entity, Game, Snapshot, load
     from talos.host.launch import run
     from talos.math import Quat, Vec2, Vec3
-    from talos.physics.components import Collider, Controller, Goal, RigidBody, Trigger
+    from talos.physics.components import Collider, Controller, Goal, Joint, RigidBody, Trigger
+    from talos.physics.vehicle import Drift, Vehicle, Wheel
     from talos.render.components import Light, Material, Mesh
 
 __version__ = VERSION
@@ -38,16 +40,19 @@ __all__ = [
     "Behavior",
     "Camera",
     "Collider",
+    "Collisions",
     "CompileError",
     "Context",
     "Controller",
     "DeadEntityError",
+    "Drift",
     "Entity",
     "Events",
     "Game",
     "Goal",
     "Handle",
     "Input",
+    "Joint",
     "Light",
     "Lookup",
     "Material",
@@ -66,7 +71,9 @@ __all__ = [
     "Trigger",
     "Vec2",
     "Vec3",
+    "Vehicle",
     "Velocity",
+    "Wheel",
     "World",
     "component",
     "event",
@@ -79,6 +86,7 @@ __all__ = [
 # Names load on first use, so that `import talos` costs no numba, OpenGL or physics.
 _HOMES = {
     "talos.camera.components": "Camera",
+    "talos.core.collisions": "Collisions",
     "talos.core.input": "Input",
     "talos.core.plugin": "Plugin",
     "talos.core.transform": "Transform Velocity",
@@ -87,7 +95,8 @@ _HOMES = {
     "talos.game": "Behavior Context Entity Game Snapshot load",
     "talos.host.launch": "run",
     "talos.math": "Quat Vec2 Vec3",
-    "talos.physics.components": "Collider Controller Goal RigidBody Trigger",
+    "talos.physics.components": "Collider Controller Goal Joint RigidBody Trigger",
+    "talos.physics.vehicle": "Drift Vehicle Wheel",
     "talos.render.components": "Light Material Mesh",
 }
 

@@ -105,8 +105,11 @@ def _decode(route: Route, request: Request) -> object:
         raise too_large(limit)
     data = request.bounded_stream.read().removeprefix(BOM_UTF8)
     try:
-        return msgspec.json.decode(data if data.strip() else b"{}", type=type(route.example))
+        data, shape = data if data.strip() else b"{}", route.example
+        if route.batch and route.batch.__struct_fields__[0] in msgspec.json.decode(data, type=dict[str, msgspec.Raw]):
+            shape = route.batch
+        return msgspec.json.decode(data, type=type(shape))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = "JSON is nested too deeply" if isinstance(error, RecursionError) else error
-        example = msgspec.json.encode(route.example).decode()
+        example = " or ".join(msgspec.json.encode(each).decode() for each in (route.example, route.batch) if each)
         raise ApiError("bad_request", f"{route}: {cause}; a body looks like {example}") from None

@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import UNSET
 
 from talos.api.frozen import ABSENT, Frozen, Rows
+from talos.api.physical import Pose, vehicle_view
 from talos.core.hierarchy import Parent
 from talos.core.identity import Tags
 from talos.core.transform import Static, Transform, Velocity
@@ -19,7 +20,9 @@ from talos.ecs import value_of
 from talos.ecs.fields import Field
 from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
+from talos.math import Quat, Vec3
 from talos.physics.components import Controller, RigidBody
+from talos.physics.vehicle import Vehicle
 from talos.wire import ComponentView, EntitySnapshot, VelocityView
 from talos.wire.entities import Props
 
@@ -115,6 +118,16 @@ class Describer:
         for index, props in self._props(self._state.components[Objects], np.arange(len(column)), runtime=True):
             column[index] = props.get("bag", {}) | column[index]
         return [components or UNSET for components in column]
+
+    def vehicle(self) -> Column:
+        column, cars, state = self._unset(), np.flatnonzero(self._has(Vehicle)), self._state
+        if len(cars):
+            vehicles, handles = state.components[Vehicle], self._handles[cars]
+            rows, velocities = vehicles.members.rows_of(handles), self._gather(Velocity, "linear")[cars]
+            for index, row, turn, linear in zip(cars, rows, state.pose("rotation", handles), velocities, strict=True):
+                pose = Pose(Quat(*turn.tolist()), Vec3(*linear.tolist()))
+                column[index] = vehicle_view(vehicles, row, pose, state.driving, self._scrub) or UNSET
+        return column
 
     def frame(self) -> Column:
         return [self._state.stamp.frame] * len(self._ids)

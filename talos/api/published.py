@@ -14,6 +14,7 @@ from talos.api.cost import resident_mb
 from talos.api.describe import Describer, authored
 from talos.api.frozen import ABSENT, Frozen, Handles, Rows
 from talos.api.numbers import Scrubber
+from talos.api.physical import contact_records
 from talos.api.roster import Roster
 from talos.api.source import EntityPage, EntitySelector
 from talos.core.hierarchy import WorldTransform
@@ -22,7 +23,8 @@ from talos.core.transform import Transform
 from talos.game.objects import Objects
 from talos.game.overrides import Authored
 from talos.game.scripts import ScriptView
-from talos.wire import ENTITY_FIELDS, EntitySnapshot, PerfSample, StateStamp
+from talos.physics.backend import ContactPoint
+from talos.wire import ENTITY_FIELDS, BoundAction, ContactRecord, EntitySnapshot, PerfSample, StateStamp
 
 Mask = NDArray[np.bool_]
 
@@ -40,6 +42,8 @@ class Published:
     scripts: Mapping[int, Sequence[ScriptView]]
     cost: PerfSample
     scrubber: Scrubber
+    driving: Mapping[str, BoundAction]
+    touching: Sequence[ContactPoint] | None
 
     def __contains__(self, id: str) -> bool:
         return self.roster.find(id) != ABSENT
@@ -55,6 +59,11 @@ class Published:
         parts = (page[start : start + _BATCH] for start in range(0, len(page), _BATCH))
         batches = (Describer(self, part).describe(selector.fields) for part in parts)
         return EntityPage(batches, len(matches), end if end < len(matches) else None)
+
+    def contacts(self) -> Iterable[list[ContactRecord]] | None:
+        if self.touching is None:
+            return None
+        return contact_records(self.touching, self.roster, self.stamp.frame, self.scrubber)
 
     def perf(self) -> PerfSample:
         return msgspec.structs.replace(self.cost, heap_mb=resident_mb(), nonfinite_scrubbed=self.scrubber.count)

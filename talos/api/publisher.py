@@ -4,6 +4,7 @@ from talos.api import cost
 from talos.api.feed import Feed
 from talos.api.frozen import Freezer, Frozen
 from talos.api.numbers import Scrubber
+from talos.api.physical import driving_actions
 from talos.api.published import Published
 from talos.api.roster import Roster
 from talos.core.hierarchy import Parent, WorldTransform
@@ -12,6 +13,7 @@ from talos.core.transform import Static, Transform, Velocity
 from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
 from talos.host.runner import Runner
+from talos.physics.backend import ContactPoint
 from talos.wire import StateStamp
 
 # What describes any entity. Besides these, each component that a scene can name is published once the world has it.
@@ -28,6 +30,8 @@ _ALWAYS: list[type] = [
     Objects,
 ]
 
+_FEW_CONTACTS = 256  # more take over a millisecond to list
+
 
 class Publisher:
     """Lives on the game's thread. It only reads, so a game that is served has the future of one that is not."""
@@ -37,7 +41,8 @@ class Publisher:
         self._game = game = runner.game
         self._freezers = {cls: Freezer(game.world, cls) for cls in _ALWAYS}
         self._mark = game.world.mark()
-        self._scrubber = Scrubber()
+        self.scrubber = Scrubber()
+        self._contacts_wanted = False
         self._details = False
         self._scene = game.meta
         self._changes = 1  # since the last publish
@@ -59,6 +64,13 @@ class Publisher:
             self._details = True
             self.feed.publish(self._capture())
 
+    def add_contacts(self) -> None:
+        """Publish the present state again with its contacts, unless it has them."""
+        self._contacts_wanted = True
+        self.publish_if_changed()
+        if self._last is not None and self._last.touching is None:
+            self.feed.publish(self._capture())
+
     def publish_if_changed(self) -> None:
         if self._changes or self._seen != self._look():
             self._publish_events()
@@ -73,7 +85,7 @@ class Publisher:
 
     def _publish_events(self) -> None:
         if self._game.events.seq != self.feed.last_seq:
-            self.feed.publish_events(self._scrubber.value(self._game.events.since(self.feed.last_seq)))
+            self.feed.publish_events(self.scrubber.value(self._game.events.since(self.feed.last_seq)))
 
     def _capture(self) -> Published:
         game, last = self._game, self._last
@@ -87,9 +99,19 @@ class Publisher:
             roster = Roster(handles, world.serials(handles), identities)
         scripts = {handle: game.scripts.views(handle) for handle in game.scripts.handles()} if self._details else {}
         stamp = self._stamp(roster, components)
-        self._last = Published(stamp, roster, components, scripts, cost.sample(self._runner), self._scrubber)
+        sample, driving = cost.sample(self._runner), driving_actions(game.input.map)
+        self._last = Published(stamp, roster, components, scripts, sample, self.scrubber, driving, self._contacts())
         self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
         return self._last
+
+    def _contacts(self) -> list[ContactPoint] | None:
+        """Return the contacts if anyone wants them. A pile's would slow the game, so each copy must be asked for."""
+        if not self._contacts_wanted:
+            return None
+        queries = self._game.queries
+        points = queries.contacts() if queries else []
+        self._contacts_wanted = len(points) <= _FEW_CONTACTS
+        return points
 
     def _freeze(self) -> dict[type, Frozen]:
         world = self._game.world

@@ -15,6 +15,7 @@ from talos.core.hierarchy import Hierarchy
 from talos.core.hud import Hud, HudField
 from talos.core.identity import Ids
 from talos.core.input import BUILT_IN, Controls, InputMap
+from talos.core.models import Models
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
 from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
@@ -44,12 +45,13 @@ class App:
         self.hierarchy = Hierarchy(self.world)
         self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
         self.input = Controls(self.world, self._first_playable, self.events.post, lambda: self.picture_size)
+        self.models: Models = {}  # the running scene's
         self.hud = Hud()
         self.goals = Goals(self.events, lambda: self.frame)
         self.profiler = Profiler()
         self.plugins: dict[str, Plugin] = {}
         self.contexts: dict[str, Callable[[Any], object]] = {}
-        self.playable: type | None = None  # without a `Spawn`, the first entity with this component is the player
+        self.playable: tuple[type, ...] = ()  # without a `Spawn`, the player is the first entity of the first kind
         self._schedule = Schedule()
         self._undo: list[tuple[object, Callable[[], object]]] = []
         self._on_commit: list[Callable[[], object]] = []
@@ -244,7 +246,7 @@ class App:
     def _first_playable(self) -> int:
         key = self.world.structure, self.playable
         if self._player[0] != key:
-            self._player = key, self._first(self.playable) if self.playable else 0
+            self._player = key, next(filter(None, map(self._first, self.playable)), 0)
         return self._player[1]
 
     def _first(self, cls: type) -> int:

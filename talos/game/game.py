@@ -255,7 +255,7 @@ class Game(Casts):
         self._teleports.load(None)
         self._withdraw(self._level)
         self._close_offscreen()
-        self._level, meta = level, level.scene.meta
+        self._level, meta, self.models = level, level.scene.meta, level.scene.models
         self.picture_size = meta.render.size or self.project.size
         self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
         self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)

@@ -22,13 +22,14 @@ class Subsystem:
     rank: Rank
     always: bool = False
     contexts: tuple[str, ...] = ()  # the handles that it adds to `ctx`, which are None while it is off
+    modules: tuple[str, ...] = ("components",)  # those of its package that declare components
 
     @cached_property
     def components(self) -> tuple[type, ...]:
         """The components whose use calls for this subsystem."""
-        module = import_module(f"talos.{self.name}.components")
-        members = [member for member in vars(module).values() if isinstance(member, type) and is_component(member)]
-        return tuple(member for member in members if member.__module__ == module.__name__)
+        homes = [f"talos.{self.name}.{module}" for module in self.modules]
+        members = (each for home in homes for each in vars(import_module(home)).values() if isinstance(each, type))
+        return tuple(dict.fromkeys(cls for cls in members if is_component(cls) and cls.__module__ in homes))
 
     def make(self, meta: Meta) -> Plugin:
         """Return a new plugin for a scene with these settings."""
@@ -37,7 +38,13 @@ class Subsystem:
 
 
 SUBSYSTEMS = (
-    Subsystem("physics", "PhysicsPlugin", Rank.PHYSICS, contexts=("body", "controller")),
+    Subsystem(
+        "physics",
+        "PhysicsPlugin",
+        Rank.PHYSICS,
+        contexts=("body", "controller", "vehicle"),
+        modules=("components", "vehicle"),
+    ),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
 )

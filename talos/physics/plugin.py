@@ -12,7 +12,8 @@ from talos.math import Vec3
 from talos.physics.backend import RayHit, Sieve, SolverError, find_backend
 from talos.physics.characters import Characters, halt
 from talos.physics.components import Controller, RigidBody
-from talos.physics.driving import Driver
+from talos.physics.driving import Driver, stop
+from talos.physics.forces import Forces, Lever
 from talos.physics.handles import BodyHandle, ControllerHandle
 from talos.physics.landing import Landing
 from talos.physics.mirror import Mirror
@@ -44,7 +45,7 @@ class PhysicsPlugin(Plugin):
     def build(self, game: App) -> None:
         self._app = game
         self._make_backend = partial(find_backend(self._meta.physics), self._meta.gravity, game.dt)
-        self._touches = Touches(game)
+        self._touches, self._forces = Touches(game), Forces(game)
         self._start_afresh()
         flag_differences.prepare()
         scatter.prepare()
@@ -53,12 +54,20 @@ class PhysicsPlugin(Plugin):
         game.add_context("body", self._body_handle)
         game.add_context("controller", self._controller_handle)
         game.add_context("vehicle", self._vehicle_handle)
-        game.on_teleport(lambda handle: self._driver.on_teleport(handle))
+        game.on_teleport(partial(stop, game.world))
 
     def ready(self) -> None:
         if self._sync():
             self._mirror.backend.refresh()
             self._driver.park()
+
+    def is_asleep(self, handle: int) -> bool:
+        """Return whether an entity's body slept through the last step."""
+        return handle in self._mirror.bodies and self._mirror.backend.is_asleep(handle)
+
+    def add_lever(self, lever: Lever) -> None:
+        """Have the next step turn a body as a push at a point would."""
+        self._forces.levers.append(lever)
 
     @property
     def body_count(self) -> int:
@@ -122,7 +131,8 @@ class PhysicsPlugin(Plugin):
                 world.add(handle, Velocity())
 
     def save(self) -> PhysicsState:
-        return PhysicsState(sorted(self._touches.pairs.items()), seal(self._mirror.backend, self._mirror.save()))
+        opaque = seal(self._mirror.backend, self._mirror.save())
+        return PhysicsState(sorted(self._touches.pairs.items()), opaque, self._forces.levers)
 
     def check(self, data: object) -> None:
         unseal(self._mirror.backend, parse(data).opaque)
@@ -132,6 +142,7 @@ class PhysicsPlugin(Plugin):
         mirrored = unseal(self._mirror.backend, state.opaque)
         self._start_afresh()
         self._touches.load(state.touching)
+        self._forces.load(list(state.levers))
         if mirrored:
             self._mirror.load(mirrored)
             return
@@ -142,7 +153,7 @@ class PhysicsPlugin(Plugin):
 
     def _start_afresh(self) -> None:
         """Begin with an empty solver, which the next tick fills from the world's components."""
-        self._mirror = Mirror(self._app, self._make_backend())
+        self._mirror = Mirror(self._app, self._make_backend(), self._meta.physics)
         self._characters = Characters(self._app, self._mirror, self._meta)
         self._driver = Driver(self._app, self._mirror, self._meta.gravity)
         self._queries = Queries(self._app, self._mirror, self._make_backend)
@@ -162,8 +173,10 @@ class PhysicsPlugin(Plugin):
     def _tick(self, app: App, dt: float) -> None:
         mirror, backend = self._mirror, self._mirror.backend
         try:
+            loads = self._forces.gather()
             mirror.drive(dt)
             changed = self._sync()
+            self._forces.apply(loads, mirror)
             if changed and (len(self._characters) or self._driver.entities):
                 backend.refresh()
             if self._driver.entities:
@@ -181,7 +194,7 @@ class PhysicsPlugin(Plugin):
 
     def _body_handle(self, entity: EntityRef) -> BodyHandle | None:
         world = self._app.world
-        return BodyHandle(world, entity.handle) if world.has(entity.handle, RigidBody) else None
+        return BodyHandle(world, entity.handle, self) if world.has(entity.handle, RigidBody) else None
 
     def _vehicle_handle(self, entity: EntityRef) -> Vehicle | None:
         world = self._app.world

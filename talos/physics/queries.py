@@ -1,23 +1,22 @@
-"""Rays and sweeps that see the world as it is now, and leave the solver as it was.
+"""Rays, sweeps and overlaps that see the world as it is now, and leave the solver as it was.
 
 Telling the solver of a change early would alter later steps. So whatever has changed since it was last told is
 hidden from the query, and looked for in a scratch solver that never steps.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, structs
 
 from talos.core.app import App
 from talos.errors import TalosError
 from talos.math import Vec3
-from talos.physics.backend import Backend, Part, PartSpec, Pose, RayHit, Sieve, Sphere
+from talos.physics.backend import UNTURNED, Backend, ContactPoint, Part, Pose, Quad, RayHit, Shape, Sieve, Sphere
 from talos.physics.components import LARGEST, SMALLEST
 from talos.physics.mirror import Mirror
-from talos.physics.recipes import checked_vector, read_recipe
-
-Cast = Callable[[Backend, Sieve], RayHit | None]
+from talos.physics.rays import Line, checked_line
+from talos.physics.recipes import checked_vector
 
 
 class _Pending(Struct):
@@ -26,7 +25,7 @@ class _Pending(Struct):
     structure: int
     mark: int
     entities: frozenset[int] = frozenset()
-    bodies: dict[int, int] = {}  # what each of them rides on
+    bodies: dict[int, tuple[int, str]] = {}  # the body that each of them rides on, and its kind
     scratch: Backend | None = None
 
 
@@ -43,28 +42,67 @@ class Queries:
 
     def raycast(self, origin: Sequence[float], direction: Sequence[float], reach: float, sieve: Sieve) -> RayHit | None:
         """Return the first hit of a ray."""
-        start, way, reach = _checked_line(origin, direction, reach)
-        return self._nearest(lambda backend, sieve: backend.raycast(start, way, reach, sieve), sieve)
+        return self.cast_rays([_line(origin, direction, reach)], sieve)[0]
+
+    def cast_rays(self, lines: Sequence[Line], sieve: Sieve) -> list[RayHit | None]:
+        """Return the first hit of each ray."""
+        found = [[solver.raycast(*line, sifted) for line in lines] for solver, sifted in self._solvers(sieve)]
+        return found[0] if len(found) == 1 else list(map(_nearest, zip(*found, strict=True)))
 
     def sweep_sphere(
         self, origin: Sequence[float], direction: Sequence[float], radius: float, reach: float, sieve: Sieve
     ) -> RayHit | None:
         """Return the first hit of a moving sphere."""
-        start, way, reach = _checked_line(origin, direction, reach)
         if not SMALLEST <= radius <= LARGEST:
             raise TalosError(f"a sweep's radius must be from {SMALLEST:g} to {LARGEST:g} metres, not {radius!r}")
-        ball = Sphere(float(radius))
-        return self._nearest(lambda backend, sieve: backend.sweep(ball, start, way, reach, sieve), sieve)
+        return self.sweep(Sphere(float(radius)), *_line(origin, direction, reach), sieve)
 
-    def _nearest(self, cast: Cast, sieve: Sieve) -> RayHit | None:
-        pending = self._catch_up()
-        hit = cast(self._mirror.backend, structs.replace(sieve, hidden=pending.entities))
-        if pending.scratch is None:
-            return hit
-        # In the scratch solver every part is fixed, so those that ride on a body are sieved here.
-        riders = (e for e, body in pending.bodies.items() if body in sieve.exclude or (body and not sieve.dynamic))
-        fresh = cast(pending.scratch, structs.replace(sieve, hidden=frozenset(riders)))
-        return fresh if fresh and (hit is None or fresh.distance < hit.distance) else hit
+    def sweep(
+        self, shape: Shape, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve, rotation: Quad = UNTURNED
+    ) -> RayHit | None:
+        """Return the first hit of a shape that moves along a unit direction."""
+        turn, solvers = self._in_plane(rotation), self._solvers(sieve)
+        return _nearest(solver.sweep(shape, origin, direction, reach, sifted, 0.0, turn) for solver, sifted in solvers)
+
+    def overlaps(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> list[RayHit]:
+        """Return every part that a shape is in, with the depth as its distance, in the order of handles and roles."""
+        turn, solvers = self._in_plane(rotation), self._solvers(sieve)
+        hits = [hit for solver, sifted in solvers for hit in solver.overlaps(shape, centre, sifted, turn)]
+        return sorted(hits, key=lambda hit: (hit.handle, hit.role))
+
+    def contacts(self, entity: int = 0) -> list[ContactPoint]:
+        """Return the latest step's contact points, but for those of entities that have gone since.
+
+        Given an entity, return only those of its collider and of the colliders on its body, each with its side as `a`.
+        """
+        world, parts = self._app.world, self._mirror.parts
+        points = [each for each in self._mirror.backend.contact_points() if each.a in parts and each.b in parts]
+        if entity:
+            sides = [
+                (each, *(entity in (part.entity, parts[part].body) for part in (each.a, each.b))) for each in points
+            ]
+            points = [each if first else _flipped(each) for each, first, second in sides if first or second]
+        return [each for each in points if each.a.entity in world and each.b.entity in world]
+
+    def _in_plane(self, rotation: Quad) -> Quad:
+        """Return as much of a rotation as the solver takes: in 2D, its turn about Z."""
+        if not self._mirror.backend.planar:
+            return rotation
+        size = math.hypot(rotation[2], rotation[3])
+        return (0.0, 0.0, rotation[2] / size, rotation[3] / size) if size > SMALLEST else UNTURNED
+
+    def _solvers(self, sieve: Sieve) -> list[tuple[Backend, Sieve]]:
+        """Return the solvers that between them hold the world as it is now, and the sieve for each."""
+        pending, solver = self._catch_up(), self._mirror.backend
+        if not pending.entities:
+            return [(solver, sieve)]
+        solvers = [(solver, structs.replace(sieve, hidden=sieve.hidden | pending.entities))]
+        if pending.scratch is not None:
+            # In the scratch solver every part is fixed, so those that ride on a body are sieved here.
+            passes = {"": True, "dynamic": sieve.dynamic, "kinematic": sieve.kinematic, "character": sieve.kinematic}
+            riders = {e for e, (body, kind) in pending.bodies.items() if body in sieve.exclude or not passes[kind]}
+            solvers.append((pending.scratch, structs.replace(sieve, hidden=sieve.hidden | riders)))
+        return solvers
 
     def _catch_up(self) -> _Pending:
         world, survey, pending = self._app.world, self._mirror.survey, self._pending
@@ -74,7 +112,7 @@ class Queries:
         plan = survey.plan()
         pending = _Pending(world.structure, world.mark())
         if plan:
-            recipes = {**plan.rebuilt, **{entity: read_recipe(world, entity) for entity in plan.moved}}
+            recipes = {**plan.rebuilt, **{entity: survey.reader.recipe(entity) for entity in plan.moved}}
             pending.entities = frozenset(recipes)
             for entity, recipe in recipes.items():
                 for role, spec in recipe.parts:
@@ -83,8 +121,9 @@ class Queries:
                     x, y, z = recipe.pose.position
                     pending.scratch = pending.scratch or self._make_backend()
                     pose = Pose((x, y + lift, z), recipe.pose.rotation)
-                    pending.scratch.add_part(Part(entity, role), PartSpec(spec.shape, pose))
-                    pending.bodies[entity] = spec.body
+                    pending.scratch.add_part(Part(entity, role), structs.replace(spec, pose=pose, body=0))
+                    body = recipes[spec.body].body if spec.body in recipes else self._mirror.bodies.get(spec.body)
+                    pending.bodies[entity] = spec.body, body.kind if body else ""
             if pending.scratch:
                 pending.scratch.refresh()
         self._pending = pending
@@ -101,13 +140,15 @@ def vector_argument(name: str, value: Sequence[float]) -> Vec3:
     return vector
 
 
-def _checked_line(origin: Sequence[float], direction: Sequence[float], reach: float) -> tuple[Vec3, Vec3, float]:
-    way = vector_argument("a cast's direction", direction)
-    length = math.hypot(*way)
-    if not length:
-        raise TalosError("a cast's direction has no length; (0, -1, 0) is straight down")
-    if not reach >= 0:
-        raise TalosError(f"a cast's distance must be 0 or more, not {reach!r}")
-    # Rapier measures a ray in units of its direction.
-    unit = Vec3(way.x / length, way.y / length, way.z / length)
-    return vector_argument("a cast's origin", origin), unit, min(float(reach), 4 * LARGEST)
+def _line(origin: Sequence[float], direction: Sequence[float], reach: float) -> Line:
+    start, way = vector_argument("a cast's origin", origin), vector_argument("a cast's direction", direction)
+    return checked_line(start, way, reach)
+
+
+def _nearest(hits: Iterable[RayHit | None]) -> RayHit | None:
+    return min(filter(None, hits), key=lambda hit: hit.distance, default=None)
+
+
+def _flipped(contact: ContactPoint) -> ContactPoint:
+    x, y, z = contact.normal
+    return structs.replace(contact, a=contact.b, b=contact.a, normal=(0.0 - x, 0.0 - y, 0.0 - z))

@@ -1,8 +1,10 @@
-"""Turns the solver's contacts into collision events, trigger events and goals reached."""
+"""Turns the solver's contacts into collision and trigger events, goals reached, and the arrays of `Collisions`."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from talos.core.app import App
+from talos.core.collisions import Collisions
 from talos.physics.backend import Contact, Part, PartSpec, Role
 from talos.physics.components import Goal, Trigger
 
@@ -17,6 +19,8 @@ class Touches:
         # False marks a pair with a part that was taken out: it has ended, unless the next step finds it again.
         self.pairs: dict[Pair, bool] = {}
         self._doubting = True
+        self._rows: list[tuple[Any, ...]] = []  # this step's collisions
+        self._shown = True  # whether `Collisions` may hold those of an earlier step
 
     def doubt(self, parts: Iterable[Part] | None = None) -> None:
         """Note that the solver has forgotten what these parts touched, or what any did."""
@@ -42,10 +46,13 @@ class Touches:
             for pair in sorted(pair for pair, sure in self.pairs.items() if not sure):
                 del self.pairs[pair]
                 self._raise(Contact(*pair, began=False))
+        if self._rows or self._shown:
+            rows, self._rows, self._shown = self._rows, [], bool(self._rows)
+            self._app.world.set_resource(Collisions(*zip(*rows, strict=True)))
 
     def load(self, pairs: Iterable[tuple[Pair, bool]]) -> None:
         """Hold exactly these pairs."""
-        self.pairs, self._doubting = dict(pairs), True
+        self.pairs, self._doubting, self._shown = dict(pairs), True, True
 
     def _matters(self, a: Part, b: Part, parts: Mapping[Part, PartSpec]) -> bool:
         volume, other = (a, b) if b.role is Role.SOLID else (b, a)
@@ -61,7 +68,10 @@ class Touches:
         volume, other = (contact.a, contact.b) if contact.b.role is Role.SOLID else (contact.b, contact.a)
         if volume.role is Role.SOLID:
             a, b = contact.a.entity, contact.b.entity
-            app.events.collision(a, b, contact.point, contact.normal, contact.impulse, contact.began)
+            if a in world and b in world:
+                row = a, b, contact.point, contact.normal, contact.impulse, contact.began
+                app.events.collision(*row)
+                self._rows.append(row)
         elif volume.entity in world:
             cls: type[Trigger | Goal] = Trigger if volume.role is Role.TRIGGER else Goal
             event = world.get(volume.entity, cls).event if world.has(volume.entity, cls) else ""

@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from talos.wire.physics import VehicleView
+
 Vector = tuple[float, float, float]
 Rotation = tuple[float, float, float, float]
 Props = dict[str, Any]
@@ -45,8 +47,9 @@ class EntitySnapshot(Struct, gc=False):
     script: ScriptView | UnsetType = UNSET
     scripts: tuple[ScriptView, ...] | UnsetType = UNSET
     live: dict[str, Props] | UnsetType = UNSET
+    vehicle: VehicleView | UnsetType = UNSET
     frame: int | UnsetType = UNSET
 
 
-# The contract lets a client ask for the last three, which no entity has without the subsystem behind them.
-ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim", "vehicle", "sprite")
+# The contract lets a client ask for the last two, which no entity has without the subsystem behind them.
+ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim", "sprite")

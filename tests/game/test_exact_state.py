@@ -137,7 +137,25 @@ def an_esper_world(game, names=count()):  # noqa: B008
     esper.attach(game)
 
 
+@talos.system
+def dent(spark: Spark, collisions: talos.Collisions) -> None:
+    for impulse in collisions.impulse:
+        spark.life += impulse
+
+
+def a_drifting_car_and_its_collisions(game):
+    def drive(game, dt):
+        game["car"][talos.Vehicle].drive(1, game.frame > 170, game.frame % 80 / 40 - 1, 40 < game.frame < 125)
+
+    body, vehicle = talos.Collider(size=(1, 0.4, 2)), talos.Vehicle("script", drift=talos.Drift(min_speed=1))
+    car = game.spawn(body, vehicle, Spark(), id="car", position=(3, 0.6, 5))
+    game.spawn(talos.Wheel(), parent=car)
+    game.add_system(drive)
+    game.add_system(dent)
+
+
 ROWS = [
+    a_drifting_car_and_its_collisions,
     the_yard,
     held_input,
     behaviours_events_and_overrides,
@@ -207,6 +225,8 @@ def test_watching_a_game_does_not_change_it(start):
         watched.snapshot()
         watched.draw(0.5)
         watched.raycast((-8, 10, 6), (0, -1, 0))
+        watched.overlap(3, (0, 1, 0), triggers=True)
+        watched.contacts()
         for handle in watched.world.handles().tolist():
             watched.describe(handle)
     alone.step(LAST)

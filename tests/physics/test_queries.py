@@ -1,7 +1,8 @@
-"""Rays and sweeps."""
+"""Rays, sweeps, overlaps and contacts, on every backend."""
 
 import math
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -9,13 +10,15 @@ import talos
 from talos import Collider, Controller, RigidBody, Trigger
 
 DOWN = (0, -1, 0)
+QUARTER_TURN = talos.Quat.from_axis_angle((0, 0, 1), math.pi / 2)
+pytestmark = pytest.mark.usefixtures("backend")
 
 
 @pytest.fixture(params=[0, 2], ids=["before the first tick", "later"])
 def stack(request, ground):
     """From the top: a trigger, a hat, the character that wears it, and the floor."""
-    player = ground.spawn(Controller(), id="player")
-    ground.spawn(Collider(), id="hat", parent=player, position=(0, 2.5, 0))
+    player = ground.spawn(Controller(), id="player", tags=["hero"])
+    ground.spawn(Collider(layer=0b10), id="hat", tags=["felt"], parent=player, position=(0, 2.5, 0))
     ground.spawn(Trigger(), id="cloud", position=(0, 6, 0))
     ground.step(request.param)
     return ground
@@ -29,10 +32,20 @@ def test_a_ray_gives_the_point_normal_and_metres_whatever_the_length_of_its_dire
 
 @pytest.mark.parametrize(
     ("options", "first"),
-    [({}, "hat"), ({"triggers": True}, "cloud"), ({"exclude": "hat"}, "player"), ({"exclude": "player"}, "floor")],
+    [
+        ({}, "hat"),
+        ({"triggers": True}, "cloud"),
+        ({"exclude": "hat"}, "player"),
+        ({"exclude": ["player"]}, "floor"),
+        ({"exclude_tags": ["felt", "other"]}, "player"),
+        ({"exclude_tags": "hero"}, "floor"),
+        ({"mask": ~0b10}, "player"),
+    ],
 )
 def test_a_ray_passes_over_triggers_and_what_is_excluded(stack, options, first):
     assert stack.raycast((0, 10, 0), DOWN, **options).entity.id == first
+    assert stack.sweep(0.1, (0, 10, 0), DOWN, **options).entity.id == first
+    assert stack.raycast_batch((0, 10, 0), DOWN, **options).handles.tolist() == [stack[first].handle]
 
 
 def test_a_query_can_look_past_everything_that_moves(stack):
@@ -68,7 +81,9 @@ def test_casting_rays_does_not_change_the_future(ground):
             if tick % 30 == 25:
                 box.despawn()
             if looking:
-                assert ground.raycast((0, 30, 0), DOWN)
+                assert ground.raycast((0, 30, 0), DOWN) and ground.sweep(1, (0, 30, 0), DOWN)
+                assert ground.overlap(2, (0, 1, 0))
+                ground.contacts()
             ground.step()
         return ground.state_hash()
 
@@ -85,3 +100,81 @@ def test_casting_rays_does_not_change_the_future(ground):
 def test_a_senseless_ray_is_refused(ground, direction, distance, word):
     with pytest.raises(talos.TalosError, match=word):
         ground.raycast((0, 5, 0), direction, distance)
+
+
+def test_a_change_of_tags_is_seen_at_once(stack):
+    assert stack.raycast((0, 10, 0), DOWN, exclude_tags="felt").entity.id == "player"
+    stack["hat"].tags = ["straw"]
+    assert stack.raycast((0, 10, 0), DOWN, exclude_tags="felt").entity.id == "hat"
+
+
+def test_a_batch_of_rays_answers_in_arrays(stack):
+    hits = stack.raycast_batch(np.array([[0, 10, 0], [5, 10, 0], [99, 10, 0], [5, 10, 0]]), (0, -3, 0), [50, 50, 50, 9])
+    assert hits.handles.tolist() == [stack["hat"].handle, stack["floor"].handle, 0, 0]
+    assert hits.hit.tolist() == [True, True, False, False]
+    assert hits.distances.tolist() == approx([7, 10, math.inf, math.inf], abs=0.02)
+    assert (hits.points[1].tolist(), hits.normals[1].tolist()) == (approx([5, 0, 0], abs=1e-4), approx([0, 1, 0]))
+    assert stack.raycast_batch(np.empty((0, 3)), DOWN).points.shape == (0, 3)
+
+
+def test_a_swept_box_is_turned_by_its_rotation(stack):
+    plank = Collider(size=(4, 0.2, 1))
+    assert stack.sweep(plank, (9, 10, 0), DOWN).distance == approx(9.9, abs=0.01)
+    assert stack.sweep(plank, (9, 10, 0), DOWN, rotation=QUARTER_TURN).distance == approx(8, abs=0.01)
+    assert stack.sweep(plank, (9, 10, 0), DOWN, max_distance=9) is None
+
+
+def test_an_overlap_lists_each_entity_once_in_entity_order(stack):
+    stack["hat"].add(Trigger())
+    column = Collider(size=(0.5, 14, 0.5))
+    assert [each.entity.id for each in stack.overlap(column, (0, 0, 0))] == ["floor", "player", "hat"]
+    found = stack.overlap(column, (0, 0, 0), triggers=True, exclude="floor")
+    assert [each.entity.id for each in found] == ["player", "hat", "cloud"]
+    assert stack.overlap(column, (9, 4, 0), rotation=QUARTER_TURN) == []
+
+
+def test_an_overlap_says_how_to_get_out(stack):
+    [(entity, _, normal, depth)] = stack.overlap(0.5, (5, 0.3, 0))
+    assert entity.id == "floor" and (*normal, depth) == approx((0, 1, 0, 0.2), abs=0.01)
+
+
+def test_a_resting_box_presses_with_its_weight_asleep_or_awake(ground):
+    box = ground.spawn(Collider(), RigidBody(mass=3), position=(2, 0.5, 0))
+    assert ground.contacts() == []
+    for ticks in (20, 400):
+        ground.step(ticks)
+        for side, way in ((box, -1), (ground["floor"], 1)):
+            contacts = ground.contacts(side)
+            assert sum(each.impulse for each in contacts) == approx(3 * 9.81 / 60, rel=0.1)
+            for each in contacts:
+                assert each.a == side and (*each.normal, each.point.y, each.depth) == approx(
+                    (0, way, 0, 0, 0), abs=0.02
+                )
+    box.despawn()
+    assert ground.contacts() == []
+
+
+def test_a_game_with_no_physics_has_nothing_to_hit(game):
+    assert game.raycast((0, 0, 0), DOWN) is None and game.sweep(1, (0, 0, 0), DOWN) is None
+    assert game.overlap(1, (0, 0, 0)) == game.contacts() == [] and not game.raycast_batch((0, 0, 0), DOWN).hit.any()
+
+
+@pytest.mark.parametrize(
+    ("ask", "word"),
+    [
+        (lambda game: game.raycast_batch([[0, 0, 0], [0, math.nan, 0]], DOWN), "ray 1.*origin"),
+        (lambda game: game.raycast_batch(np.zeros((2, 3)), np.ones((3, 3))), "batch takes"),
+        (lambda game: game.raycast_batch([1, 2], DOWN), "batch takes"),
+        (lambda game: game.raycast((0, 0, 0), DOWN, "far"), "distance"),
+        (lambda game: game.raycast((0, 0, 0), DOWN, exclude="flor"), "did you mean"),
+        (lambda game: game.raycast((0, 0, 0), DOWN, exclude_tags=[1]), "tags"),
+        (lambda game: game.raycast((0, 0, 0), DOWN, mask=1 << 32), "mask"),
+        (lambda game: game.sweep(0, (0, 0, 0), DOWN), "radius"),
+        (lambda game: game.overlap("box", (0, 0, 0)), "Collider"),
+        (lambda game: game.overlap(1, (0, 1e9, 0)), "position"),
+        (lambda game: game.overlap(1, (0, 0, 0), rotation=(0, 0, 0, 0)), "rotation"),
+    ],
+)
+def test_a_senseless_query_is_refused(ground, ask, word):
+    with pytest.raises(talos.TalosError, match=word):
+        ask(ground)

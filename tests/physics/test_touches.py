@@ -6,6 +6,8 @@ from pytest import approx
 import talos
 from talos import Collider, Controller, Goal, RigidBody, Trigger
 
+pytestmark = pytest.mark.usefixtures("backend")
+
 
 def crossings(game):
     return [(each.volume, each.other, each.entering) for each in game.events if each.type == "trigger"]
@@ -30,8 +32,8 @@ def test_a_landing_reports_its_point_normal_and_impulse(ground):
 
 def test_a_character_touches_the_floor_once_however_far_it_walks_and_then_the_wall(ground):
     ground.spawn(Controller(input_basis="world"), id="player")
-    ground.spawn(Collider(), id="wall", position=(0, 2, -12), scale=4)
-    ground.input.axis("move", (0, 1), frames=200)
+    ground.spawn(Collider(), id="wall", position=(12, 2, 0), scale=4)
+    ground.input.axis("move", (1, 0), frames=200)
     ground.step(200)
     assert [({each.a, each.b} - {"player"}, each.entering) for each in collisions(ground)] == [
         ({"floor"}, True),
@@ -54,18 +56,18 @@ def test_whatever_moves_enters_and_leaves_a_trigger(game, visitor):
 
 def test_fixed_colliders_other_triggers_and_its_own_body_do_not_set_a_trigger_off(ground):
     ground.spawn(Trigger(), position=(0, 2, 0), scale=2)
-    box = ground.spawn(Collider(), Trigger("sphere", radius=2), RigidBody(), position=(0, 0.45, 2))
+    box = ground.spawn(Collider(), Trigger("sphere", radius=2), RigidBody(), position=(2, 0.45, 0))
     ground.spawn(Trigger(), parent=box)
     ground.step(30)
     assert crossings(ground) == []
 
 
 def test_a_trigger_that_a_character_carries_finds_a_sleeping_body(ground):
-    ground.spawn(Collider(), RigidBody(), id="box", position=(0, 0.5, -5))
-    player = ground.spawn(Controller(input_basis="world"))
-    ground.spawn(Trigger(), id="hand", parent=player, position=(0, 0.5, -2))
+    ground.spawn(Collider(), RigidBody(), id="box", position=(5, 0.5, 0))
+    player = ground.spawn(Controller(input_basis="world", turn_speed=0))
+    ground.spawn(Trigger(), id="hand", parent=player, position=(2, 0.5, 0))
     ground.step(300)
-    ground.input.axis("move", (0, 1), frames=30)
+    ground.input.axis("move", (1, 0), frames=30)
     ground.step(30)
     assert crossings(ground) == [("hand", "box", True)]
 
@@ -106,3 +108,38 @@ def test_only_the_player_reaches_a_goal(ground):
     player.teleport((0, 0, 0))
     ground.step()
     assert ground.goals["exit"].at_frame == 31 and crossings(ground) == [("exit", "player", True)]
+
+
+@talos.component
+class Bruise:
+    impulse: float = 0.0
+
+
+@talos.system
+def bruise(collisions: talos.Collisions, bruises: talos.Lookup[Bruise]) -> None:
+    for row in range(len(collisions.a)):
+        for handle in (collisions.a[row], collisions.b[row]):
+            if collisions.entering[row] and handle in bruises:
+                bruises[handle].impulse += collisions.impulse[row]
+
+
+@pytest.mark.parametrize("phase", ["update", "late"])
+def test_a_compiled_system_reads_each_collision_once(ground, phase):
+    ground.add_system(bruise, phase)
+    balls = [ground.spawn(Collider("sphere"), RigidBody(), Bruise(), position=(x, x, 0)) for x in (2, 4)]
+    ground.step(120)
+    landings = [each.impulse for each in collisions(ground) if each.entering]
+    assert [ball[Bruise].impulse for ball in balls] == approx(landings) and min(landings) > 4
+
+
+def test_the_arrays_hold_what_the_events_say_and_come_back_with_a_restore(ground):
+    ground.spawn(Collider("sphere"), RigidBody(), position=(3, 2, 0))
+    ground.step(120, until=lambda: collisions(ground))
+    saved, [event] = ground.snapshot(), collisions(ground)
+    for _ in range(2):
+        rows = ground.world.resource(talos.Collisions)
+        assert [ground.entity(side[0]).id for side in (rows.a, rows.b)] == [event.a, event.b]
+        assert (*rows.point[0], *rows.normal[0], *rows.impulse) == approx((*event.point, *event.normal, event.impulse))
+        ground.step()
+        assert len(ground.world.resource(talos.Collisions).a) == 0
+        ground.restore(saved)
