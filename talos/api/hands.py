@@ -1,14 +1,14 @@
 """Places the events of `POST /input` in a game, by the same doors that a player's devices use."""
 
-import math
 from collections.abc import Sequence
 
 from talos.core.input.devices import key_name
-from talos.core.view import View
 from talos.game import Game
-from talos.math import Quat, Vec3
 from talos.physics.components import Controller
+from talos.physics.vehicle import Vehicle
 from talos.wire import ActionInput, AxisInput, InputEvent, InputResponse, KeyInput, MouseInput, SteerInput
+
+_FASTEST = 1000.0  # metres a second; the wire sets no limit
 
 
 def targets(events: Sequence[InputEvent]) -> list[str]:
@@ -33,42 +33,45 @@ def _place(game: Game, event: InputEvent) -> str | None:
             return "mouse"
         game.input.mouse(*event.delta, frames=event.frames)
     elif isinstance(event, SteerInput):
-        stick = _stick(game, event) if _reaches(game, "move", event.entity) else None
-        if stick is None:
+        if not _steer(game, event):
             return "steer"
-        game.input.axis("move", stick, event.frames)
-    elif not _reaches(game, event.name, event.entity):
+    elif not _hold(game, event):
         return event.name
-    else:
-        _hold(game, event)
     return None
 
 
-def _hold(game: Game, event: ActionInput | AxisInput) -> None:
+def _hold(game: Game, event: ActionInput | AxisInput) -> bool:
+    """Queue an action or an axis, and say whether anything could read it."""
+    entity = None if event.entity is None else game[event.entity]
+    if not game.input.knows(event.name) or (entity is not None and not _listens(game, entity.handle)):
+        return False
     if isinstance(event, AxisInput):
-        game.input.axis(event.name, event.value, None if event.sustain else event.frames)
+        game.input.axis(event.name, event.value, None if event.sustain else event.frames, entity=entity)
     elif event.held:
-        game.input.press(event.name, event.frames)
+        game.input.press(event.name, event.frames, entity=entity)
     else:
-        game.input.release(event.name)
+        game.input.release(event.name, entity=entity)
+    return True
 
 
-def _reaches(game: Game, action: str, entity: str | None) -> bool:
-    """A game has one set of actions, the player's; sent for another entity, it would move the wrong one."""
-    return game.input.knows(action) and (entity is None or game.ids.handle_of(entity) == game.player)
+def _steer(game: Game, steer: SteerInput) -> bool:
+    """Queue a steer, and say whether there is a character that it can walk."""
+    handle = game.player if steer.entity is None else game.ids.handle_of(steer.entity)
+    if not handle or not game.world.has(handle, Controller):
+        return False
+    controller = game.world.get(handle, Controller)
+    if controller.input == "script" and not (game.input.knows("move") and _scripted(game, handle)):
+        return False
+    speed = min(controller.speed if steer.speed is None else steer.speed, _FASTEST)
+    push = min(speed / controller.speed, 1.0) if controller.speed else float(speed > 0)
+    game.input.steer(game.entity(handle), steer.dir, speed, push, controller.input_basis == "camera", steer.frames)
+    return True
 
 
-def _stick(game: Game, steer: SteerInput) -> tuple[float, float] | None:
-    """Return where the move stick walks the player along `steer.dir`; None if there is no character to walk."""
-    if not game.player or not game.world.has(game.player, Controller):
-        return None
-    controller = game.world.get(game.player, Controller)
-    length = math.hypot(*steer.dir)
-    if not length or not controller.speed:
-        return 0.0, 0.0
-    push = 1.0 if steer.speed is None else min(steer.speed / controller.speed, 1.0)
-    way = Vec3(steer.dir[0] / length, 0, steer.dir[1] / length) * push
-    if controller.input_basis == "camera":
-        way = Quat.from_yaw(-game.world.resource(View).rotation.yaw()).rotate(way)
-    x, y = (max(-1.0, min(1.0, part)) if math.isfinite(part) else 0.0 for part in (way.x, -way.z))
-    return x, y
+def _listens(game: Game, handle: int) -> bool:
+    driven = game.world.has(handle, Controller) or game.world.has(handle, Vehicle)
+    return driven or bool(game.input.roster.player_of(handle)) or _scripted(game, handle)
+
+
+def _scripted(game: Game, handle: int) -> bool:
+    return any(script.enabled for script in game.scripts.views(handle))

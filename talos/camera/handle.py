@@ -5,18 +5,43 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict, Unpack
 
 from talos.camera.components import Camera
 from talos.camera.lens import Lens
+from talos.camera.rigs import Turning
+from talos.camera.shake import Shake
+from talos.core.plain import plain
 from talos.core.transform import Transform
+from talos.ecs import schema_of
 from talos.errors import TalosError, suggest
 from talos.math import Quat, Vec2, Vec3
 
 if TYPE_CHECKING:
+    from talos.camera.director import Asked
     from talos.camera.plugin import CameraPlugin
+    from talos.camera.rigs import Arm
     from talos.core.app import App
     from talos.core.plugin import EntityRef
+
+
+class Settings(TypedDict, total=False):
+    """The camera component's fields, and `yaw`: a heading in radians, which by default is the entity's."""
+
+    yaw: float
+    pitch: float
+    distance: float
+    height: float
+    chase: float | None
+    spin: float
+    look: Literal["auto", "mouse", "drag", "none"]
+    collide: bool
+    fit: Sequence[float]
+    bounds: Sequence[Sequence[float]] | None
+    fov_y: float
+    ortho_height: float
+    near: float
+    far: float
 
 
 class Ray(NamedTuple):
@@ -25,48 +50,93 @@ class Ray(NamedTuple):
     origin: Vec3
     direction: Vec3
 
+    def meet(self, *, x: float | None = None, y: float | None = None, z: float | None = None) -> Vec3 | None:
+        """Return where it crosses a plane, such as `y=0` for the ground or `z=0` in 2D; None if it never does."""
+        given = [(axis, level) for axis, level in enumerate((x, y, z)) if level is not None]
+        if len(given) != 1:
+            raise TalosError("a ray meets one plane: write meet(y=0) for the ground, or meet(z=0) in 2D")
+        axis, level = given[0]
+        gap, pace = _number("a plane's place", level) - self.origin[axis], self.direction[axis]
+        return self.origin + self.direction * (gap / pace) if abs(pace) > 1e-7 and gap / pace >= 0 else None
+
 
 class CameraHandle:
-    """Steers the view, and converts between the screen and the world."""
+    """Steers the view, and converts between the screen and the world.
+
+    An entity is given as itself, its id or its handle. A wrong call raises TalosError, and changes nothing.
+    """
 
     def __init__(self, app: App, plugin: CameraPlugin) -> None:
         self._app, self._plugin = app, plugin
 
     @property
     def position(self) -> Vec3:
-        """Where the eye is."""
-        return self._plugin.view().position
+        """Where the eye is, but for any shake."""
+        view, (width, height) = self._plugin.view(), self._app.picture_size
+        return view.position if view.low == view.high else Vec3(*Lens(view, width / height).position)
 
     @property
     def rotation(self) -> Quat:
         """The eye looks along its own -Z."""
         return self._plugin.view().rotation
 
-    def follow(
-        self,
-        entity: EntityRef | str | int,
-        *,
-        distance: float | None = None,
-        height: float | None = None,
-        pitch: float | None = None,
-        yaw: float | None = None,
-    ) -> None:
-        """Cut to a third-person view of an entity, given as itself, its id or its handle.
+    @property
+    def kind(self) -> str:
+        """The rig's name; or "scene", when the view is from a camera entity's own transform."""
+        rig, (eye, settings) = self._plugin.rig, self._plugin.brief
+        return rig.kind if rig else "2d" if settings.rig == "2d" else "scene" if eye else "fixed"
 
-        The eye trails `distance` metres behind a point `height` above it. It starts `pitch` degrees downwards, and at
-        the heading `yaw` in radians, which by default is the entity's. Raises TalosError if there is no such entity.
-        """
-        given = {"distance": distance, "height": height, "pitch": pitch, "yaw": yaw}
-        numbers = {
-            name: _number(f"camera.follow's {name}", value) for name, value in given.items() if value is not None
-        }
-        heading = numbers.pop("yaw", None)
-        settings = Camera(**numbers)  # type: ignore[arg-type]
-        self._plugin.follow(self._handle(entity), settings, None if heading is None else math.degrees(heading))
+    @property
+    def arm(self) -> Arm | None:
+        """What the spring arm is doing; None unless the rig is third-person or orbit."""
+        return self._plugin.arm()
+
+    @property
+    def shaking(self) -> bool:
+        """Whether a shake is under way."""
+        return self._plugin.state.shake is not None
+
+    def follow(self, entity: EntityRef | str | int, **settings: Unpack[Settings]) -> None:
+        """Cut to a view that follows an entity: in the third person or, in 2D, from the front."""
+        self._ask("follow", settings, follow=self._id("follow", entity))
+
+    def first_person(self, entity: EntityRef | str | int, **settings: Unpack[Settings]) -> None:
+        """Cut to the view from `height` above an entity's position. The entity is not drawn, but for its shadow."""
+        self._ask("first_person", settings, rig="first-person", follow=self._id("first_person", entity))
+
+    def orbit(self, centre: EntityRef | str | int | Sequence[float], **settings: Unpack[Settings]) -> None:
+        """Cut to a view that circles an entity or a point: a drag turns it, and the wheel zooms."""
+        self._ask_at("orbit", centre, settings, {})
+
+    def fixed(
+        self, position: Sequence[float], look_at: EntityRef | str | int | Sequence[float], **settings: Unpack[Settings]
+    ) -> None:
+        """Cut to an eye that stays at `position`, and watches an entity or a point."""
+        self._ask_at("fixed", look_at, settings, {"eye": tuple(_numbers("camera.fixed's position", position, 3))})
+
+    def fit(self, low: Sequence[float], high: Sequence[float]) -> None:
+        """Cut to a 2D view that shows the whole rectangle between two corners, at any aspect."""
+        corners = [_numbers("a corner for camera.fit", corner, 2) for corner in (low, high)]
+        self._ask("fit", {"bounds": corners}, rig="2d")
+
+    def set(self, **settings: Unpack[Settings]) -> None:
+        """Change the view that is in use, with no cut. `yaw` and `pitch` turn it."""
+        asked, yaw = self._checked("set", settings, self._plugin.brief.settings)
+        pitch = asked.pop("pitch", None)
+        if (yaw, pitch) != (None, None) and not isinstance(self._plugin.rig, Turning):
+            raise TalosError(f'camera.set: a "{self.kind}" view has no yaw or pitch; call camera.follow or orbit first')
+        self._plugin.adjust(asked, yaw, pitch)
 
     def release(self) -> None:
         """Give the view back to the scene's primary camera, or to the default view."""
         self._plugin.release()
+
+    def shake(self, strength: float = 0.5, seconds: float = 0.4) -> None:
+        """Shake the picture, dying away over `seconds`. A strength of 1 is violent, and 0 stops a shake."""
+        strength, seconds = _number("camera.shake's strength", strength), _number("camera.shake's seconds", seconds)
+        if not (0 <= strength <= 10 and 0 < seconds <= 3600):
+            raise TalosError("camera.shake takes a strength from 0 to 10, and more than 0 seconds, up to 3600")
+        self._plugin.shake(Shake(strength, seconds) if strength else None)
 
     def ray(self, x: float, y: float, size: tuple[int, int] | None = None) -> Ray:
         """Return the ray through a pixel, counted from the top left of a picture of `size`, by default the game's."""
@@ -84,21 +154,45 @@ class CameraHandle:
         width, height = _numbers("a picture's size", self._app.picture_size if size is None else size, 2)
         if width <= 0 or height <= 0:
             raise TalosError(f"a picture's size is its width and height in pixels, not {size!r}")
-        return Lens(self._plugin.view(), width / height), width, height
+        view, jolt, *_ = self._plugin.framing()
+        return Lens(view, width / height, jolt), width, height
 
-    def _handle(self, entity: EntityRef | str | int) -> int:
+    def _ask_at(self, rig: str, target: Any, settings: Settings, fields: dict[str, Any]) -> None:
+        if isinstance(target, str) or not hasattr(target, "__len__"):
+            self._ask(rig, settings, fields, rig=rig, follow=self._id(rig, target))
+        else:
+            spot = tuple(_numbers(f"the point for camera.{rig}", target, 3))
+            self._ask(rig, {"height": 0.0, **settings}, {**fields, "spot": spot}, rig=rig)
+
+    def _ask(self, verb: str, settings: Settings, fields: dict[str, Any] | None = None, **chosen: str) -> None:
+        asked, yaw = self._checked(verb, settings, Camera())
+        self._plugin.ask({**asked, **chosen}, yaw, **fields or {})
+
+    def _checked(self, verb: str, settings: Settings, before: Camera) -> tuple[Asked, float | None]:
+        """Return the settings as plain data, and apart from them the yaw in degrees."""
+        for name, value in settings.items():
+            if name not in Settings.__annotations__:
+                raise TalosError(f'camera.{verb} has no setting "{name}"{suggest(name, Settings.__annotations__)}')
+            if name == "yaw" or isinstance(value, float):
+                _number(f"camera.{verb}'s {name}", value)
+        asked: Asked = plain(settings, f"a setting of camera.{verb}")
+        yaw = asked.pop("yaw", None)
+        Camera(**{"near": before.near, "far": before.far, **schema_of(Camera).convert(asked)})
+        return asked, None if yaw is None else math.degrees(math.remainder(yaw, math.tau))
+
+    def _id(self, verb: str, entity: EntityRef | str | int) -> str:
         ids = self._app.ids
         handle = ids.handle_of(entity) if isinstance(entity, str) else getattr(entity, "handle", entity)
         if isinstance(entity, str) and not handle:
-            raise TalosError(f'camera.follow: there is no entity "{entity}"{suggest(entity, ids.named())}')
+            raise TalosError(f'camera.{verb}: there is no entity "{entity}"{suggest(entity, ids.named())}')
         if not isinstance(handle, Integral):
-            raise TalosError(f"camera.follow takes an entity or its id, not {entity!r}")
+            raise TalosError(f"camera.{verb} takes an entity or its id, not {entity!r}")
         self._app.world.get(int(handle), Transform)  # which refuses a dead or unplaced entity
-        return int(handle)
+        return ids.id_of(int(handle))
 
 
 def _number(what: str, value: object) -> float:
-    if not isinstance(value, Real) or not math.isfinite(value):
+    if not isinstance(value, Real) or not abs(float(value)) <= 1e30:
         raise TalosError(f"{what} is a finite number, not {value!r}")
     return float(value)
 

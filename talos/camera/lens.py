@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float64]
 
+_WIDEST = 2.4  # the aspect for which a spring arm leaves room
+
+
+def near_radius(near: float, fov_y: float, aspect: float = _WIDEST) -> float:
+    """Return how far the corners of a perspective view's near plane are from the eye."""
+    return near * math.sqrt(1 + (1 + aspect * aspect) * math.tan(math.radians(fov_y) / 2) ** 2)
+
 
 def axes(rotation: ArrayLike) -> Floats:
     """Return where a quaternion, or each of an array of them, takes +X, +Y and +Z: a row for each."""
@@ -27,19 +34,29 @@ def axes(rotation: ArrayLike) -> Floats:
 
 
 class Lens:
-    """A view, and the shape of the picture taken through it."""
+    """A view, and the shape of the picture taken through it.
 
-    def __init__(self, view: View, aspect: float) -> None:
+    `jolt` shakes the picture: right and up by shares of its height, and anticlockwise by radians.
+    """
+
+    def __init__(self, view: View, aspect: float, jolt: tuple[float, float, float] = (0.0, 0.0, 0.0)) -> None:
         self.position = np.array(view.position, np.float64)
         self.right, self.up, back = axes(view.rotation)
         self.forward = -back
         self.near, self.far = view.near, view.far
-        self.orthographic = view.ortho_height > 0
+        self.orthographic = view.ortho_height > 0 or view.ortho_width > 0
         # How far the picture reaches from its centre: in metres, or in perspective for each metre of depth.
         self.slope = math.tan(math.radians(view.fov_y) / 2)
-        self.half_height = view.ortho_height / 2 if self.orthographic else self.slope
+        self.half_height = max(view.ortho_height, view.ortho_width / aspect) / 2 if self.orthographic else self.slope
         self.half_width = self.half_height * aspect
         self.aspect = aspect
+        self.flat = self.orthographic and bool(self.forward[2] < -0.999)  # it faces the XY plane, as in a 2D game
+        if self.orthographic and view.low != view.high:
+            self._slide_between(np.array(view.low), np.array(view.high))
+        if not self.orthographic and aspect > _WIDEST:  # a nearer plane fits in the same room
+            self.near *= near_radius(1, view.fov_y) / near_radius(1, view.fov_y, aspect)
+        if any(jolt):
+            self._shake(*jolt)
 
     def matrix(self) -> Floats:
         """Return the matrix from world space to OpenGL's clip space."""
@@ -66,3 +83,18 @@ class Lens:
         x, y = np.array([self.right / self.half_width, self.up / self.half_height]) @ offset
         scale = 2.0 if self.orthographic else 2.0 * depth
         return 0.5 + x / scale, 0.5 - y / scale
+
+    def _slide_between(self, low: Floats, high: Floats) -> None:
+        middle = (low + high) / 2
+        play = np.maximum((high - low) / 2 - (self.half_width, self.half_height), 0)
+        self.position[:2] = np.clip(self.position[:2], middle - play, middle + play)
+
+    def _shake(self, right: float, up: float, roll: float) -> None:
+        offset = (self.right * right + self.up * up) * 2 * self.half_height
+        if self.orthographic:
+            self.position += offset
+        else:  # the eye turns and stays put, so that no shake can take it into a wall
+            self.forward = (self.forward + offset) / np.linalg.norm(self.forward + offset)
+        side = np.cross(self.forward, self.up * math.cos(roll) - self.right * math.sin(roll))
+        self.right = side / np.linalg.norm(side)
+        self.up = np.cross(self.right, self.forward)

@@ -1,228 +1,295 @@
-"""Decides where the view is each tick: a rig that code asked for, else the primary camera, else behind the player."""
+"""Places the view each tick: by a rig that code asked for, else by the primary camera, else on the player."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from talos.camera.components import Camera
-from talos.camera.follow import Follow, Point, Sweep
+from talos.camera.director import Asked, Brief, Director, probe_radius
 from talos.camera.handle import CameraHandle
+from talos.camera.rigs import CUT, FLAT_Z, LONGEST_STEP, RIGS, AnyRig, Arm, FirstPerson, Orbit, ThirdPerson, Turning
+from talos.camera.shake import STILL, Jolt, Shake
 from talos.core.hierarchy import Parent, world_pose
+from talos.core.plain import plain
 from talos.core.plugin import Plugin
 from talos.core.transform import Transform
 from talos.core.view import View
 from talos.errors import TalosError
 from talos.math import Quat, Vec2, Vec3
-from talos.physics.components import LARGEST
 
 if TYPE_CHECKING:
     from talos.core.app import App
     from talos.scene.meta import Meta
 
 STICK_DEGREES_A_SECOND = 160.0
-_PROBE_MARGIN = 0.1
-_LONGEST_STEP = 5.0  # metres in a tick, past which a camera entity has been cut to, not moved
+_FLAT_CENTRE = (0.0, 3.0, 0.0)  # of a 2D view with nothing to go by; the ground is most often at y = 0
 
 
 class CameraState(Struct, frozen=True):
-    """The rig in use, if any. Another kind of rig joins the union by its tag."""
+    """All that the camera saves."""
 
-    rig: Follow | None = None
-    asked: bool = False  # code asked for the rig, so it outranks the scene's cameras
+    rig: AnyRig | None = None
+    asked: Asked | None = None  # if code asked for the rig, which then outranks the scene's cameras
+    shake: Shake | None = None
+
+
+class Framing(NamedTuple):
+    """All that a picture takes from the camera. The entity `veiled` is faded out by the share `fade`."""
+
+    view: View
+    jolt: Jolt = STILL
+    veiled: int = 0
+    fade: float = 0.0
 
 
 class CameraPlugin(Plugin):
     name = "camera"
 
     def __init__(self, meta: Meta) -> None:
-        self._state = CameraState()
-        self._defaults = Camera()
-        self._earlier: Follow | View | None  # what the last tick began with, unless it cut away
-        self._forget()
+        self._meta, self._state = meta, CameraState()
+        self._earlier: AnyRig | View | None  # what the last tick began with, unless it cut away
 
     def build(self, game: App) -> None:
         self._app = game
         self._cameras = game.world.query(Camera)
         self._placed = game.world.query(Camera, Transform)
+        self._forget()
         self.handle = CameraHandle(game, self)
         game.add_context("camera", lambda entity: self.handle)
         game.add_system(lambda app, dt: self._update(dt), "late", name="camera")
         game.on_teleport(self._on_teleport)
 
     def ready(self) -> None:
-        state = self._resolved()
-        if state.rig is not None and (target := self._find(state.rig.target)):
-            state = CameraState(self._cut_to(state.rig, target), state.asked)  # walls may have come since `follow`
-        self._state = state
-        self._publish()
+        rig = self.rig
+        self._cut(rig and self._at_rest(rig))  # walls may have come since the rig was asked for
 
     def save(self) -> CameraState:
         return self._state
 
     def check(self, data: Any) -> None:
         try:
-            msgspec.convert(data, CameraState)
-        except msgspec.ValidationError as error:
+            Camera(**msgspec.convert(data, CameraState).asked or {})
+        except (msgspec.ValidationError, TypeError) as error:
             raise TalosError(f"the saved camera cannot be used: {error}") from None
 
     def load(self, data: Any) -> None:
         self._state = msgspec.convert(data, CameraState)
         self._forget()
 
-    def follow(self, target: int, settings: Camera, yaw: float | None) -> None:
-        """Put a third-person rig behind `target`, at once."""
-        self._state, self._earlier = CameraState(self._start(target, settings, yaw), asked=True), None
+    @property
+    def state(self) -> CameraState:
+        return self._state
+
+    @property
+    def brief(self) -> Brief:
+        """The settings in force."""
+        return self._director.brief(self._state.asked)
+
+    @property
+    def rig(self) -> AnyRig | None:
+        """The rig that the world calls for now. Reading it keeps nothing."""
+        rig, brief = self._state.rig, self.brief
+        if self._state.asked is not None:
+            return rig
+        target = self._director.target(brief)
+        lost = not (target or (brief.eye and brief.settings.rig in ("fixed", "2d")))  # it waits for the next player
+        if rig is not None and rig.kind == brief.settings.rig and (lost or rig.target == target):
+            return rig
+        return self._start(RIGS[brief.settings.rig](target)) if target and self._director.find(target) else None
+
+    def ask(self, asked: Asked, yaw: float | None = None, **fields: Any) -> None:
+        """Cut to a rig with these settings. `fields` are the rig's own, and `yaw` is in degrees."""
+        self._state = replace(self._state, asked=asked)
+        rig = RIGS[self.brief.settings.rig](asked.get("follow", ""), **fields)
+        self._cut(self._start(rig, yaw, asked.get("pitch")))
+
+    def adjust(self, settings: Asked, yaw: float | None, pitch: float | None) -> None:
+        """Change the rig in use, with no cut. A scene's camera keeps its settings in its component."""
+        rig, asked, (eye, before) = self.rig, self._state.asked, self.brief
+        if settings and eye:
+            camera = self._app.world.get(eye, Camera)
+            for name, value in settings.items():
+                setattr(camera, name, value)
+        elif settings:
+            default = {"follow": rig.target if rig else "", "rig": before.rig, "bounds": plain(before.bounds, "bounds")}
+            self._state = replace(self._state, asked={**(default if asked is None else asked), **settings})
+        if isinstance(rig, Turning) and (yaw, pitch) != (None, None):
+            rig = rig.facing(rig.yaw if yaw is None else yaw, rig.pitch if pitch is None else pitch)
+        if isinstance(rig, ThirdPerson):
+            rig = rig.cleared(self._director.shot(rig, self.brief), rig.reach)
+        self._state = replace(self._state, rig=rig)
         self._publish()
 
     def release(self) -> None:
-        """Drop the rig that `follow` set up."""
-        self._state, self._earlier = CameraState(), None
-        self.ready()
+        """Drop the rig that code asked for."""
+        if self._state.asked is not None:
+            self._state = CameraState(shake=self._state.shake)
+            self.ready()
+
+    def shake(self, shake: Shake | None) -> None:
+        """Shake the picture, unless it is shaking harder already. With None, stop."""
+        now = self._state.shake
+        if shake is None or now is None or shake.left >= now.left:
+            self._state = replace(self._state, shake=shake)
+
+    def face(self, handle: int, yaw: float) -> None:
+        """Turn the rig to a heading in radians, if it films that entity and can turn."""
+        rig = self.rig
+        if isinstance(rig, Turning) and handle == self._director.find(rig.target):
+            self._cut(self._at_rest(rig.facing(math.degrees(yaw), rig.pitch)))
+
+    def heading(self, handle: int) -> float | None:
+        """Return the heading in radians of the rig that films that entity; None if `face` would do nothing."""
+        rig = self.rig
+        return math.radians(rig.yaw) if isinstance(rig, Turning) and handle == self._director.find(rig.target) else None
+
+    def arm(self) -> Arm | None:
+        """Return what the spring arm is doing, if the view is on one."""
+        return self._arm(self.rig)
 
     def view(self) -> View:
         """Return the view as the world stands, which between ticks may be ahead of the `View` resource."""
-        return self._view(self._resolved().rig)
+        return self._view(self.rig)
 
-    def drawn_view(self, alpha: float) -> View:
-        """Return the view `alpha` of the way between the last two ticks, turned by mouse movement still queued."""
-        rig, earlier = self._resolved().rig, self._earlier
-        if rig is not None:
-            if isinstance(earlier, Follow):
-                rig = rig.blended(earlier, alpha).turned(*self._stick_turn * (alpha - 1.0))
-            return self._view(rig.turned(*self._app.input.pending_delta("look")))
-        view = self._view(None)
-        if isinstance(earlier, View) and earlier.position.distance(view.position) < _LONGEST_STEP:
+    def framing(self) -> Framing:
+        """Return what a picture of the world as it stands needs."""
+        rig = self.rig
+        return self._framing(rig, self._view(rig), 1.0)
+
+    def drawn(self, alpha: float) -> Framing:
+        """Return the framing `alpha` of the way between the last two ticks, turned by mouse movement still queued."""
+        rig, earlier = self.rig, self._earlier
+        if rig is not None and type(earlier) is type(rig) and earlier.target == rig.target:
+            rig = rig.blended(earlier, alpha)
+        if isinstance(rig, Turning) and self._mouse_turns():
+            rig = rig.turned(*self._app.input.pending_delta("look", self._player(rig)))
+        if isinstance(rig, ThirdPerson):  # no tick has swept the arm where it now is
+            rig = rig.cleared(self._director.shot(rig, self.brief), rig.reach)
+        view = self._view(rig)
+        if rig is None and isinstance(earlier, View) and earlier.position.distance(view.position) < LONGEST_STEP:
             view.position = earlier.position.lerp(view.position, alpha)
             view.rotation = earlier.rotation.slerp(view.rotation, alpha)
-        return view
+        return self._framing(rig, view, alpha)
 
     def _forget(self) -> None:
         """Drop all that is derived or only for drawing."""
+        self._director = Director(self._app, self._meta)
         self._earlier = None
         self._published: tuple[int, View] | None = None
-        self._stick_turn = Vec2(0, 0)
-        self._primary: tuple[object, int, Camera] = (None, 0, self._defaults)
-        self._target = ("", 0)
         self._quiet: tuple[int, int] | None = None
-        self._cut = False
+        self._jumped = False
 
     def _update(self, dt: float) -> None:
-        world = self._app.world
+        world, before = self._app.world, self._state
+        if before.shake is not None:
+            self._state = replace(before, shake=before.shake.aged(dt))
         if self._quiet is not None and self._still_quiet(*self._quiet):
             self._earlier = None
             return
-        before, state = self._state, self._resolved()
-        eye = self._camera()[0]
-        if state.rig is None:
-            self._earlier = self._published[1] if self._published and self._published[0] == eye else None
+        rig, brief = self.rig, self.brief
+        if rig is None:
+            self._earlier = self._published[1] if self._published and self._published[0] == brief.eye else None
         else:
-            self._earlier = state.rig
-            state = CameraState(self._advance(state.rig, dt), state.asked)
-        if self._cut or (before.rig is None) != (state.rig is None):
+            rig = self._advance(rig, brief, dt)
+        if self._jumped or type(before.rig) is not type(rig):
             self._earlier = None
-        self._state, self._cut = state, False
+        self._state, self._jumped = replace(self._state, rig=rig), False
         self._publish()
-        if state.rig is None and not (eye and (world.has(eye, Parent) or self._camera()[1].follow)):
+        if rig is None and not (brief.eye and (world.has(brief.eye, Parent) or brief.settings.follow)):
             self._quiet = world.structure, world.mark()
 
     def _still_quiet(self, structure: int, mark: int) -> bool:
         written = self._cameras.written_since(mark) or self._placed.written_since(mark)
         return not written and structure == self._app.world.structure
 
-    def _advance(self, rig: Follow, dt: float) -> Follow:
-        actions = self._app.input.actions
-        self._stick_turn = actions.axis("look") * (STICK_DEGREES_A_SECOND * dt)
-        rig = rig.turned(*self._stick_turn + actions.delta("look"))
-        if not (target := self._find(rig.target)):
-            return rig  # it stays where it was, and takes up any entity that is given that id
-        return rig.chased(world_pose(self._app.world, target)[0], dt).cleared(self._sweeper(target), dt)
+    def _advance(self, rig: AnyRig, brief: Brief, dt: float) -> AnyRig:
+        shot, earlier = self._director.shot(rig, brief), rig
+        if isinstance(rig, Turning):
+            actions = self._app.input.player(self._player(rig))
+            if actions.readings and brief.settings.look != "none":
+                rig = earlier = rig.turned(*actions.delta("look")) if self._mouse_turns() else rig
+                rig = rig.turned(*actions.axis("look") * (STICK_DEGREES_A_SECOND * dt))
+            if isinstance(rig, Orbit) and actions.wheel and brief.settings.look != "none":
+                rig = rig.zoomed(actions.wheel)
+            rig = rig.swung(shot, dt)
+        jumped = math.dist(earlier.spot, shot.position) > max(LONGEST_STEP, *brief.settings.fit)
+        self._earlier = None if jumped else earlier
+        return rig.advanced(shot, dt)
 
-    def _cut_to(self, rig: Follow, target: int) -> Follow:
-        """Return the rig at rest behind its target and clear of walls, since it may be drawn before any tick."""
-        return rig.chased(world_pose(self._app.world, target)[0], math.inf).cleared(self._sweeper(target), math.inf)
+    def _player(self, rig: AnyRig) -> int:
+        """Return who turns the rig: the player of the entity that it films, or else the first."""
+        return self._app.input.roster.player_of(self._director.find(rig.target)) or 1
 
-    def _sweeper(self, target: int) -> Sweep:
-        physics: Any = self._app.plugins.get("physics")  # by name, so that a scene with no physics imports none
-        settings = self._camera()[1]
-        # Out to the near plane's corners in a picture twice as wide as it is high.
-        radius = settings.near * math.sqrt(1 + 5 * math.tan(math.radians(settings.fov_y) / 2) ** 2) + _PROBE_MARGIN
+    def _mouse_turns(self) -> bool:
+        look = self.brief.settings.look
+        return look == "mouse" or (look == "drag" and self._app.input.dragging)
 
-        def sweep(origin: Point, direction: Point, farthest: float) -> float:
-            if physics is None or max(radius, farthest, *map(abs, origin)) > LARGEST:
-                return farthest  # physics refuses to look that far out, and has nothing there
-            hit = physics.sweep_sphere(origin, direction, radius, farthest, exclude=(target,), fixed_only=True)
-            return float(hit.distance) if hit else farthest
+    def _start(self, rig: AnyRig, yaw: float | None = None, pitch: float | None = None) -> AnyRig:
+        if isinstance(rig, Turning):
+            if yaw is None:
+                x, _, z = self._director.shot(rig, self.brief).facing
+                yaw = math.degrees(math.atan2(-x, -z)) + 0.0
+            if pitch is None:
+                pitch = 0.0 if isinstance(rig, FirstPerson) else self.brief.settings.pitch
+            rig = rig.facing(yaw, float(pitch))
+        return self._at_rest(rig)
 
-        return sweep
+    def _at_rest(self, rig: AnyRig) -> AnyRig:
+        """Return the rig on its target and clear of walls, since it may be drawn before any tick."""
+        return rig.advanced(self._director.shot(rig, self.brief), CUT)
+
+    def _cut(self, rig: AnyRig | None) -> None:
+        self._state, self._earlier = replace(self._state, rig=rig), None
+        self._publish()
 
     def _on_teleport(self, handle: int) -> None:
         rig = self._state.rig
-        if rig is not None and handle == self._find(rig.target):
-            self._state = CameraState(self._cut_to(rig, handle), self._state.asked)
-            self._earlier = None
-        elif handle == self._camera()[0]:
-            self._earlier, self._cut = None, True
+        if rig is not None and handle == self._director.find(rig.target):
+            self._cut(self._at_rest(rig))
+        elif handle == self.brief.eye:
+            self._earlier, self._jumped = None, True
 
-    def _resolved(self) -> CameraState:
-        """Return the state that the world calls for now, without keeping it."""
-        state = self._state
-        if state.asked:
-            return state
-        eye, settings = self._camera()
-        wanted = settings.follow if eye else self._app.ids.id_of(self._app.player) if self._app.player else ""
-        rig = state.rig
-        if rig is not None and (rig.target == wanted or not (eye or wanted)):
-            if (rig.distance, rig.height) == (settings.distance, settings.height):
-                return state
-            return CameraState(msgspec.structs.replace(rig, distance=settings.distance, height=settings.height))
-        target = self._find(wanted) if wanted else 0
-        return CameraState(self._start(target, settings, None) if target else None)
+    def _arm(self, rig: AnyRig | None) -> Arm | None:
+        settings = self.brief.settings
+        return rig.report(settings, probe_radius(settings)) if isinstance(rig, ThirdPerson) else None
 
-    def _start(self, target: int, settings: Camera, yaw: float | None) -> Follow:
-        position, rotation, _ = world_pose(self._app.world, target)
-        anchor = (position.x, position.y + settings.height, position.z)
-        heading = math.degrees(rotation.yaw()) if yaw is None else yaw
-        distance, height, pitch = float(settings.distance), float(settings.height), float(settings.pitch)
-        rig = Follow(self._app.ids.id_of(target), distance, height, float(heading), pitch, anchor, anchor)
-        return self._cut_to(rig, target)
+    def _framing(self, rig: AnyRig | None, view: View, alpha: float) -> Framing:
+        shake, arm = self._state.shake, self._arm(rig)
+        jolt = shake.jolt(self._app.time + (alpha - 1) * self._app.dt) if shake else STILL
+        if rig is not None and arm is not None and arm.fade:
+            return Framing(view, jolt, self._director.find(rig.target), arm.fade)
+        return Framing(view, jolt, view.inside, 1.0)
 
-    def _find(self, id: str) -> int:
-        """Return the placed entity with that id, or 0. Finding a numbered id is a search, so the answer is kept."""
-        world = self._app.world
-        if self._target[0] != id or self._target[1] not in world:
-            self._target = id, self._app.ids.handle_of(id)
-        handle = self._target[1]
-        return handle if handle and world.has(handle, Transform) else 0
-
-    def _camera(self) -> tuple[int, Camera]:
-        """Return the first primary camera in entity order and its settings; else 0 and the defaults."""
-        world, key = self._app.world, self._primary[0]
-        if not isinstance(key, tuple) or key[0] != self._cameras.version or self._cameras.written_since(key[1]):
-            primary = [h for (c,) in self._cameras.tables(readonly=True) for h in c.handles[c.primary].tolist()]
-            eye = min(primary, key=world.serial, default=0)
-            settings = world.copy(eye, Camera) if eye else self._defaults
-            self._primary = (self._cameras.version, world.mark()), eye, settings
-        return self._primary[1:]
-
-    def _view(self, rig: Follow | None) -> View:
-        world = self._app.world
-        eye, settings = self._camera()
-        view = View(fov_y=settings.fov_y, near=settings.near, far=settings.far, ortho_height=settings.ortho_height)
+    def _view(self, rig: AnyRig | None) -> View:
+        world, (eye, settings) = self._app.world, self.brief
+        view = View(fov_y=settings.fov_y, near=settings.near, far=settings.far)
+        view.ortho_width, view.ortho_height = settings.fit.x, max(settings.fit.y, settings.ortho_height)
         if rig is not None:
-            view.position, view.rotation = rig.pose()
-            look = self._app.input.bindings.get("look")
-            view.capture_cursor = look is not None and look.mouse == "delta"
+            rig.place(view, settings)
+        elif settings.rig == "2d":
+            x, y, _ = self._director.stand(eye) if eye else _FLAT_CENTRE
+            view.position, view.rotation = Vec3(x, y, FLAT_Z), Quat()
         elif eye:
             placed = world.has(eye, Transform)
             view.position, view.rotation = world_pose(world, eye)[:2] if placed else (Vec3(0, 0, 0), Quat())
+        if settings.rig == "2d":
+            view.far = max(view.far, 2 * FLAT_Z)
+            if settings.bounds:
+                view.low, view.high = (Vec2(*corner) for corner in settings.bounds)
+                if not (eye or rig):
+                    view.ortho_width, view.ortho_height = view.high - view.low
+        view.capture_cursor = settings.look == "mouse" and bool(rig or eye)
+        if isinstance(rig, FirstPerson):
+            view.inside = self._director.find(rig.target)
         return view
 
     def _publish(self) -> None:
         view = self._view(self._state.rig)
         if self._published is None or view != self._published[1]:
             self._app.world.set_resource(view)
-        self._published, self._quiet = (self._camera()[0], view), None
+        self._published, self._quiet = (self.brief.eye, view), None

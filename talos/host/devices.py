@@ -1,4 +1,4 @@
-"""Carries a window's keyboard, mouse and gamepad into the game's input."""
+"""Carries a window's keyboard, mouse and gamepads into the game's input."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 import glfw
 
 from talos.core.input import KEYS, PAD_AXES, PAD_BUTTONS, Controls
+from talos.core.input.devices import MOST_PLAYERS
 
 # Keys whose glfw name is not their name here, with the underscores left out.
 _GLFW_NAMES = {
@@ -26,6 +27,44 @@ _GLFW_CODES = {name[4:].replace("_", ""): code for name, code in vars(glfw).item
 KEY_NAMES = {_GLFW_CODES[_GLFW_NAMES.get(name, name.upper().replace("NUMPAD", "KP"))]: name for name in KEYS}
 _BUTTONS = {glfw.MOUSE_BUTTON_LEFT: "left", glfw.MOUSE_BUTTON_RIGHT: "right", glfw.MOUSE_BUTTON_MIDDLE: "middle"}
 _FARTHEST = 2000.0  # pixels that input takes in one movement
+_MOST_NOTCHES = 1000.0
+
+
+class Gamepads:
+    """Numbers the pads as they come. One that is pulled out leaves its number to the next, and the rest keep theirs."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._numbers: dict[int, int] = {}  # by glfw's joystick
+        self._levels: dict[int, dict[str, float]] = {}  # as last reported, by number
+
+    def poll(self, focused: bool) -> None:
+        """Pass on what has changed. A window without the focus hears pads come and go, and no more."""
+        for joystick in range(glfw.JOYSTICK_1, glfw.JOYSTICK_LAST + 1):
+            state = glfw.get_gamepad_state(joystick) if glfw.joystick_is_gamepad(joystick) else None
+            if state is None:
+                if pad := self._numbers.pop(joystick, 0):
+                    self._levels.pop(pad, None)
+                    self._controls.plug(pad, False)
+                continue
+            if joystick not in self._numbers and len(self._numbers) < MOST_PLAYERS:
+                self._numbers[joystick] = min({*range(1, MOST_PLAYERS + 1)} - {*self._numbers.values()})
+                self._controls.plug(self._numbers[joystick])
+            if pad := self._numbers.get(joystick, 0):
+                self._move(pad, pad_levels(state.buttons, state.axes) if focused else {})
+
+    def announce(self) -> None:
+        """Tell a game that has been restored, or has changed scene, which pads there are now."""
+        here, known = set(self._numbers.values()), set(self._controls.gamepads)
+        for pad in sorted(here ^ known):
+            self._controls.plug(pad, pad in here)
+        self._levels = {}
+
+    def _move(self, pad: int, levels: dict[str, float]) -> None:
+        before, self._levels[pad] = self._levels.get(pad, {}), levels
+        for control in (*PAD_BUTTONS, *PAD_AXES):
+            if levels.get(control, 0.0) != before.get(control, 0.0):
+                self._controls.gamepad(control, levels.get(control, 0.0), pad)
 
 
 class Devices:
@@ -37,16 +76,21 @@ class Devices:
         self._freed = False  # the player took the cursor back, and has not clicked since
         self._cursor: tuple[float, float] | None = None
         self._moved = (0.0, 0.0)
-        self._pad: dict[str, float] = {}
+        self._pointer: tuple[Any, Any] = (None, None)  # its pixel and the window's size, as last reported
+        self._pads, self._loads = Gamepads(controls), controls.loads
         glfw.set_key_callback(window, self._on_key)
         glfw.set_mouse_button_callback(window, self._on_button)
         glfw.set_cursor_pos_callback(window, self._on_cursor)
+        glfw.set_scroll_callback(window, self._on_scroll)
         glfw.set_cursor_enter_callback(window, self._on_enter)
         glfw.set_window_focus_callback(window, self._on_focus)
 
     def poll(self, wants_cursor: bool) -> None:
         """Pass on what has happened since the last call. `wants_cursor` says that the mouse steers the camera."""
         self._wanted = wants_cursor
+        if self._loads != self._controls.loads:
+            self._loads, self._pointer = self._controls.loads, (None, None)
+            self._pads.announce()
         glfw.poll_events()
         focused = bool(glfw.get_window_attrib(self._window, glfw.FOCUSED))
         self._capture(wants_cursor and focused and not self._freed)
@@ -54,22 +98,23 @@ class Devices:
             dx, dy = (max(-_FARTHEST, min(pixels, _FARTHEST)) for pixels in self._moved)
             self._controls.mouse(dx, dy)
             self._moved = (0.0, 0.0)
-        if focused:
-            self._poll_gamepad()
+        self._point()
+        self._pads.poll(focused)
 
-    def _poll_gamepad(self) -> None:
-        joysticks = range(glfw.JOYSTICK_1, glfw.JOYSTICK_LAST + 1)
-        state = next((glfw.get_gamepad_state(j) for j in joysticks if glfw.joystick_is_gamepad(j)), None)
-        levels = {} if state is None else pad_levels(state.buttons, state.axes)
-        for control in (*PAD_BUTTONS, *PAD_AXES):
-            if levels.get(control, 0.0) != self._pad.get(control, 0.0):
-                self._controls.gamepad(control, levels.get(control, 0.0))
-        self._pad = levels
+    def _point(self) -> None:
+        size = tuple(glfw.get_window_size(self._window))
+        free = self._cursor is not None and not self._captured and all(size)
+        pointer = (self._cursor, size) if free else (None, None)
+        if pointer != self._pointer:
+            self._pointer = pointer
+            self._controls.point(*pointer)
 
     def _capture(self, captured: bool) -> None:
         if captured != self._captured:
             self._captured = captured
             glfw.set_input_mode(self._window, glfw.CURSOR, glfw.CURSOR_DISABLED if captured else glfw.CURSOR_NORMAL)
+            if glfw.raw_mouse_motion_supported():  # aiming wants none of the desktop's acceleration
+                glfw.set_input_mode(self._window, glfw.RAW_MOUSE_MOTION, captured)
             self._cursor = glfw.get_cursor_pos(self._window)  # it jumps as its mode changes
 
     def _on_key(self, window: object, key: int, scancode: int, action: int, modifiers: int) -> None:
@@ -82,7 +127,14 @@ class Devices:
         if action == glfw.PRESS and self._wanted and self._freed:
             self._freed = False  # the click that takes the cursor is not also a shot
         elif button in _BUTTONS:
+            if not self._captured:  # a finger on a touch screen lands without having moved there
+                self._cursor = self._cursor or glfw.get_cursor_pos(self._window)
+            self._point()
             self._controls.mouse_button(_BUTTONS[button], action == glfw.PRESS)
+
+    def _on_scroll(self, window: object, across: float, along: float) -> None:
+        if along:
+            self._controls.wheel(max(-_MOST_NOTCHES, min(along, _MOST_NOTCHES)))
 
     def _on_cursor(self, window: object, x: float, y: float) -> None:
         # A freed cursor is on its way to another window, and must not swing the camera.
@@ -96,7 +148,6 @@ class Devices:
     def _on_focus(self, window: object, focused: int) -> None:
         if not focused:
             self._controls.release_all()
-            self._pad = {}
             self._freed = True
 
 

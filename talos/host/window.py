@@ -109,7 +109,7 @@ def _loop(glfw: Any, window: Any, runner: Runner) -> None:
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
-            devices.poll(game.world.resource(View).capture_cursor)
+            devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks)
             alpha = runner.pump()
             size = tuple(glfw.get_framebuffer_size(window))
             if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):

@@ -41,16 +41,17 @@ PRESETS = {
         "#070c22", "#22325c", "#0d1430", "#2b385c", 0.35, (0.4, -0.6, 0.69), "#a9c0ff", 0.2, "#3c4a78", "#232840"
     ),
 }  # fmt: skip
+_FROM_THE_FRONT = (0.35, -0.5, -0.8)
 
 
-def daylight(environment: Environment) -> dict[str, ArrayLike]:
-    """Return the uniforms of shaders/atmosphere.glsl."""
+def daylight(environment: Environment, flat: bool = False) -> dict[str, ArrayLike]:
+    """Return the uniforms of shaders/atmosphere.glsl. A `flat` view is lit from the front, so that colours show."""
     sky, sun, fog = environment.sky, environment.sun, environment.fog
     preset = PRESETS[sky.preset]
     if sky.color is not None:
         preset = replace(preset, cloud_cover=0.0)
     sin, cos = math.sin(sky.rotation), math.cos(sky.rotation)
-    x, y, z = preset.sun_direction
+    x, y, z = _FROM_THE_FRONT if flat else preset.sun_direction
     travel = np.array(sun.direction or (x * cos + z * sin, y, z * cos - x * sin))
     travel /= np.abs(travel).max()
     strength = preset.sun_intensity if sun.intensity is None else sun.intensity

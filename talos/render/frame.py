@@ -24,6 +24,7 @@ class Batch:
     rows: NDArray[np.float32]
     casters: int
     changed: range
+    veiled: bool = False  # these are faded by the frame's `fade`, but their shadows are not
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Frame:
     batches: Sequence[Batch]
     lamps: NDArray[np.float32]  # (n, 3, 4): lamp_place, lamp_light and lamp_cone of shaders/lighting.glsl
     hud: Sequence[HudLine]
+    fade: float = 0.0
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Gathers the world's meshes into one array of instances, mesh by mesh, repacking only the tables that changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -14,6 +14,7 @@ from talos.render.components import MaterialOverride, Mesh
 from talos.render.frame import INSTANCE_FLOATS, Batch
 from talos.render.palette import MESH_SYMBOLS, MESHES, Palette
 from talos.render.poses import History, moved_since, placed, written_since
+from talos.render.veil import Veil
 
 _GROUPS = 2 * len(MESHES)
 _CAPSULE = MESHES.index("capsule")
@@ -37,6 +38,7 @@ class _Packed:
     materials: int  # how many the palette had, since it renumbers them as it grows
     starts: NDArray[np.int64] = field(default_factory=lambda: np.full(_GROUPS, -1))
     blended: bool = False
+    places: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))  # of each row; -1 if hidden
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class _Table:
 class Instances:
     def __init__(self, world: World, history: History | None = None) -> None:
         self._world, self._history = world, history
-        self._palette = Palette()
+        self._palette, self._veil = Palette(), Veil()
         self._rows = np.zeros((0, INSTANCE_FLOATS), np.float32)
         self._packed: dict[object, _Packed] = {}
         self._starts = np.full(_GROUPS + 1, -1)
@@ -58,8 +60,12 @@ class Instances:
         packing.classify.prepare()
         packing.pack.prepare()
 
-    def gather(self, alpha: float = 1.0) -> list[Batch]:
-        """Return a batch for each mesh in use, `alpha` of the way through the last tick, good until the next call."""
+    def gather(self, alpha: float = 1.0, veiled: Sequence[int] = ()) -> list[Batch]:
+        """Return a batch for each mesh in use, `alpha` of the way through the last tick, good until the next call.
+
+        The entities in `veiled` come in batches of their own.
+        """
+        self._veil.put_back()
         tables = list(self._tables())
         for table in tables:  # one table's new material renumbers those of the tables before it
             self._classify(table)
@@ -77,13 +83,15 @@ class Instances:
         high = np.where(dirty, offsets + counts, 0).reshape(-1, len(MESHES), 2).max(axis=(0, 2), initial=0)
         self._packed = {table_of(table.mesh): table.packed for table in tables}
         self._starts, self._mark = starts, self._world.mark()
-        batches = []
+        batches, firsts = [], []
         for index, name in enumerate(MESHES):
             first, uncast, end = starts[2 * index : 2 * index + 3].tolist()
             if end > first:
                 changed = range(end - first) if shifted[index] else range(low[index] - first, high[index] - first)
                 batches.append(Batch(name, self._rows[first:end], uncast - first, changed))
-        return batches
+                firsts.append(first)
+        places = [table.packed.places[np.isin(table.mesh.handles, veiled)] for table in tables if veiled]
+        return self._veil.take(batches, firsts, np.concatenate([np.zeros(0, np.intp), *places]))
 
     def _tables(self) -> Iterator[_Table]:
         for present in product((False, True), repeat=len(_OPTIONAL)):
@@ -117,7 +125,7 @@ class Instances:
             return False
         packed.starts, packed.blended = starts, blending
         rows, places = self._rows, np.empty(len(packed.kinds), np.int32)
-        surfaces = self._palette.surfaces
+        surfaces, packed.places = self._palette.surfaces, places
         packing.pack(
             packed.kinds, pose.position, pose.rotation, pose.scale, mesh.tint, surfaces, starts.copy(), rows, places
         )

@@ -22,7 +22,7 @@ def gather_lamps(world: World, lens: Lens) -> NDArray[np.float32]:
     lamps = lamps[np.isfinite(lamps).all(axis=(1, 2))]  # one NaN would blacken the whole picture
     if len(lamps) > MOST_LAMPS:
         reach = np.maximum(lamps[:, 1, 3], 1e-12) ** -0.5
-        gap = np.linalg.norm(lamps[:, 0, :3] - lens.position, axis=1) - reach
+        gap = np.linalg.norm(lamps[:, 0, :3] - lens.position * (1, 1, not lens.flat), axis=1) - reach
         lamps = lamps[gap.argsort(kind="stable")[:MOST_LAMPS]]
     return lamps
 

@@ -14,7 +14,7 @@ from talos.render import programs
 from talos.render.canvas import Canvas
 from talos.render.context import is_software
 from talos.render.daylight import cloud_pattern, daylight
-from talos.render.frame import MOST_LAMPS, Frame, Stats
+from talos.render.frame import MOST_LAMPS, Batch, Frame, Stats
 from talos.render.hud import HudPainter
 from talos.render.meshes import MeshBuffers
 from talos.render.shadows import ShadowMap
@@ -53,33 +53,25 @@ class Painter:
         self._sky = programs.ScreenPass(gl, "sky")
         clouds = cloud_pattern()
         self._clouds = gl.texture(clouds.shape, 1, clouds)
-        taps = quality.shadow_taps * settings.shadows
-        self._surfaces = {
-            finish: programs.build(
-                gl, "surface", PANELS=finish == "panels", FACETS=finish == "facets", SHADOW_TAPS=taps, LAMPS=MOST_LAMPS
-            )
-            # In this order: floors and walls hide the most, and what they hide is then never shaded.
-            for finish in ("panels", "smooth", "facets")
-        }
-        self._meshes: dict[str, MeshBuffers] = {}
+        # In this order: floors and walls hide the most, and what they hide is then never shaded.
+        self._surfaces = {(finish, False): self._surface(finish, False) for finish in ("panels", "smooth", "facets")}
+        self._meshes: dict[tuple[str, bool], MeshBuffers] = {}
 
     def draw(self, frame: Frame, target: moderngl.Framebuffer, size: tuple[int, int], detail: float = 1.0) -> Stats:
         """Draw into `target`. With `detail` under 1 the world is drawn smaller and stretched; the HUD stays sharp."""
         gl = self._gl
         width, height = (max(1, round(side * detail)) for side in size)
-        stats = Stats(instances=sum(len(batch.rows) for batch in frame.batches))
+        stats = Stats(instances=sum(len(batch.rows) for batch in frame.batches if not batch.veiled))
         for batch in frame.batches:
-            if batch.mesh not in self._meshes:
-                self._meshes[batch.mesh] = MeshBuffers(gl, batch.mesh)
-            self._meshes[batch.mesh].upload(batch)
-        uniforms = daylight(frame.environment) | {"exposure": float(self._settings.exposure)}
+            self._buffers(batch).upload(batch)
+        uniforms = daylight(frame.environment, frame.lens.flat) | {"exposure": float(self._settings.exposure)}
         gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
         gl.depth_func = "<="
         if self._shadows is not None:
             side = min(256 * math.ceil(max(height, 128) * self._quality.shadow_side / 256), _LARGEST_SHADOW_MAP)
             uniforms |= self._shadows.begin(frame.lens, uniforms["to_sun"], side)
             for batch in frame.batches:
-                self._meshes[batch.mesh].draw(self._shadows.program, batch.casters, self._quality.triangles // 2, stats)
+                self._buffers(batch).draw(self._shadows.program, batch.casters, self._quality.triangles // 2, stats)
             self._shadows.end()
         self._canvas.begin((width, height))
         self._draw_surfaces(frame, uniforms, stats)
@@ -89,6 +81,17 @@ class Painter:
         self._hud.draw(frame.hud, target, size, stats)
         return stats
 
+    def _buffers(self, batch: Batch) -> MeshBuffers:
+        if (batch.mesh, batch.veiled) not in self._meshes:
+            self._meshes[batch.mesh, batch.veiled] = MeshBuffers(self._gl, batch.mesh)
+        return self._meshes[batch.mesh, batch.veiled]
+
+    def _surface(self, finish: str, veiled: bool) -> moderngl.Program:
+        # Fading has programs of its own, since a shader that may discard loses the early depth test.
+        kind = {"PANELS": finish == "panels", "FACETS": finish == "facets", "VEILED": veiled}
+        taps = self._quality.shadow_taps * self._settings.shadows
+        return programs.build(self._gl, "surface", SHADOW_TAPS=taps, LAMPS=MOST_LAMPS, **kind)
+
     def _draw_surfaces(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
         lens = frame.lens
         lamps = np.zeros((MOST_LAMPS, 3, 4), np.float32)
@@ -97,22 +100,29 @@ class Painter:
             **shared,
             "clip": lens.matrix(),
             "eye": (*-lens.forward, 0) if lens.orthographic else (*lens.position, 1),
+            "fade": frame.fade,
             "lamp_count": len(frame.lamps),
             "lamp_place": lamps[:, 0],
             "lamp_light": lamps[:, 1],
             "lamp_cone": lamps[:, 2],
         }
-        meshes = [(self._meshes[batch.mesh], len(batch.rows)) for batch in frame.batches]
-        for finish, program in self._surfaces.items():
-            if chosen := [(mesh, count) for mesh, count in meshes if mesh.finish == finish]:
-                programs.assign(program, uniforms)
-            for mesh, count in chosen:
-                mesh.draw(program, count, self._quality.triangles, stats)
+        groups: dict[tuple[str, bool], list[Batch]] = {key: [] for key in self._surfaces}
+        for batch in frame.batches:
+            if not (batch.veiled and frame.fade >= 1):
+                groups.setdefault((self._buffers(batch).finish, batch.veiled), []).append(batch)
+        for key, batches in groups.items():
+            if key not in self._surfaces:
+                self._surfaces[key] = self._surface(*key)
+            if batches:
+                programs.assign(self._surfaces[key], uniforms)
+            for batch in batches:
+                self._buffers(batch).draw(self._surfaces[key], len(batch.rows), self._quality.triangles, stats)
 
     def _draw_sky(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
         lens = frame.lens
         view = {
-            "view_forward": lens.forward,
+            # A 2D game has the horizon at the foot of the picture, not across the middle.
+            "view_forward": lens.forward + lens.up * lens.slope * 1.05 * lens.flat,
             "view_right": lens.right * lens.slope * lens.aspect,
             "view_up": lens.up * lens.slope,
         }

@@ -6,7 +6,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from talos.camera.lens import Lens
-from talos.camera.plugin import CameraPlugin
+from talos.camera.plugin import CameraPlugin, Framing
+from talos.core.hierarchy import generations
 from talos.core.view import View
 from talos.render.frame import Frame, Stats
 from talos.render.instances import Instances
@@ -37,9 +38,11 @@ class Renderer:
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], detail: float = 1.0) -> None:
         """Draw the moment of the last `app.draw(alpha)` into `target`, and report the cost to the profiler."""
         app, started = self._app, perf_counter()
-        lens = Lens(self._view(), size[0] / size[1])
-        batches = self._instances.gather(app.alpha)
-        frame = Frame(lens, self.meta.environment, batches, gather_lamps(app.world, lens), app.hud.lines())
+        view, jolt, veiled, fade = self._framing()
+        lens = Lens(view, size[0] / size[1], jolt)
+        family = [handle for level in generations(app.world, veiled) for handle in level] if veiled else []
+        batches = self._instances.gather(app.alpha, family)
+        frame = Frame(lens, self.meta.environment, batches, gather_lamps(app.world, lens), app.hud.lines(), fade)
         self.stats = stats = self._painter.draw(frame, target, size, detail)
         app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
@@ -48,8 +51,8 @@ class Renderer:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
         self.stats.ms = self._app.profiler.spans["render"] = (perf_counter() - started) * 1000
 
-    def _view(self) -> View:
+    def _framing(self) -> Framing:
         camera = self._app.plugin(CameraPlugin)
         if camera is None:
-            return self._app.world.resource(View)
-        return camera.drawn_view(self._app.alpha) if self._real_time else camera.view()
+            return Framing(self._app.world.resource(View))
+        return camera.drawn(self._app.alpha) if self._real_time else camera.framing()

@@ -30,8 +30,11 @@ class ShadowMap:
             self._depth.release()
             self._allocate(side)
         radius = 0.55 * min(self._distance, lens.far)
+        centre = lens.position + lens.forward * radius * 0.75
+        if lens.flat:  # all that it sees is near z = 0, however far back the eye is
+            radius, centre = 1.2 * float(np.hypot(lens.half_width, lens.half_height)), lens.position * (1, 1, 0)
         texel = 2 * radius / side
-        matrix = _sun_matrix(lens.position + lens.forward * radius * 0.75, np.asarray(to_sun), radius, texel)
+        matrix = _sun_matrix(centre, np.asarray(to_sun), radius, texel)
         self._target.use()
         self._target.clear(depth=1.0)
         self._gl.enable_direct(_DEPTH_CLAMP)  # what lies between the sun and the ball still casts into it

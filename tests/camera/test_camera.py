@@ -149,7 +149,7 @@ def test_the_mouse_shows_before_the_next_tick_without_changing_the_game(game, he
     game.step()
     game.input.mouse(100, 0)
     before = game.state_hash()
-    assert yaw(game.plugin(CameraPlugin).drawn_view(0.5).rotation) == approx(-10, abs=1e-3)
+    assert yaw(game.plugin(CameraPlugin).drawn(0.5).view.rotation) == approx(-10, abs=1e-3)
     assert (yaw(game.camera.rotation), game.state_hash()) == (0, before)
 
 
@@ -157,7 +157,7 @@ def test_a_moving_camera_is_drawn_between_its_ticks(game):
     eye = game.spawn(Camera())
     game.add_system(lambda game, dt: setattr(eye, "position", (game.frame, 0, 0)))
     game.step(3)
-    assert game.plugin(CameraPlugin).drawn_view(0.25).position.x == approx(2.25)
+    assert game.plugin(CameraPlugin).drawn(0.25).view.position.x == approx(2.25)
 
 
 @pytest.mark.parametrize("ortho_height", [0, 10])

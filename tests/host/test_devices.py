@@ -20,8 +20,9 @@ def test_every_key_that_a_scene_can_bind_is_a_key_of_the_window():
 def pad(monkeypatch):
     """Stands in for glfw, with one gamepad plugged in."""
     pad = SimpleNamespace(buttons=[0] * 15, axes=list(RESTING), plugged=True)
-    for name in ("key", "mouse_button", "cursor_pos", "cursor_enter", "window_focus"):
+    for name in ("key", "mouse_button", "cursor_pos", "scroll", "cursor_enter", "window_focus"):
         monkeypatch.setattr(glfw, f"set_{name}_callback", lambda window, callback: None)
+    monkeypatch.setattr(glfw, "get_window_size", lambda window: (640, 360))
     monkeypatch.setattr(glfw, "poll_events", lambda: None)
     monkeypatch.setattr(glfw, "get_window_attrib", lambda window, attribute: 1)
     monkeypatch.setattr(glfw, "joystick_is_gamepad", lambda joystick: pad.plugged and joystick == glfw.JOYSTICK_3)
@@ -44,3 +45,31 @@ def test_a_gamepad_plays_until_it_is_unplugged(pad):
         assert read() == (0, approx(1), approx(1), True)
         pad.plugged = False
         assert read() == (0, 0, 0, False)
+
+
+def test_pads_keep_their_players_as_others_come_and_go(game, monkeypatch):
+    def leaning(x):
+        return SimpleNamespace(buttons=[0] * 15, axes=[x, *RESTING[1:]])
+
+    plugged = {4: leaning(1), 9: leaning(-1)}
+    monkeypatch.setattr(glfw, "joystick_is_gamepad", plugged.__contains__)
+    monkeypatch.setattr(glfw, "get_gamepad_state", plugged.get)
+    pads = devices.Gamepads(game.input)
+    game.input.assign(["pad1"], ["pad2"])
+
+    def read(focused=True):
+        pads.poll(focused)
+        game.step()
+        return [game.input.player(number).axis("move").x for number in (1, 2)], game.input.gamepads
+
+    game.step()
+    without = game.snapshot()
+    assert read() == ([1, -1], (1, 2))
+    del plugged[4]
+    assert read() == ([0, -1], (2,))
+    plugged[12] = leaning(-1)
+    assert read() == ([-1, -1], (1, 2))
+    assert read(focused=False) == ([0, 0], (1, 2))
+    game.restore(without)
+    pads.announce()
+    assert read() == ([-1, -1], (1, 2))

@@ -40,13 +40,14 @@ class Pointer(NamedTuple):
 
 @resource(name="talos.input")
 class Input:
-    """The players' actions, as a system's parameter. An action that the map lacks is at rest."""
+    """The players' actions, as a system's parameter. A name that no map has is refused, as a likely misspelling."""
 
     actions: Array[int]  # the symbol of each action that is not at rest
     players: Array[int]
     flags: Array[int]
     values: Array[Vec2]
     deltas: Array[Vec2]
+    known: Array[int]
     wheel: float = 0.0
 
     def held(self, action: str, player: int = 1) -> bool:
@@ -79,7 +80,10 @@ class Input:
         for row in range(len(self.actions)):
             if self.actions[row] == symbol and self.players[row] == player:
                 return row
-        return -1
+        for row in range(len(self.known)):
+            if self.known[row] == symbol:
+                return -1
+        raise TalosError("it reads an action that the input map lacks; check the spelling against meta.input")
 
 
 class Actions:
@@ -118,7 +122,7 @@ class Actions:
         return self.readings.get(action, AT_REST)
 
 
-def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float) -> Input:
+def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float, known: Sequence[int]) -> Input:
     """Return each player's readings as the resource that compiled systems take."""
     rows = [(name, player, row) for player, readings in enumerate(players, 1) for name, row in readings.items()]
     columns: list[Any] = [
@@ -127,6 +131,7 @@ def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float) -> Input
         [_HELD * row.held | _PRESSED * row.pressed | _RELEASED * row.released for _, _, row in rows],
         [row.value for _, _, row in rows],
         [row.delta for _, _, row in rows],
+        known,
         wheel,
     ]
     return Input(*columns)

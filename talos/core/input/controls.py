@@ -37,7 +37,7 @@ from talos.core.input.state import Channel, InputState, Resolution, degrees
 from talos.core.plain import plain
 from talos.core.plugin import EntityRef
 from talos.core.view import View
-from talos.ecs import World
+from talos.ecs import World, symbol_of
 from talos.errors import TalosError, suggest
 from talos.math import Vec2, Vec3
 
@@ -59,6 +59,7 @@ class Controls:
         self._addressed: dict[int, Actions] = {}
         self._published: tuple[list[dict[str, Reading]], float] | None
         self.actions = self._players[0]
+        self.loads = 0  # rises when the state is replaced, so that a window can say again what is plugged in
         self.use(BUILT_IN)
 
     def use(self, map: InputMap) -> None:
@@ -67,6 +68,7 @@ class Controls:
         self._names = {name for context in map.contexts.values() for name in context}
         self._known.clear()
         self._known.update(self._names, BUILT_IN.contexts[BUILT_IN.active])  # the engine reads these in any scene
+        self._symbols = [symbol_of(name) for name in sorted(self._known)]
         state = InputState((map.active,), map.players)
         state.seat(len(map.players))
         self.load(state)
@@ -94,6 +96,12 @@ class Controls:
     def gamepads(self) -> tuple[int, ...]:
         """The numbers of the gamepads that are plugged in."""
         return tuple(self._state.pads)
+
+    @property
+    def mouse_looks(self) -> bool:
+        """Whether the live context has the mouse turn `look`."""
+        look = self.bindings.get("look")
+        return look is not None and look.mouse == "delta"
 
     @property
     def dragging(self) -> bool:
@@ -230,7 +238,7 @@ class Controls:
         self._state.contexts = tuple(name for name in state.contexts if name in self.map.contexts) or (self.map.active,)
         for actions in self._players:
             _show(actions, Channel())
-        self._published = None
+        self._published, self.loads = None, self.loads + 1
         self._publish()
 
     def _publish(self) -> None:
@@ -243,7 +251,7 @@ class Controls:
         published = [channel.readings for channel in state.players], state.wheel
         if published != self._published:
             self._published = published
-            self._world.set_resource(for_kernels(*published))
+            self._world.set_resource(for_kernels(*published, self._symbols))
 
     def _view_yaw(self) -> float:
         return self._world.resource(View).rotation.yaw()

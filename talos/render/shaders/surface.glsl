@@ -1,4 +1,5 @@
 // Lit meshes. PANELS: flat rectangular faces, with soft edges and a checker. FACETS: a normal for each triangle.
+// VEILED: the share `fade` of the pixels is dropped.
 
 #ifdef VERTEX
 #define VARYING out
@@ -49,6 +50,7 @@ void main() {
 #include "atmosphere.glsl"
 #include "lighting.glsl"
 uniform vec4 eye;  // a point; or, with w = 0, the way back to an orthographic camera
+uniform float fade;
 out vec4 pixel;
 
 #if PANELS
@@ -60,6 +62,9 @@ float checker(vec2 metres, vec2 width) {
 #endif
 
 void main() {
+#if VEILED
+    if (fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403))) < fade) discard;
+#endif
     vec3 albedo = paint.rgb;
 #if PANELS
     vec2 half_size = vec2(across.w, along.w), width = fwidth(on_face) + 1e-4;
