@@ -31,7 +31,8 @@ from talos.physics.munk.pieces import Piece, angle_of, cut
 from talos.physics.munk.reading import Reader, state_of
 
 _SLOP = 0.004  # metres of overlap that are left alone; pymunk's default, 0.1, is meant for pixels
-_MENDED = 0.2  # the share of an overlap beyond that which is undone in a sixtieth of a second
+_MENDED = 0.15  # the share of an overlap beyond that which is undone in a sixtieth of a second
+_ITERATIONS = 20  # with pymunk's 10, a pile 25 boxes deep quivers for ever and never sleeps
 _IDLE_SPEED, _IDLE_SECONDS = 0.05, 0.5
 
 
@@ -48,7 +49,7 @@ class _Saved(msgspec.Struct, array_like=True):
 def new_space(gravity: Triple) -> pymunk.Space:
     """Return an empty space that is set up for metres."""
     space = pymunk.Space()
-    space.gravity = gravity[:2]
+    space.gravity, space.iterations = gravity[:2], _ITERATIONS
     space.collision_slop, space.collision_bias = _SLOP, (1 - _MENDED) ** 60
     space.idle_speed_threshold, space.sleep_time_threshold = _IDLE_SPEED, _IDLE_SECONDS
     return space
