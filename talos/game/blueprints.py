@@ -17,7 +17,6 @@ from talos.game.behavior import Behavior
 from talos.game.catalog import Catalog, field_types
 from talos.game.entity import Entity
 from talos.math import Quat, Vec2, Vec3
-from talos.physics.recipes import check_authored
 from talos.scene.documents import ComponentDoc, PrefabDoc, ScriptProps
 from talos.scene.reading import Problems, convert
 from talos.scene.scene import MAX_ENTITIES, Scene, depth_of
@@ -133,7 +132,6 @@ class Blueprints:
         if len(made) < len(doc.components) or len(children) < len(inherited) + len(own_children):
             return None
         components = tuple(part for part in made if isinstance(part, ComponentUse))
-        check_authored((use.value for use in components), transform)
         scripts = tuple(part for part in made if isinstance(part, ScriptUse))
         authored = msgspec.json.encode(doc.components).decode()
         return Blueprint(doc, transform, components, scripts, authored, tuple(children), size, depth)

@@ -1,7 +1,7 @@
 """`Entity`: one thing in a game, as game code holds it."""
 
 from math import isfinite
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
 from talos.core.hierarchy import children_of, generations, parent_of, set_parent, world_pose
 from talos.core.identity import make_tags
@@ -12,11 +12,13 @@ from talos.game.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.game.behavior import Behavior
 from talos.game.overrides import override
 from talos.math import Quat, Vec3
+from talos.physics.components import RigidBody
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from talos.game.game import Game
+    from talos.physics.handles import BodyHandle
 
 C = TypeVar("C")
 
@@ -114,6 +116,13 @@ class Entity:
             self[Velocity].linear = linear
         else:
             self.add(Velocity(linear))
+
+    @property
+    def body(self) -> "BodyHandle":
+        """Its rigid body, as `ctx.body` gives it: `apply_force`, `apply_impulse` and more."""
+        self[RigidBody]
+        self._game.subsystems.require([RigidBody])
+        return cast("BodyHandle", self._game.contexts["body"](self))
 
     @property
     def parent(self) -> "Entity | None":

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from talos.camera.components import Camera
-from talos.ecs import World
+from talos.core.hierarchy import Parent
+from talos.ecs import World, schema_of
 from talos.game.blueprints import Blueprint, Blueprints
-from talos.physics.recipes import PHYSICAL, read_recipe
+from talos.physics.components import Collider, Joint
+from talos.physics.joints import check_joint, read_link
+from talos.physics.recipes import PHYSICAL, Reader, checked_vector
 from talos.scene.reading import Problems
 
 
@@ -20,18 +23,59 @@ def check_cameras(blueprints: Blueprints, problems: Problems) -> None:
 
 
 def check_bodies(blueprints: Blueprints, problems: Problems) -> None:
-    """Note what physics would refuse, by trying each entity alone in a world of its own."""
-    if blueprints.classes.isdisjoint(PHYSICAL):
+    """Note what the scene's physics would refuse, by trying its entities in a world of their own."""
+    scene = blueprints.scene
+    with problems.at(f"{scene.path}: meta"):
+        checked_vector("gravity", scene.meta.gravity)
+    if not blueprints.classes:
         return
-    world, tried = World(), set()
+    reader, tried, related = Reader(World(), scene.meta.physics, scene.models), set(), False
     for place, blueprint in _everything(blueprints):
         # Nearness to the origin is all that matters of a position, so a level of like blocks is tried once.
         case = blueprint.authored, blueprint.transform.scale, max(map(abs, blueprint.transform.position)) // 1000
-        parts = [use.value for use in blueprint.components if isinstance(use.value, PHYSICAL)]
-        if parts and case not in tried:
+        if case not in tried:
+            tried.add(case)
             with problems.at(place):
-                read_recipe(world, world.spawn(blueprint.transform, *parts))
-                tried.add(case)
+                for part in (use.value for use in blueprint.components):
+                    reader.require(schema_of(type(part)).name)
+                    if isinstance(part, Joint):
+                        check_joint(reader, part)
+                    related = related or _depends_on_others(part)
+                reader.recipe(_spawn(reader.world, blueprint))
+    if related and not any(problems):  # an entity that was left out for a mistake would look like a missing end
+        _check_together(blueprints, reader, problems)
+
+
+def _depends_on_others(part: object) -> bool:
+    return isinstance(part, Joint) or (isinstance(part, Collider) and part.shape in ("trimesh", "heightfield"))
+
+
+def _spawn(world: World, blueprint: Blueprint) -> int:
+    parts = (use.value for use in blueprint.components if isinstance(use.value, (*PHYSICAL, Joint)))
+    return world.spawn(blueprint.transform, *parts)
+
+
+def _check_together(blueprints: Blueprints, reader: Reader, problems: Problems) -> None:
+    """Try joints and surfaces again, now among their parents and the entities that they name."""
+    scene, world = blueprints.scene, reader.world
+    handles = {id: _spawn(world, blueprint) for id, blueprint in blueprints.entities.items()}
+    for id, handle in handles.items():
+        if (parent := scene.entities[id].parent) is not None:
+            world.add(handle, Parent(handles[parent]))
+    waiting = [(scene.place(id), blueprint, handles[id], True) for id, blueprint in blueprints.entities.items()]
+    waiting += [
+        (scene.prefab_places[name], each, _spawn(world, each), False) for name, each in blueprints.prefabs.items()
+    ]
+    for place, blueprint, handle, placed in waiting:  # grows as it goes
+        for number, child in enumerate(blueprint.children, 1):
+            world.add(below := _spawn(world, child), Parent(handle))
+            waiting.append((f"{place}, child {number}", child, below, placed))
+        for use in (use for use in blueprint.components if _depends_on_others(use.value)):
+            with problems.at(place):
+                reader.recipe(handle)
+                if placed and isinstance(use.value, Joint):  # a prefab's may find its body once it has a parent
+                    world.get(handle, Joint).to = handles[use.links["to"]] if use.links else 0
+                    read_link(reader, handle)
 
 
 def _everything(blueprints: Blueprints) -> Iterator[tuple[str, Blueprint]]:

@@ -7,26 +7,41 @@ from msgspec import Meta
 from talos.ecs import Handle, Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Vec2, Vec3
-from talos.physics.backend import EVERY_LAYER
+from talos.physics.backend import EVERY_LAYER, JointKind
 
 # The solver works in float32, and accepts far worse than this without complaint.
 SMALLEST = 1e-4
 LARGEST = 1e6
+STRONGEST = 1e12  # of a force, a torque or an impulse
+MODELLED = ("convex", "trimesh", "heightfield")  # the shapes that are made from an asset
+_USUAL = -LARGEST  # a height that was left out
 
-ShapeName = Literal["box", "sphere", "capsule"]
+ShapeName = Literal["box", "sphere", "capsule", "cylinder", "convex", "trimesh", "heightfield"]
 Length = Annotated[float, Meta(ge=SMALLEST, le=LARGEST)]
 Amount = Annotated[float, Meta(ge=0, le=LARGEST)]
 Size = Annotated[Vec3, Meta(description="A box's full extents, before the entity's scale.")]
-Radius = Annotated[Length, Meta(description="Of a sphere or a capsule, before the entity's scale.")]
-Height = Annotated[Length, Meta(description="Of a capsule, from tip to tip, before the entity's scale.")]
-Layer = Annotated[int, Meta(ge=0, le=EVERY_LAYER, description="A bit for each of the 32 layers that it is on.")]
+Radius = Annotated[Length, Meta(description="Of a sphere, capsule or cylinder, before the entity's scale.")]
+Height = Annotated[float, Meta(description="From end to end. Left out, a cylinder's is size's Y and a capsule's 2.")]
+Asset = Annotated[str, Shared, Meta(description="The model asset of a convex, a trimesh or a heightfield.")]
+Strength = Annotated[float, Meta(ge=0, le=STRONGEST)]
+Layer = Annotated[int, Meta(ge=1, le=EVERY_LAYER, description="A bit for each of the 32 layers that it is on.")]
 Mask = Annotated[int, Meta(ge=0, le=EVERY_LAYER, description="A bit for each layer that it meets.")]
 EventName = Annotated[str, Shared, Meta(description="An event to raise when something enters.")]
 
 
-def _check_size(size: Vec3) -> None:
-    if not all(SMALLEST <= side <= LARGEST for side in size):
-        raise TalosError(f"size is {list(size)}; each side must be from {SMALLEST:g} to {LARGEST:g} metres")
+def _check_volume(volume: "Collider | Trigger | Goal") -> None:
+    if volume.height == _USUAL:
+        volume.height = volume.size.y if volume.shape == "cylinder" else 2.0
+    if not all(SMALLEST <= side <= LARGEST for side in volume.size):
+        raise TalosError(f"size is {list(volume.size)}; each side must be from {SMALLEST:g} to {LARGEST:g} metres")
+    if not SMALLEST <= volume.height <= LARGEST:
+        raise TalosError(f"height is {volume.height:g}; it must be from {SMALLEST:g} to {LARGEST:g} metres")
+    if volume.shape in MODELLED and not volume.asset:
+        raise TalosError(f'a {volume.shape} is made from a model; set "asset" to one of the scene\'s assets')
+    if volume.asset and volume.shape not in MODELLED:
+        raise TalosError(
+            f'a {volume.shape} takes no "asset"; remove it, or set "shape" to one of {", ".join(MODELLED)}'
+        )
 
 
 @component
@@ -36,15 +51,16 @@ class Collider:
     shape: ShapeName = "box"
     size: Size = Vec3(1, 1, 1)
     radius: Radius = 0.5
-    height: Height = 2.0
+    height: Height = _USUAL
     friction: Annotated[Amount, Meta(description="Two surfaces rub with the mean of their frictions.")] = 0.5
     restitution: Annotated[float, Meta(ge=0, le=1, description="0 is a thud, 1 a perfect bounce; averaged.")] = 0.0
     layer: Layer = 1
     mask: Mask = EVERY_LAYER
     one_way: Annotated[bool, Meta(description="Stops only what comes from its own +Y side.")] = False
+    asset: Asset = ""
 
     def __post_init__(self) -> None:
-        _check_size(self.size)
+        _check_volume(self)
 
 
 @component(name="rigidbody")
@@ -58,6 +74,41 @@ class RigidBody:
     ccd: Annotated[bool, Meta(description="Keeps a fast body from passing through other moving bodies.")] = False
     linear_damping: Annotated[Amount, Meta(description="Slows it down, as air or water would.")] = 0.0
     angular_damping: Annotated[Amount, Meta(description="Slows its spin; without some, a ball rolls for ever.")] = 0.0
+    can_sleep: Annotated[bool, Meta(description="Whether it stops being simulated once it has come to rest.")] = True
+    lock_rotation: Annotated[bool, Meta(description="Keeps a dynamic body from turning.")] = False
+    force: Annotated[Vec3, Runtime, Meta(description="Add to it to push the body for one step.")] = Vec3(0, 0, 0)
+    torque: Annotated[Vec3, Runtime, Meta(description="Add to it to turn the body for one step.")] = Vec3(0, 0, 0)
+    impulse: Annotated[Vec3, Runtime, Meta(description="Add to it to strike the body.")] = Vec3(0, 0, 0)
+    angular_impulse: Annotated[Vec3, Runtime, Meta(description="Add to it to spin the body.")] = Vec3(0, 0, 0)
+
+
+@component
+class Joint:
+    """Joins its entity's body, or its nearest ancestor's, to another or to the world, as they stand at first."""
+
+    kind: JointKind = "fixed"
+    to: Annotated[Handle, Meta(description="A body, or a collider. Left out, the world.")] = 0
+    anchor: Annotated[Vec3, Meta(description="Where it holds, local to this entity.")] = Vec3(0, 0, 0)
+    axis: Annotated[Vec3, Meta(description="Of a hinge or a slider, local to this entity.")] = Vec3(0, 0, 1)
+    limits: Annotated[Vec2, Meta(description="Least and most degrees, or metres; [0, 0] is none.")] = Vec2(0, 0)
+    motor_speed: Annotated[float, Meta(ge=-LARGEST, le=LARGEST, description="Degrees, or metres, a second.")] = 0.0
+    motor_force: Annotated[Strength, Meta(description="The motor's most torque, or force; 0 is no motor.")] = 0.0
+    to_anchor: Annotated[Vec3, Meta(description="The far end of a distance, rope or spring, on `to`.")] = Vec3(0, 0, 0)
+    length: Annotated[Amount, Meta(description="Of a distance, rope or spring; 0 is as it is placed.")] = 0.0
+    stiffness: Annotated[Strength, Meta(description="Of a spring, in newtons a metre.")] = 100.0
+    damping: Annotated[Strength, Meta(description="Of a spring, in newton-seconds a metre.")] = 1.0
+    collide: Annotated[bool, Meta(description="Whether the two bodies' colliders meet.")] = False
+
+    def __post_init__(self) -> None:
+        (low, high), most = self.limits, 180 if self.kind == "hinge" else LARGEST
+        if self.kind not in ("hinge", "slider") and (low or high or self.motor_force):
+            raise TalosError(f'a {self.kind} joint has no limits and no motor; remove them, or use "hinge" or "slider"')
+        if not -most <= low <= high <= most:
+            raise TalosError(f"limits are [{low:g}, {high:g}]; give the least and then the most, within ±{most:g}")
+        if not SMALLEST <= self.axis.length() <= LARGEST:
+            raise TalosError(f"axis is {list(self.axis)}; give a direction, such as [0, 0, 1]")
+        if self.kind not in ("distance", "rope", "spring") and (self.length or any(self.to_anchor)):
+            raise TalosError(f'a {self.kind} joint holds at its "anchor" alone; remove "toAnchor" and "length"')
 
 
 @component
@@ -67,11 +118,14 @@ class Trigger:
     shape: ShapeName = "box"
     size: Size = Vec3(1, 1, 1)
     radius: Radius = 0.5
-    height: Height = 2.0
+    height: Height = _USUAL
     event: EventName = ""
+    layer: Layer = 1
+    mask: Mask = EVERY_LAYER
+    asset: Asset = ""
 
     def __post_init__(self) -> None:
-        _check_size(self.size)
+        _check_volume(self)
 
 
 @component
@@ -81,13 +135,16 @@ class Goal:
     shape: ShapeName = "box"
     size: Size = Vec3(1, 1, 1)
     radius: Radius = 0.5
-    height: Height = 2.0
+    height: Height = _USUAL
     event: EventName = ""
     index: Annotated[int, Meta(description="Its place in the order of goals.")] = 0
     label_key: Annotated[str, Shared, Meta(description="The key of the text that describes it.")] = ""
+    layer: Layer = 1
+    mask: Mask = EVERY_LAYER
+    asset: Asset = ""
 
     def __post_init__(self) -> None:
-        _check_size(self.size)
+        _check_volume(self)
 
 
 @component

@@ -1,15 +1,31 @@
-"""`ctx.body` and `ctx.controller`. They only read and write components, so they keep no state."""
+"""`ctx.body` and `ctx.controller`. They keep no state of their own."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from talos.core.app import App
 from talos.core.transform import Velocity
 from talos.ecs import World
 from talos.errors import TalosError
 from talos.math import Vec2, Vec3
-from talos.physics.components import Controller, RigidBody
+from talos.physics.components import STRONGEST, Controller, RigidBody
+from talos.physics.forces import Lever
 from talos.physics.queries import vector_argument
 from talos.physics.steering import Space, stick_on_map
+
+if TYPE_CHECKING:
+    from talos.physics.plugin import PhysicsPlugin
+
+
+def _load(name: str, value: Sequence[float]) -> Vec3:
+    """Return what a caller gave as a force or an impulse, or raise `TalosError`."""
+    try:
+        vector = Vec3.of(value)
+    except (TypeError, ValueError):
+        raise TalosError(f"{name} is three numbers, such as (0, 1, 0), not {value!r}") from None
+    if not all(abs(part) <= STRONGEST for part in vector):
+        raise TalosError(f"{name} is {list(vector)}; physics needs finite numbers, none beyond {STRONGEST:g}")
+    return vector
 
 
 class _Mover:
@@ -39,7 +55,16 @@ class _Mover:
 
 
 class BodyHandle(_Mover):
-    """`ctx.body`: the entity's rigid body."""
+    """`ctx.body` and `entity.body`. Vectors and points are in the world. A kinematic body ignores every push."""
+
+    def __init__(self, world: World, entity: int, physics: "PhysicsPlugin") -> None:
+        super().__init__(world, entity)
+        self._physics = physics
+
+    @property
+    def asleep(self) -> bool:
+        """Whether it has come to rest, and is not being simulated."""
+        return self._physics.is_asleep(self._entity)
 
     @property
     def angular_velocity(self) -> Vec3:
@@ -50,11 +75,35 @@ class BodyHandle(_Mover):
     def angular_velocity(self, value: Sequence[float]) -> None:
         self._writable().angular = vector_argument("an angular velocity", value)
 
-    def apply_impulse(self, impulse: Sequence[float]) -> None:
-        """Strike a dynamic body through its centre of mass, in newton-seconds. A kinematic body takes no notice."""
-        blow, body = vector_argument("an impulse", impulse), self._world.get(self._entity, RigidBody)
+    def apply_force(self, force: Sequence[float], point: Sequence[float] | None = None) -> None:
+        """Push it during the next step, in newtons: at a point, or through its centre of mass."""
+        push = _load("a force", force)
+        self._lever(push, point, sudden=False)
+        self._body().force += push
+
+    def apply_torque(self, torque: Sequence[float]) -> None:
+        """Turn it during the next step, in newton-metres."""
+        self._body().torque += _load("a torque", torque)
+
+    def apply_impulse(self, impulse: Sequence[float], point: Sequence[float] | None = None) -> None:
+        """Strike it, in newton-seconds. `velocity` changes at once; the spin from a `point` comes in the next step."""
+        blow, body = _load("an impulse", impulse), self._body()
         if body.kind == "dynamic":
-            self.velocity = self.velocity + blow / body.mass
+            velocity = vector_argument("the velocity that this impulse gives", self.velocity + blow / body.mass)
+            self._lever(blow, point, sudden=True)
+            self.velocity = velocity
+
+    def apply_angular_impulse(self, impulse: Sequence[float]) -> None:
+        """Spin it in the next step, in newton-metre-seconds."""
+        self._body().angular_impulse += _load("an angular impulse", impulse)
+
+    def _body(self) -> RigidBody:
+        return self._world.get(self._entity, RigidBody)
+
+    def _lever(self, push: Vec3, point: Sequence[float] | None, sudden: bool) -> None:
+        if point is not None:
+            x, y, z = vector_argument("a point", point)
+            self._physics.add_lever(Lever(self._entity, (x, y, z), (push.x, push.y, push.z), sudden))
 
 
 class ControllerHandle(_Mover):

@@ -11,8 +11,9 @@ from talos.core.transform import Transform, Velocity
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
 from talos.physics.backend import Backend, BodySpec, Motion, Part, PartSpec, Pose, Role
-from talos.physics.components import Controller, Goal, RigidBody
-from talos.physics.recipes import Recipe, checked_velocity, upright
+from talos.physics.components import Controller, Goal, Joint, RigidBody
+from talos.physics.joints import Joints, Link, read_link
+from talos.physics.recipes import Recipe, checked_velocity, flattened, upright
 from talos.physics.survey import Plan, Survey, blamed
 from talos.physics.watch import Handles, Seen
 
@@ -25,6 +26,8 @@ class MirrorState(Struct, array_like=True):
     parts: list[tuple[Part, PartSpec]]
     teleported: list[int]
     seen: list[Seen]
+    links: list[tuple[int, Link]]
+    live: list[int]
 
 
 class Synced(Struct):
@@ -37,9 +40,10 @@ class Synced(Struct):
 class Mirror:
     """One solver, and the specs that it holds."""
 
-    def __init__(self, app: App, backend: Backend) -> None:
+    def __init__(self, app: App, backend: Backend, physics: str) -> None:
         self._app, self._world, self.backend = app, app.world, backend
-        self.survey = Survey(app)
+        self.survey = Survey(app, physics)
+        self.joints = Joints(backend)
         self.bodies: dict[int, BodySpec] = {}
         self.parts: dict[Part, PartSpec] = {}
         self.teleported: set[int] = set()  # kinematic bodies whose next move is not a sweep
@@ -89,8 +93,12 @@ class Mirror:
         self._app.hierarchy.update()
         self._equip()
         plan = self.survey.plan()
-        synced = Synced(plan.rebuilt.keys(), self._apply(plan)) if plan else None
+        links = self._links(plan) if plan else {}
+        synced = Synced(plan.rebuilt.keys(), self._apply(plan, links)) if plan else None
         self.survey.accept(plan)
+        for entity, link in links.items():
+            if link is None and entity in self._world:
+                self._world.remove(entity, Joint)  # it has lost an end, and so has broken
         self.teleported.clear()
         return synced
 
@@ -107,7 +115,15 @@ class Mirror:
                 world.write(rigid, Velocity, "linear", world.read(rigid, RigidBody, "velocity"))
         self._equipped = world.structure
 
-    def _apply(self, plan: Plan) -> set[Part]:
+    def _links(self, plan: Plan) -> dict[int, Link | None]:
+        """Return what each joint that the plan bears on should now be."""
+        survey, joints = self.survey, self.joints
+        touched = sorted(joints.upon(plan.rebuilt).union(plan.joints))
+        return {e: survey.ask(e, read_link, survey.reader, e, joints.links.get(e)) for e in touched}
+
+    def _apply(self, plan: Plan, links: dict[int, Link | None]) -> set[Part]:
+        if links:
+            self.joints.release(links, [entity for entity in plan.rebuilt if self._recast(entity, plan)])
         # Parts go before their bodies and come after them, whichever entities they belong to.
         removed = {part for entity, recipe in plan.rebuilt.items() for part in self._strip(entity, recipe, plan)}
         for entity, recipe in plan.rebuilt.items():
@@ -125,6 +141,7 @@ class Mirror:
         for entity, velocity in plan.pushed.items():
             if entity in self.bodies and self.bodies[entity].kind == "dynamic":
                 self.backend.set_velocity(entity, *velocity)
+        self.joints.apply(links, self.bodies)
         return removed
 
     def _strip(self, entity: int, recipe: Recipe, plan: Plan) -> list[Part]:
@@ -133,16 +150,18 @@ class Mirror:
         for role in Role:
             part, spec = Part(entity, role), wanted.get(role)
             held = self.parts.get(part)
-            if held and (spec is None or structs.replace(held, pose=spec.pose) != spec or self._recast(held, plan)):
+            if held and (not spec or structs.replace(held, pose=spec.pose) != spec or self._recast(held.body, plan)):
                 self.backend.remove_part(part)
                 del self.parts[part]
                 removed.append(part)
         return removed
 
-    def _recast(self, part: PartSpec, plan: Plan) -> bool:
-        """Whether a part's body is changing its kind, which a backend may have built into the part."""
-        body = plan.rebuilt[part.body].body if part.body in plan.rebuilt else self.bodies.get(part.body)
-        return bool(part.body) and (body is None or body.kind != self.bodies[part.body].kind)
+    def _recast(self, entity: int, plan: Plan) -> bool:
+        """Whether a body is going or changing its kind, which a backend may have built into its parts and joints."""
+        if entity not in self.bodies or entity not in plan.rebuilt:
+            return False
+        body = plan.rebuilt[entity].body
+        return body is None or body.kind != self.bodies[entity].kind
 
     def _set_body(self, entity: int, recipe: Recipe) -> None:
         held, spec = self.bodies.get(entity), recipe.body
@@ -166,7 +185,8 @@ class Mirror:
     def _move_body(self, entity: int, pose: Pose) -> None:
         kind = self.bodies[entity].kind
         if kind == "character":
-            self.backend.place_body(entity, upright(Vec3(*pose.position), Quat(*pose.rotation)))
+            pose = upright(Vec3(*pose.position), Quat(*pose.rotation))
+            self.backend.place_body(entity, flattened(pose) if self.backend.planar else pose)
         elif kind == "kinematic" and entity not in self.teleported:
             self.backend.sweep_body(entity, pose)
         else:
@@ -229,11 +249,13 @@ class Mirror:
         """Return the whole state, in an order that does not depend on how it came about."""
         seen = [watch.save() for watch in self.survey.watches]
         bodies, parts = sorted(self.bodies.items()), sorted(self.parts.items())
-        return MirrorState(self.backend.save(), bodies, parts, sorted(self.teleported), seen)
+        joints = sorted(self.joints.links.items()), sorted(self.joints.live)
+        return MirrorState(self.backend.save(), bodies, parts, sorted(self.teleported), seen, *joints)
 
     def load(self, state: MirrorState) -> None:
         """Take back, in a new mirror, what `save` returned."""
         self.backend.load(state.solver)
         self.bodies, self.parts, self.teleported = dict(state.bodies), dict(state.parts), set(state.teleported)
+        self.joints = Joints(self.backend, state.links, state.live)
         for watch, seen in zip(self.survey.watches, state.seen, strict=True):
             watch.load(seen)

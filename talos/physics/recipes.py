@@ -1,19 +1,21 @@
 """Reads an entity's components into the specs that a solver takes. All that reaches one is checked here."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from msgspec import Struct
 
 from talos.core.hierarchy import Parent, ancestors, parent_of, world_pose
+from talos.core.models import Models
 from talos.core.transform import Transform, Velocity
 from talos.ecs import World, schema_of
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
-from talos.physics.backend import BodySpec, Box, Capsule, PartSpec, Pose, Role, Shape, Sphere, Triple
+from talos.physics.backend import CAPABILITIES, BodySpec, Capsule, Heightfield, PartSpec, Pose, Role, Trimesh, Triple
 from talos.physics.components import LARGEST, SMALLEST, Collider, Controller, Goal, RigidBody, Trigger
+from talos.physics.shaping import Volume, shape_of
 
 PHYSICAL: tuple[type, ...] = (Collider, Trigger, Goal, RigidBody, Controller)
 _STILL = (0.0, 0.0, 0.0)
@@ -51,48 +53,106 @@ def checked_pose(position: Sequence[float], rotation: Sequence[float]) -> Pose:
     return Pose(checked_vector("position", position), (x / size, y / size, z / size, w / size))
 
 
-def read_recipe(world: World, entity: int) -> Recipe:
-    """Return what an entity's components ask for now; it may be dead. Raises `TalosError` if that cannot be."""
-    if entity not in world or not world.has(entity, Transform):
-        return Recipe()
-    found: dict[type, Any] = {cls: _checked(world, entity, cls) for cls in PHYSICAL if world.has(entity, cls)}
-    orphan = world.has(entity, Parent) and not parent_of(world, entity)  # it goes with its parent, before any step
-    if not found or orphan:
-        return Recipe()
-    position, rotation, scale = world_pose(world, entity)
-    pose = checked_pose(position, rotation)
-    body, parts = None, []
-    if controller := found.get(Controller):
-        _check_company(found)
-        pose, body = upright(position, Quat(*pose.rotation)), BodySpec("character")
-        parts.append((Role.SOLID, _capsule_of(controller, entity)))
-    elif rigid := found.get(RigidBody):
+def flattened(pose: Pose) -> Pose:
+    """Return a pose with only its turn about Z."""
+    x, y, z, w = pose.rotation
+    if not (x or y):
+        return pose
+    if math.hypot(z, w) < 1e-3:  # seen from behind, which counts as a half turn about its own Y
+        z, w = -x, y
+    size = math.hypot(z, w)
+    return Pose(pose.position, (0.0, 0.0, z / size, w / size))
+
+
+class Reader:
+    """Reads a world for one value of `meta.physics`, and refuses by name what that cannot do."""
+
+    def __init__(self, world: World, physics: str, models: Models) -> None:
+        self.world, self.physics, self._models = world, physics, models
+        self.planar, self._lacks = CAPABILITIES[physics].planar, CAPABILITIES[physics].lacks
+
+    def require(self, feature: str, words: str = "") -> None:
+        """Raise `TalosError` if the backend lacks a feature, which the message calls `words`."""
+        if feature in self._lacks:
+            able = " or ".join(f'"{name}"' for name, other in CAPABILITIES.items() if feature not in other.lacks)
+            what = words or f'"{feature}"'
+            raise TalosError(f'physics "{self.physics}" cannot do {what}; remove it, or set meta.physics to {able}')
+
+    def pose(self, position: Sequence[float], rotation: Sequence[float]) -> Pose:
+        """Return a pose that the solver can take, or raise `TalosError`."""
+        pose = checked_pose(position, rotation)
+        return flattened(pose) if self.planar else pose
+
+    def body_above(self, entity: int) -> int:
+        """Return the nearest body among an entity, which may be dead, and its ancestors; or 0."""
+        world = self.world
+        for handle in [entity, *ancestors(world, entity)] if entity in world else ():
+            if not world.has(handle, Transform):
+                break
+            if world.has(handle, RigidBody) or world.has(handle, Controller):
+                return handle
+        return 0
+
+    def recipe(self, entity: int) -> Recipe:
+        """Return what an entity's components ask for now; it may be dead. Raises `TalosError` if that cannot be."""
+        world = self.world
+        has = world.components(entity) if entity in world else ()
+        found: dict[type, Any] = {cls: checked_value(world, entity, cls) for cls in PHYSICAL if cls in has}
+        orphan = Parent in has and not parent_of(world, entity)  # it goes with its parent, before any step
+        if not found or orphan or Transform not in has:
+            return Recipe()
+        position, rotation, scale = world_pose(world, entity)
+        pose = self.pose(position, rotation)
+        body, parts = None, []
+        if controller := found.get(Controller):
+            if RigidBody in found or Collider in found:
+                raise TalosError("a controller is its own body and capsule; remove the entity's rigidbody and collider")
+            pose, body = upright(position, Quat(*pose.rotation)), BodySpec("character")
+            pose = flattened(pose) if self.planar else pose
+            parts.append((Role.SOLID, _capsule_of(controller, entity)))
+        elif rigid := found.get(RigidBody):
+            body = self._body(rigid)
+        owner = entity if body else self.body_above(entity) if Parent in has else 0
+        offset = Pose() if body else self._mount(entity, owner) if owner else pose
+        for cls, role in ((Collider, Role.SOLID), (Trigger, Role.TRIGGER), (Goal, Role.GOAL)):
+            if volume := found.get(cls):
+                parts.append((role, self._part(volume, scale, offset, owner)))
+        return Recipe(pose, body, tuple(parts), *(_velocity_of(world, entity) if body else ()))
+
+    def _body(self, rigid: RigidBody) -> BodySpec:
+        if rigid.ccd:
+            self.require("ccd")
+        checked_vector("velocity", rigid.velocity)
         damping = rigid.linear_damping, rigid.angular_damping
-        body = BodySpec(rigid.kind, rigid.mass, rigid.gravity_scale, rigid.ccd, *damping)
-    owner, offset = (entity, Pose()) if body else _mount(world, entity, pose)
-    for cls, role in ((Collider, Role.SOLID), (Trigger, Role.TRIGGER), (Goal, Role.GOAL)):
-        if volume := found.get(cls):
-            surface = (volume.friction, volume.restitution) if cls is Collider else ()
-            parts.append((role, PartSpec(_scaled(volume, scale), offset, owner, *surface)))
-    return Recipe(pose, body, tuple(parts), *(_velocity_of(world, entity) if body else ()))
+        return BodySpec(
+            rigid.kind, rigid.mass, rigid.gravity_scale, rigid.ccd, *damping, rigid.can_sleep, rigid.lock_rotation
+        )
 
+    def _part(self, volume: Volume, scale: Vec3, pose: Pose, body: int) -> PartSpec:
+        self.require(volume.shape)
+        checked_vector("scale", scale)
+        shape, world = shape_of(volume, scale, self._models, self.planar), self.world
+        if not isinstance(volume, Collider):
+            return PartSpec(shape, pose, body, layer=volume.layer, mask=volume.mask)
+        if volume.one_way:
+            self.require("one_way", '"oneWay"')
+        hollow = isinstance(shape, Trimesh | Heightfield)
+        if hollow and body and world.has(body, RigidBody) and world.get(body, RigidBody).kind == "dynamic":
+            raise TalosError(
+                f"a {volume.shape} has no inside, so it cannot be on a dynamic body; "
+                'use "convex" (several, on children, for a hollow shape), or make the body kinematic'
+            )
+        surface = volume.friction, volume.restitution
+        return PartSpec(shape, pose, body, *surface, volume.layer, volume.mask, volume.one_way)
 
-def check_authored(components: Iterable[object], transform: Transform) -> None:
-    """Raise `TalosError` for what `read_recipe` would refuse in an entity yet to be spawned, parents aside."""
-    found = {type(part): part for part in components if type(part) in PHYSICAL}
-    if found:
-        checked_pose(transform.position, transform.rotation)
-        _check_company(found)
-    for part in found.values():
-        if isinstance(part, Collider | Trigger | Goal):
-            _scaled(part, transform.scale)
-        elif isinstance(part, RigidBody):
-            checked_vector("velocity", part.velocity)
-
-
-def _check_company(classes: Container[type]) -> None:
-    if Controller in classes and (RigidBody in classes or Collider in classes):
-        raise TalosError("a controller is its own body and capsule; remove the entity's rigidbody and collider")
+    def _mount(self, entity: int, body: int) -> Pose:
+        """Return an entity's pose on an ancestor, from local transforms alone, so that it holds as that moves."""
+        world, chain = self.world, [entity, *ancestors(self.world, entity)]
+        position, rotation, scale = Vec3(0, 0, 0), Quat(), world_pose(world, body)[2]
+        for link in (world.get(handle, Transform) for handle in reversed(chain[: chain.index(body)])):
+            position += rotation.rotate(scale * link.position)
+            rotation, scale = rotation * link.rotation, scale * link.scale
+        return self.pose(position, rotation)
 
 
 def upright(feet: Vec3, rotation: Quat) -> Pose:
@@ -101,7 +161,8 @@ def upright(feet: Vec3, rotation: Quat) -> Pose:
     return Pose((feet.x, feet.y, feet.z), (0.0, math.sin(half), 0.0, math.cos(half)))
 
 
-def _checked(world: World, entity: int, cls: type[Any]) -> Any:
+def checked_value(world: World, entity: int, cls: type[Any]) -> Any:
+    """Return a copy of a component, or raise `TalosError`."""
     # Kernels and numpy views write columns unchecked; building the value again runs its declaration's checks.
     try:
         return replace(world.copy(entity, cls))
@@ -120,41 +181,3 @@ def _capsule_of(controller: Controller, entity: int) -> PartSpec:
     half = controller.height / 2
     capsule = Capsule(controller.radius, max(half - controller.radius, 0.0))
     return PartSpec(capsule, Pose((0.0, half, 0.0)), entity, layer=controller.layer, mask=controller.mask)
-
-
-def _mount(world: World, entity: int, pose: Pose) -> tuple[int, Pose]:
-    """Return the nearest ancestor that is a body and the entity's pose on it; or 0, and its pose in the world."""
-    chain = [entity]
-    for above in ancestors(world, entity):
-        if not world.has(above, Transform):
-            break
-        if world.has(above, RigidBody) or world.has(above, Controller):
-            # Built from local transforms alone, so that it stays the very same while the body moves.
-            position, rotation, scale = Vec3(0, 0, 0), Quat(), world_pose(world, above)[2]
-            for link in (world.get(handle, Transform) for handle in reversed(chain)):
-                position += rotation.rotate(scale * link.position)
-                rotation, scale = rotation * link.rotation, scale * link.scale
-            return above, checked_pose(position, rotation)
-        chain.append(above)
-    return 0, pose
-
-
-def _scaled(volume: Collider | Trigger | Goal, scale: Vec3) -> Shape:
-    """Return a volume's shape at a scale. A round shape stays round, and takes the largest scale across it."""
-    x, y, z = (abs(factor) for factor in checked_vector("scale", scale))
-    shape: Shape
-    if volume.shape == "box":
-        extents = volume.size.x * x / 2, volume.size.y * y / 2, volume.size.z * z / 2
-        shape, sizes = Box(extents), list(extents)
-    elif volume.shape == "sphere":
-        shape = Sphere(volume.radius * max(x, y, z))
-        sizes = [shape.radius]
-    else:
-        radius, half = volume.radius * max(x, z), volume.height * y / 2
-        shape, sizes = Capsule(radius, max(half - radius, 0.0)), [radius, half]
-    if not all(SMALLEST / 4 <= size <= LARGEST for size in sizes):
-        raise TalosError(
-            f"a scale of [{scale.x:g}, {scale.y:g}, {scale.z:g}] makes its {volume.shape} too thin or too large for "
-            f"physics; keep every side from {SMALLEST:g} to {LARGEST:g} metres"
-        )
-    return shape

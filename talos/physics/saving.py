@@ -6,6 +6,7 @@ import msgspec
 
 from talos.errors import TalosError
 from talos.physics.backend import Backend
+from talos.physics.forces import Lever
 from talos.physics.mirror import MirrorState
 from talos.physics.touches import Pair
 
@@ -24,6 +25,7 @@ class PhysicsState(msgspec.Struct):
 
     touching: list[tuple[Pair, bool]] = []
     opaque: Opaque | None = None
+    levers: list[Lever] = []
 
 
 def seal(backend: Backend, state: MirrorState) -> Opaque:

@@ -12,8 +12,8 @@ from talos.core.transform import Transform, Velocity
 from talos.ecs import schema_of
 from talos.errors import TalosError
 from talos.physics.backend import Pose, Triple
-from talos.physics.components import Controller, RigidBody
-from talos.physics.recipes import PHYSICAL, Recipe, checked_pose, checked_velocity, read_recipe
+from talos.physics.components import Controller, Joint, RigidBody
+from talos.physics.recipes import PHYSICAL, Reader, Recipe, checked_velocity
 from talos.physics.watch import NO_CHANGES, Changes, Watch
 
 R = TypeVar("R")
@@ -26,6 +26,7 @@ class Plan(Struct):
     rebuilt: dict[int, Recipe]  # entities that are new, gone, or changed in more than a pose or a velocity
     moved: dict[int, Pose]
     pushed: dict[int, tuple[Triple, Triple]]
+    joints: list[int]  # entities whose `Joint` is new, gone or changed
     changes: list[Changes]  # for each watch
 
 
@@ -37,14 +38,14 @@ def blamed(app: App, entity: int, error: TalosError) -> TalosError:
 class Survey:
     """Watches every field that physics depends on."""
 
-    def __init__(self, app: App) -> None:
-        self._app, self._world = app, app.world
+    def __init__(self, app: App, physics: str) -> None:
+        self._app, self._world, self.reader = app, app.world, Reader(app.world, physics, app.models)
         self.transforms = Watch(app.world, Transform, _POSE, PHYSICAL)
         self.velocities = Watch(app.world, Velocity, ("linear", "angular"), (RigidBody, Controller))
         self.children = Watch(app.world, WorldTransform, _POSE, PHYSICAL)
         settings = [
             Watch(app.world, cls, [field.name for field in schema_of(cls).fields if not field.runtime])
-            for cls in (*PHYSICAL, Parent)
+            for cls in (Joint, *PHYSICAL, Parent)
         ]
         self.watches = [self.transforms, self.velocities, self.children, *settings]
 
@@ -61,7 +62,7 @@ class Survey:
         if all(found is NO_CHANGES for found in changes):
             return None
         world = self._world
-        transforms, velocities, children, *settings = changes
+        transforms, velocities, children, joints, *settings = changes
         rescaled = transforms.flags & self.transforms.bit("scale") != 0
         if len(transforms.handles) and len(world.query(Parent)):
             rescaled |= world.has(transforms.handles, Parent)
@@ -70,9 +71,10 @@ class Survey:
             whole += [found.handles, found.gone]
         rebuilt = self._with_descendants(set(np.concatenate(whole).tolist()), settings)
         return Plan(
-            {entity: self._ask(entity, read_recipe, world, entity) for entity in sorted(rebuilt)},
-            self._read(transforms, rebuilt, checked_pose),
+            {entity: self.ask(entity, self.reader.recipe, entity) for entity in sorted(rebuilt)},
+            self._read(transforms, rebuilt, self.reader.pose),
             self._read(velocities, rebuilt, checked_velocity),
+            [*joints.handles.tolist(), *joints.gone.tolist()],
             changes,
         )
 
@@ -103,9 +105,10 @@ class Survey:
         """Return what `check` makes of each changed entity's first two fields."""
         columns = (words.view(np.float32).tolist() for words in changes.words[:2])
         rows = sorted(zip(changes.handles.tolist(), *columns, strict=True))
-        return {entity: self._ask(entity, check, *values) for entity, *values in rows if entity not in skip}
+        return {entity: self.ask(entity, check, *values) for entity, *values in rows if entity not in skip}
 
-    def _ask(self, entity: int, check: Callable[..., R], *values: object) -> R:
+    def ask(self, entity: int, check: Callable[..., R], *values: object) -> R:
+        """Return `check(*values)`, and blame `entity` for what it refuses."""
         try:
             return check(*values)
         except TalosError as error:

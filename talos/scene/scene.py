@@ -4,8 +4,10 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from talos.assets.obj import read_obj
 from talos.core.hierarchy import MAX_DEPTH
 from talos.core.identity import BARE, check_id
+from talos.core.models import Model
 from talos.errors import TalosError
 from talos.scene.documents import FORMAT, AssetDoc, EntityDoc, PrefabDoc, SceneDoc
 from talos.scene.meta import Meta
@@ -22,6 +24,7 @@ class Scene:
     path: str | None = None
     meta: Meta = field(default_factory=Meta)
     assets: dict[str, AssetDoc] = field(default_factory=dict)
+    models: dict[str, Model | None] = field(default_factory=dict)
     prefabs: dict[str, PrefabDoc] = field(default_factory=dict)
     prefab_places: dict[str, str] = field(default_factory=dict)  # how messages name each prefab, readable or not
     entities: dict[str, EntityDoc] = field(default_factory=dict)
@@ -42,8 +45,7 @@ def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
             _read_meta(scene, outline.meta, problems)
             for name, data in outline.assets.items():
                 with problems.at(f'{scene.path}: asset "{name}"'):
-                    scene.assets[name] = convert(data, AssetDoc)
-                    project.file(scene.assets[name].path)
+                    _read_asset(scene, project, name, data)
             for name, data in outline.prefabs.items():
                 _read_prefab(scene, project, name, data, problems)
             _read_entities(scene, outline.entities, problems)
@@ -67,6 +69,18 @@ def _read_meta(scene: Scene, data: dict[str, Any], problems: Problems) -> None:
             convert({key: value}, Meta)
             sound[key] = value
     scene.meta = convert(sound, Meta)
+
+
+def _read_asset(scene: Scene, project: Project, name: str, data: Any) -> None:
+    asset = scene.assets[name] = convert(data, AssetDoc)
+    if asset.kind == "model":
+        scene.models[name] = None
+    path = project.file(asset.path)
+    if asset.kind == "model" and path.suffix.lower() == ".obj":
+        try:
+            scene.models[name] = read_obj(path)
+        except TalosError as error:
+            raise TalosError(f"{project.relative(path)}: {error}") from None
 
 
 def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems: Problems) -> None:
