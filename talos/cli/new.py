@@ -1,4 +1,4 @@
-"""`talos new`: copies the starter project."""
+"""`talos new`: copies a starter project."""
 
 import json
 import shlex
@@ -9,32 +9,39 @@ import click
 
 from talos.errors import TalosError
 
-_TEMPLATE = Path(__file__).with_name("template")
-# Packaging leaves dotfiles out, so the template keeps this one under another name.
+_TEMPLATES = Path(__file__).with_name("templates")
+# Packaging leaves dotfiles out, so a template keeps this one under another name.
 _RENAMED = {"gitignore": ".gitignore"}
 _MAY_BE_THERE = {".git", ".venv", ".DS_Store"}
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def new(folder: Path) -> None:
+@click.option(
+    "--template",
+    type=click.Choice(["3d", "2d"], case_sensitive=False),
+    default="3d",
+    show_default=True,
+    help="An island to explore, or a side-on platformer.",
+)
+def new(folder: Path, template: str) -> None:
     """Make a small playable project, with a test.
 
     DIR must be new or empty: nothing is ever overwritten.
     """
     try:
-        _create(folder)
+        _create(folder, _TEMPLATES / template)
     except OSError as error:
         raise TalosError(f"{folder}: cannot make a project here ({error.strerror}); choose another folder") from None
     quoted = shlex.quote(str(folder))
     click.echo(f"Made a game in {folder}.\n\n  play it:  talos run {quoted}\n  test it:  python -m pytest {quoted}")
 
 
-def _create(folder: Path) -> None:
+def _create(folder: Path, template: Path) -> None:
     if folder.exists() and (not folder.is_dir() or {each.name for each in folder.iterdir()} - _MAY_BE_THERE):
         raise TalosError(f"{folder} is there already, and is not an empty folder; give the project another name")
     folder.mkdir(parents=True, exist_ok=True)
-    parts = {part: folder / _RENAMED.get(part.name, part.name) for part in _TEMPLATE.iterdir()}
+    parts = {part: folder / _RENAMED.get(part.name, part.name) for part in template.iterdir()}
     try:
         for source, target in parts.items():
             _copy(source, target)

@@ -6,14 +6,20 @@ import pytest
 import talos
 
 
-def test_a_new_project_has_no_mistakes_and_passes_its_own_tests(cli, start, tmp_path):
+@pytest.mark.parametrize(("options", "passed"), [((), 2), (("--template", "2d"), 3)])
+def test_a_new_project_has_no_mistakes_and_passes_its_own_tests(cli, start, tmp_path, options, passed):
     folder = tmp_path / "games" / 'Zoë\'s "game"'
-    assert cli("new", folder).exit_code == 0
+    assert cli("new", folder, *options).exit_code == 0
     assert tomllib.loads((folder / "talos.toml").read_text("utf-8"))["name"] == folder.name
     assert (folder / ".gitignore").is_file()
     assert cli("check", folder).exit_code == 0
     tests = start("-m", "pytest", folder, "-p", "no:cacheprovider")
-    assert "2 passed" in tests.communicate()[0]
+    assert f"{passed} passed" in tests.communicate()[0]
+
+
+def test_an_unknown_template_is_refused_with_those_that_there_are(cli, tmp_path):
+    result = cli("new", tmp_path / "game", "--template", "4d")
+    assert result.exit_code and "'3d', '2d'" in result.stderr and not (tmp_path / "game").exists()
 
 
 def test_a_folder_with_nothing_but_a_repository_will_do(cli, tmp_path):
