@@ -36,10 +36,8 @@ def solid(shape: Shape) -> rp.SharedShape:
 
 
 def _terrain(shape: Heightfield) -> rp.SharedShape:
+    """Return a grid's triangles. Rapier's own heightfield cannot smooth its seams, which stop a sliding box."""
     heights, (width, tall, depth) = shape.heights(), shape.scale
-    if not any(shape.centre) and min(shape.scale) > 0:
-        return rp.SharedShape.heightfield(heights.copy(), shape.scale)
-    # Rapier's own is always centred and never mirrored.
     rows, columns = heights.shape
     x, z = np.meshgrid(np.linspace(-0.5, 0.5, columns) * width, np.linspace(-0.5, 0.5, rows) * depth)
     vertices = np.stack([x + shape.centre[0], heights * tall, z + shape.centre[1]], axis=-1).reshape(-1, 3)
