@@ -56,6 +56,7 @@ class Teleports(Plugin):
         entity.position = landed
         if yaw is not None:
             entity.rotation = Quat.from_yaw(yaw)
+            self._camera().face(entity.handle, world_pose(game.world, entity.handle)[1].yaw())
             if _apart(old, new := self._heading()) > _LEAST_TURN:
                 self._turn = _Turn(entity.handle, game.frame + _TICKS_TO_TAKE, old, new)
         game.events.post("teleported", {"entity": entity.id, "position": landed, "from": origin, "yaw": yaw})

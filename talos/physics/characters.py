@@ -13,7 +13,7 @@ from talos.errors import TalosError
 from talos.math import Quat, Vec3
 from talos.physics.backend import Motion, RayHit
 from talos.physics.components import Controller
-from talos.physics.feeler import TINY, ZERO, along
+from talos.physics.feeler import TINY, ZERO, along, glance
 from talos.physics.jumping import Jumper, forget_jumps
 from talos.physics.mirror import Mirror
 from talos.physics.recipes import upright
@@ -212,7 +212,7 @@ class Characters:
         if speed > 0 and body and mirror.bodies[body].kind == "dynamic":
             # Through its centre of mass, so that a crate slides and does not tip.
             gives = max(mirror.backend.push(body, -wall.normal, speed, impulse), 0.0)
-        return along(velocity, wall.normal, max(speed - gives, 0.0))
+        return along(velocity, wall.normal, max(speed - gives, 0.0)) if gives else glance(velocity, wall.normal)
 
 
 def halt(controller: Controller) -> None:

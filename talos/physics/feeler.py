@@ -1,5 +1,7 @@
 """What a character's capsule can feel: casts that pass one-way platforms, and the way out of whatever it is in."""
 
+import math
+
 from msgspec import structs
 
 from talos.math import Vec3
@@ -13,6 +15,9 @@ SKIN = 0.02  # the swept capsule is this much thinner than the character, since 
 NUDGE = 0.001  # it rests this far outside the distance that counts as a hit, so that it can slide along
 TINY = 1e-4
 MOST_SLIDES = 5
+GRAZING = 0.05  # a normal with less y than this is a wall's, met by rounding on the way up or down it
+_HEAD_ON = 0.03  # radians
+_SIDEWAYS = Vec3(1, 0, 0)
 _FROM_ABOVE = 0.5  # the least y of a normal with which a one-way platform holds a character
 
 
@@ -32,6 +37,12 @@ def along(start: Vec3, direction: Vec3, distance: float) -> Vec3:
     return Vec3(x + dx * distance, y + dy * distance, z + dz * distance)
 
 
+def glance(move: Vec3, normal: Vec3) -> Vec3:
+    """Return what is left of a move that meets a surface. Casts' normals are noisy, so nearly head on is head on."""
+    left = along(move, normal, -min(move.dot(normal), 0.0))
+    return left if left.dot(left) > _HEAD_ON**2 * move.dot(move) else ZERO
+
+
 class Feeler:
     """One character's casts. Every move begins with `escape`, which also finds the platforms that it is passing."""
 
@@ -47,16 +58,18 @@ class Feeler:
         self.solids = self._everything
         if self._backend.overlap(self._shape, centre, self.solids) is None:
             return centre
-        centre = self._leave_the_level(centre)
+        centre = self.leave_the_level(centre)
         for inside in self._backend.overlaps(self._shape, centre, self.solids):
             if self._shoves(inside):
                 # What is fixed wins, so that a lift or a door never presses a character through a wall.
-                centre = self.slide(centre, inside.normal * (inside.distance + SKIN), self._fixed)[0]
+                way = inside.normal if inside.normal.length() > 0.5 else _SIDEWAYS  # from the very middle there is none
+                centre = self.leave_the_level(self.slide(centre, way * (inside.distance + SKIN), self._fixed)[0])
         passing = [hit.handle for hit in self._backend.overlaps(self._shape, centre, self.solids)]
         self.solids = structs.replace(self.solids, hidden=frozenset(filter(self.is_one_way, passing)))
         return centre
 
-    def _leave_the_level(self, centre: Vec3) -> Vec3:
+    def leave_the_level(self, centre: Vec3) -> Vec3:
+        """Get out of all that is fixed. Every move ends with this, since once in a while a cast misses."""
         for _ in range(MOST_SLIDES):
             inside = self._backend.overlap(self._shape, centre, self._fixed)
             if inside is None:
@@ -88,6 +101,11 @@ class Feeler:
             sieve = structs.replace(sieve, hidden=sieve.hidden | {hit.handle})
         return hit
 
+    def headroom(self, centre: Vec3, most: float) -> float:
+        """Return how far the capsule can rise, up to `most`. Walls that it only brushes do not count."""
+        ceiling = self.sweep(centre, UP, most)
+        return max(ceiling.distance - NUDGE, 0.0) if ceiling and ceiling.normal.y < -GRAZING else most
+
     def ray_down(self, origin: Vec3, reach: float) -> RayHit | None:
         """Return the first surface below a point, or None if the point is inside something."""
         hit = self._backend.raycast(origin, DOWN, reach, self.solids)
@@ -100,21 +118,35 @@ class Feeler:
             return centre, ZERO, None
         direction = along(ZERO, move, 1 / length)
         hit = self.sweep(centre, direction, length, sieve)
+        if hit is None and length > self._shape.radius / 2:
+            hit = self._backstop(centre, direction, length, sieve or self.solids)
         if hit is None:
             return centre + move, ZERO, None
         stop = along(along(centre, direction, hit.distance), hit.normal, NUDGE)
         return stop, along(ZERO, direction, length - hit.distance), hit
 
+    def _backstop(self, centre: Vec3, direction: Vec3, reach: float, sieve: Sieve) -> RayHit | None:
+        """Check a long move with a ray. Rapier's cast can miss what it starts next to; a ray does not."""
+        radius, half = self._shape.radius + SKIN, self._shape.half_segment
+        lead = along(centre, UP, math.copysign(half, direction.y) if direction.y else 0.0)
+        hit = self._backend.raycast(lead, direction, reach + radius / 2, sieve)
+        if hit is None or not hit.distance or self.is_one_way(hit.handle):
+            return None
+        return RayHit(hit.handle, hit.point, hit.normal, max(hit.distance - radius, 0.0))
+
     def slide(self, centre: Vec3, rest: Vec3, sieve: Sieve | None = None) -> tuple[Vec3, list[RayHit]]:
         """Move, glancing off whatever is in the way. Return the new centre and what was met."""
         hits: list[RayHit] = []
+        whole = rest
         for _ in range(MOST_SLIDES):
             centre, rest, hit = self.approach(centre, rest, sieve)
             if hit is None:
                 break
-            rest = along(rest, hit.normal, -min(rest.dot(hit.normal), 0.0))
+            rest = glance(rest, hit.normal)
             if hits and rest.dot(hits[-1].normal) < -TINY / 10:  # between two surfaces, only their crease is free
                 crease = hit.normal.cross(hits[-1].normal).normalized()
                 rest = crease * rest.dot(crease)
             hits.append(hit)
+            if rest.dot(whole) <= 0:  # or it would shuttle to and fro in a blunt corner
+                break
         return centre, hits

@@ -11,10 +11,9 @@ from msgspec import Struct, structs
 from talos.math import Vec3
 from talos.physics.backend import RayHit
 from talos.physics.components import Controller
-from talos.physics.feeler import DOWN, MOST_SLIDES, NUDGE, SKIN, TINY, UP, ZERO, Feeler, along
+from talos.physics.feeler import DOWN, GRAZING, MOST_SLIDES, NUDGE, SKIN, TINY, UP, ZERO, Feeler, along, glance
 from talos.physics.mirror import Mirror
 
-_GRAZING = 0.05  # a normal with less y than this is a wall's, met by rounding on the way up or down it
 _OVERHEAD = -0.5  # a normal with less y than this is a ceiling's, and ends a jump
 _LOOK = 0.1  # how far above an edge the ray starts that finds the surface behind it
 _DIP = 5 * SKIN  # deep enough into a one-way platform that it no longer holds
@@ -54,19 +53,19 @@ class Walker:
             centre, rise, ground = self._settle(centre, footing), 0.0, footing.handle
         else:
             centre, rise, ground = self._fly(centre, rise, gravity, dt)
-        return Stride(_shifted(feet, start, centre), rise, ground, walls)
+        return Stride(self._feet_at(feet, start, centre), rise, ground, walls)
 
     def glide(self, feet: Vec3, velocity: Vec3, dt: float) -> Stride:
         """Move for one tick in a plane that is seen from above, where everything is a wall."""
         start = along(feet, UP, self._half_height)
         centre, walls = self._feeler.slide(self._feeler.escape(start), along(ZERO, velocity, dt))
-        return Stride(_shifted(feet, start, centre), velocity.y, 0, walls)
+        return Stride(self._feet_at(feet, start, centre), velocity.y, 0, walls)
 
     def ride(self, feet: Vec3, offset: Vec3, platform: int) -> Vec3:
         """Return where a platform that moves by `offset` takes the character; a wall may hold it back."""
         start, solids = along(feet, UP, self._half_height), self._feeler.solids
         others = structs.replace(solids, exclude=solids.exclude | {platform})
-        return _shifted(feet, start, self._feeler.slide(start, offset, others)[0])
+        return self._feet_at(feet, start, self._feeler.slide(start, offset, others)[0])
 
     def dip(self, feet: Vec3, ground: int) -> Vec3 | None:
         """Return the feet sunk into the one-way platform that they are on; None if it is none, or the way is barred."""
@@ -74,16 +73,14 @@ class Walker:
         if not feeler.is_one_way(ground):
             return None
         barred = feeler.sweep(centre, DOWN, _DIP, feeler.two_way)
-        return None if barred and barred.normal.y > _GRAZING else along(feet, DOWN, _DIP)
+        return None if barred and barred.normal.y > GRAZING else along(feet, DOWN, _DIP)
 
     def _walk(self, centre: Vec3, across: Vec3) -> tuple[Vec3, list[RayHit]]:
         """Advance on the ground; if that is blocked, try it again from a step higher."""
         reached, walls = self._advance(centre, across)
         if not walls or not self._step:
             return reached, walls
-        lift = self._step + SKIN
-        if (ceiling := self._feeler.sweep(centre, UP, lift)) and ceiling.normal.y < -_GRAZING:
-            lift = max(ceiling.distance - NUDGE, 0.0)
+        lift = self._feeler.headroom(centre, self._step + SKIN)
         over, higher_walls = self._advance(along(centre, UP, lift), across)
         if (over - reached).dot(across.normalized()) < TINY:
             return reached, walls
@@ -97,6 +94,7 @@ class Walker:
     def _advance(self, centre: Vec3, rest: Vec3) -> tuple[Vec3, list[RayHit]]:
         """Move on the level, up slopes that can be stood on, and along anything steeper as if it were upright."""
         walls: list[RayHit] = []
+        whole = rest
         for _ in range(MOST_SLIDES):
             centre, rest, hit = self._feeler.approach(centre, rest)
             if hit is None:
@@ -109,8 +107,8 @@ class Walker:
             if normal.length() < TINY:  # a flat ceiling, met on the way up a slope
                 break
             normal = normal.normalized()
-            rest = along(rest, normal, -min(rest.dot(normal), 0.0))
-            cornered = any(rest.dot(wall.normal) < -TINY for wall in walls)
+            rest = glance(rest, normal)
+            cornered = rest.dot(whole) <= 0 or any(rest.dot(wall.normal) < -TINY for wall in walls)
             walls.append(RayHit(hit.handle, hit.point, normal, hit.distance))
             if cornered:
                 break
@@ -137,10 +135,7 @@ class Walker:
             return below
         drop = swept.distance - NUDGE
         # A ray is exact. A cast is not: against a very large box, or from above a box's diagonal, it can go right in.
-        if below and (
-            (below.handle == swept.handle and below.normal.dot(swept.normal) > 0.999)
-            or drop > below.distance + self._radius * (1 / below.normal.y - 1)
-        ):
+        if below and (_same_face(below, swept) or drop > below.distance + self._radius * (1 / below.normal.y - 1)):
             return below
         if swept.normal.y >= self._steepest or self._is_ledge(swept):
             return RayHit(swept.handle, swept.point, swept.normal, drop)
@@ -158,18 +153,25 @@ class Walker:
 
     def _is_ledge(self, hit: RayHit) -> bool:
         """Whether a steep contact is only the round foot on the edge of a surface that can be stood on."""
-        if hit.normal.y < _GRAZING:
+        if hit.normal.y < GRAZING:
             return False
         origin = along(along(hit.point, hit.normal.with_y(0).normalized(), -SKIN), UP, _LOOK)
         top = self._feeler.ray_down(origin, 2 * _LOOK)
         return top is not None and top.normal.y >= self._steepest
 
-    @staticmethod
-    def _settle(centre: Vec3, footing: RayHit) -> Vec3:
-        # Rounding must not make a character that stands still tremble.
-        return along(centre, DOWN, footing.distance) if abs(footing.distance) > TINY else centre
+    def _settle(self, centre: Vec3, footing: RayHit) -> Vec3:
+        drop = footing.distance
+        if abs(drop) <= TINY:  # rounding must not make a character that stands still tremble
+            return centre
+        return along(centre, DOWN, drop if drop > 0 else -self._feeler.headroom(centre, -drop))
+
+    def _feet_at(self, feet: Vec3, start: Vec3, centre: Vec3) -> Vec3:
+        """Return the feet moved as the centre has been, and not by a rounding error if it has not."""
+        x, y, z = centre if centre == start else self._feeler.leave_the_level(centre)
+        return Vec3(x, feet.y + (y - start.y), z)
 
 
-def _shifted(feet: Vec3, start: Vec3, end: Vec3) -> Vec3:
-    """Return the feet moved as the centre was, and not by a rounding error if it was not."""
-    return Vec3(end[0], feet[1] + (end[1] - start[1]), end[2])
+def _same_face(a: RayHit, b: RayHit) -> bool:
+    normal = a.normal
+    level = abs(normal.dot(a.point) - normal.dot(b.point)) < SKIN / 2
+    return level and a.handle == b.handle and normal.dot(b.normal) > 0.999

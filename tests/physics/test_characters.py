@@ -1,4 +1,4 @@
-"""Characters in a game. How the capsule meets geometry is in test_walking.py."""
+"""Characters in a game: what steers them, and what they push. The level is in test_walking.py."""
 
 import math
 
@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 import talos
-from talos import Collider, Controller, Quat, RigidBody, Velocity
+from talos import Collider, Controller, Quat, RigidBody
 
 
 @pytest.fixture
@@ -16,29 +16,44 @@ def player(ground):
     return player
 
 
+@pytest.fixture
+def room(planar, project):
+    """A game that is seen from above, with a round player whose centre is at the origin."""
+    player = project.entity("player", (0, -0.4, 0), controller={"speed": 4, "height": 0.8})
+    project.scene(player, physics=planar, gravity=[0, 0, 0])
+    return project.load(strict=True)
+
+
 def walk(game, stick, ticks):
     game.input.axis("move", stick, frames=ticks)
     game.step(ticks)
     return game["player"].position
 
 
-def heights(game, ticks):
-    return [game["player"].position.y for _ in range(ticks) if game.step()]
-
-
-def test_it_walks_at_its_speed_faces_its_way_and_stops(ground, player):
-    assert walk(ground, (1, 0), 60) == approx((3.9, 0, 0), abs=0.02)
-    assert player.velocity == (4, 0, 0) and player.rotation.forward() == approx((1, 0, 0), abs=1e-3)
+def test_it_walks_at_its_speed_and_stops(backend, ground, player):
+    assert walk(ground, (1, 0), 60) == approx((3.9, 0, 0), abs=0.02) and player.velocity == (4, 0, 0)
     ground.step(5)
     assert player.velocity == (0, 0, 0) and player[Controller].ground == ground["floor"].handle
 
 
-def test_a_diagonal_is_no_faster_and_a_sprint_is(ground, player):
-    walk(ground, (1, 1), 30)
-    assert player.velocity.length() == approx(4)
+def test_it_faces_its_way_but_never_turns_out_of_a_plane(backend, ground, player):
+    walk(ground, (1, 0), 30)
+    assert player.rotation.forward() == approx((1, 0, 0) if backend == "rapier" else (0, 0, -1), abs=1e-3)
+
+
+def test_a_diagonal_is_no_faster_or_slower_and_a_sprint_is_faster(backend, ground, player):
+    for stick in ((1, 1), (0.7071, -0.7071)):
+        walk(ground, stick, 30)
+        assert player.velocity.length() == approx(4, abs=1e-3)
     ground.input.press("sprint", frames=30)
-    walk(ground, (0, 1), 30)
+    walk(ground, (1, 0), 30)
     assert player.velocity.length() == approx(4 * 1.6)
+
+
+def test_side_on_it_keeps_its_depth(planar, ground, player):
+    player.teleport((0, 0, 3))
+    player.velocity = (0, 2, 5)
+    assert walk(ground, (0, 1), 40) == approx((0, 0, 3), abs=1e-3)
 
 
 def test_forward_is_away_from_the_camera(ground, player):
@@ -47,128 +62,134 @@ def test_forward_is_away_from_the_camera(ground, player):
     assert walk(ground, (0, 1), 60) == approx((-3.9, 0, 0), abs=0.02)
 
 
-@pytest.mark.parametrize("rate", [30, 60, 240])
-def test_a_jump_reaches_its_height_once_at_any_tick_rate(project, rate):
-    floor = project.entity("floor", (0, -0.5, 0), (9, 1, 9), collider={})
-    project.scene(floor, project.entity("player", controller={"jumpHeight": 2}), tickRate=rate)
-    game = project.load()
-    game.step(2)
-    game.input.press("jump", frames=2 * rate)
-    found = heights(game, 2 * rate)
-    assert max(found) == approx(2, abs=0.01) and found[-rate // 2 :] == approx([0] * (rate // 2), abs=1e-3)
-
-
-def test_it_cannot_jump_in_the_air(ground, player):
-    player.teleport((0, 5, 0))
-    ground.input.press("jump")
-    assert max(heights(ground, 30)) < 5 and not player[Controller].grounded
-
-
-def test_it_stops_rising_under_a_ceiling(ground, player):
-    ground.spawn(Collider(), position=(0, 2.8, 0), scale=(4, 1, 4))
-    ground.input.press("jump")
-    found = heights(ground, 40)
-    assert max(found) == approx(0.5, abs=0.01) and found[30] == approx(0, abs=1e-3)
+@pytest.mark.parametrize(("x", "y"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
+def test_it_stops_at_each_of_four_walls_and_backs_off(ground, player, x, y):
+    ground.spawn(Collider(), position=(3 * x, 2, -3 * y), scale=4)
+    assert walk(ground, (x, y), 60) == approx((0.6 * x, 0, -0.6 * y), abs=0.01)
+    assert player.velocity.length() < 0.01 and player[Controller].blocked
+    assert walk(ground, (-x, -y), 60) == approx((-3.3 * x, 0, 3.3 * y), abs=0.03)
+    assert not player[Controller].blocked
 
 
 @pytest.mark.parametrize(("x", "y"), [(1, 0), (-1, 0), (0, 1), (0, -1)])
-def test_it_stops_at_a_wall_and_backs_off(ground, player, x, y):
-    ground.spawn(Collider(), position=(3 * x, 2, -3 * y), scale=4)
-    assert walk(ground, (x, y), 60) == approx((0.6 * x, 0, -0.6 * y), abs=0.01)
-    assert player.velocity.length() < 0.01
-    assert walk(ground, (-x, -y), 60) == approx((-3.3 * x, 0, 3.3 * y), abs=0.03)
+def test_seen_from_above_it_stops_at_each_of_four_walls_and_backs_off(room, x, y):
+    room.spawn(Collider(), position=(3 * x, 3 * y, 0), scale=4)
+    assert walk(room, (x, y), 60) == approx((0.6 * x, 0.6 * y - 0.4, 0), abs=0.01)
+    assert walk(room, (-x, -y), 60) == approx((-3.3 * x, -3.3 * y - 0.4, 0), abs=0.03)
+
+
+def test_seen_from_above_it_slides_along_walls_pushes_crates_and_never_jumps(room):
+    room.spawn(Collider(), position=(0, 1, 0), scale=(40, 1, 1))
+    crate = room.spawn(Collider(), RigidBody(linear_damping=10), position=(2, -0.05, 0))
+    room.input.press("jump")
+    end = walk(room, (1, 1), 120)
+    assert end.x > 3 and end.y == approx(-0.3, abs=0.01) and crate.position.x > end.x
+    assert room["player"][Controller].grounded
 
 
 @pytest.mark.parametrize(("mass", "moves"), [(1, True), (40, True), (400, False)])
-def test_it_pushes_a_crate_that_is_light_enough(ground, player, mass, moves):
-    box = ground.spawn(Collider(), RigidBody(mass=mass), position=(0, 0.5, -1.5))
-    end = walk(ground, (0, 1), 150)
-    assert (end.z < -7) == moves and box.position.z == approx(end.z - 0.9, abs=0.15)
+def test_it_pushes_a_crate_that_is_light_enough(backend, ground, player, mass, moves):
+    box = ground.spawn(Collider(), RigidBody(mass=mass), position=(1.5, 0.5, 0))
+    end = walk(ground, (1, 0), 150)
+    assert (end.x > 7) == moves and box.position.x == approx(end.x + 0.9, abs=0.15)
     assert box.position.y == approx(0.5, abs=0.02) and end.y == approx(0, abs=0.01)
 
 
-def test_it_stands_and_walks_on_a_light_crate_without_moving_it(ground, player):
+def test_a_crate_that_is_pushed_against_a_wall_stops_it(backend, ground, player):
+    ground.spawn(Collider(), position=(4, 2, 0), scale=(1, 4, 9))
+    box = ground.spawn(Collider(), RigidBody(mass=5), position=(1.5, 0.5, 0))
+    assert walk(ground, (1, 0), 240) == approx((2.1, 0, 0), abs=0.08)
+    assert box.position == approx((3, 0.5, 0), abs=0.08)
+
+
+def test_it_stands_and_walks_on_a_light_crate_without_moving_it(backend, ground, player):
     box = ground.spawn(Collider(), RigidBody(), position=(5, 0.5, 0), scale=(3, 1, 3))
-    player.teleport((5, 2, 1))
+    player.teleport((4, 2, 0))
     ground.step(60)
-    assert walk(ground, (0, 1), 30) == approx((5, 1, -0.9), abs=0.03)
-    assert box.position == approx((5, 0.5, 0), abs=0.01)
-
-
-@pytest.mark.parametrize("way", [(2, 0, 0), (0, 3, 0), (0, -8, 0), (1, 1, -1)])
-def test_a_moving_platform_carries_it(game, way):
-    lift = game.spawn(Collider(), RigidBody("kinematic"), position=(0, -0.25, 0), scale=(4, 0.5, 4))
-    player = game.spawn(Controller())
-    game.step(5)
-    for _ in range(120):
-        lift.position += talos.Vec3(*way) / 60
-        game.step()
-        assert player[Controller].grounded
-    assert player.position == approx(talos.Vec3(*way) * 2, abs=0.01)
-
-
-def test_a_turning_platform_carries_and_turns_it(game):
-    disc = game.spawn(Collider(), RigidBody("kinematic"), Velocity(), position=(0, -0.25, 0), scale=(8, 0.5, 8))
-    player = game.spawn(Controller(), position=(2, 0, 0))
-    game.step(5)
-    disc[Velocity].angular = (0, math.pi / 2, 0)
-    game.step(60)
-    assert (*player.position, player.rotation.yaw()) == approx((0, 0, -2, math.pi / 2), abs=0.01)
-
-
-def test_a_moving_wall_shoves_it_along(ground, player):
-    wall = ground.spawn(Collider(), RigidBody("kinematic", velocity=(2, 0, 0)), position=(-3, 1.5, 0), scale=3)
-    ground.step(120)
-    assert player.position == approx((wall.position.x + 1.9, 0, 0), abs=0.08)
+    assert walk(ground, (1, 0), 30) == approx((5.9, 1, 0), abs=0.03)
+    assert box.position == approx((5, 0.5, 0), abs=0.02)
 
 
 @pytest.mark.parametrize("take", [lambda floor: floor.despawn(), lambda floor: setattr(floor, "position", (99, 0, 0))])
-def test_it_falls_when_the_floor_that_it_rests_on_goes(ground, player, take):
+def test_it_falls_when_the_floor_that_it_rests_on_goes(backend, ground, player, take):
     ground.step(30)
     take(ground["floor"])
     ground.step(60)
     assert player.position.y == approx(-9.81 / 2, abs=0.01)
 
 
-def test_a_change_to_its_controller_takes_effect_at_once(ground, player):
-    walk(ground, (0, 1), 30)
+def test_a_change_to_its_controller_takes_effect_at_once(backend, ground, player):
+    walk(ground, (1, 0), 30)
     player.set("controller", speed=2, height=1)
-    walk(ground, (0, 1), 10)
-    assert player.velocity == (0, 0, -2)
+    walk(ground, (1, 0), 10)
+    assert player.velocity == (2, 0, 0)
     assert ground.raycast(player.position.with_y(5), (0, -1, 0)).distance == approx(4, abs=0.01)
 
 
-def test_writing_its_velocity_throws_it(ground, player):
-    player.velocity = (0, 9.81, 0)
-    assert max(heights(ground, 90)) == approx(9.81 / 2, abs=0.01)
-
-
-def test_a_teleport_leaves_it_at_rest_and_facing_the_yaw(ground, player):
-    walk(ground, (0, 1), 30)
-    player.teleport((5, 0, 5), yaw=1.0)
+def test_writing_its_velocity_throws_it(backend, ground, player):
     ground.step(10)
-    assert (*player.position, player.rotation.yaw()) == approx((5, 0, 5, 1), abs=1e-3)
+    player.velocity = (0, 9.81, 0)
+    ground.step(60)
+    assert player.position.y == approx(9.81 / 2, abs=0.01)
 
 
-def test_only_the_player_obeys_input_and_characters_block_each_other(ground, player):
-    other = ground.spawn(Controller(), position=(0, 0, -2))
-    assert walk(ground, (0, 1), 40).z == approx(-1.2, abs=0.02)
-    assert other.position == approx((0, 0, -2), abs=0.01)
+def test_a_compiled_system_wakes_one_that_is_at_rest(ground, player):
+    @talos.system
+    def march(controller: Controller) -> None:
+        controller.move = talos.Vec2(1, 0)
+
+    ground.step(10)
+    ground.add_system(march)
+    ground.step(60)
+    assert player.position.x == approx(3.9, abs=0.02)
 
 
-def test_a_script_steers_a_character_that_ignores_input(ground):
-    class Hop(talos.Behavior):
+def test_only_the_player_obeys_input_and_characters_block_each_other(backend, ground, player):
+    other = ground.spawn(Controller(), position=(2, 0, 0))
+    assert walk(ground, (1, 0), 40).x == approx(1.2, abs=0.02)
+    assert other.position == approx((2, 0, 0), abs=0.01)
+
+
+def test_two_that_meet_head_on_stand_still(backend, ground, player):
+    other = ground.spawn(Controller(move=(-1, 0)), position=(3.05, 0, 0))
+    met = walk(ground, (1, 0), 40)
+    assert walk(ground, (1, 0), 40) == approx(met, abs=0.03) and other.position.x == approx(met.x + 0.8, abs=0.03)
+
+
+def test_two_that_start_in_one_place_part(backend, ground, player):
+    other = ground.spawn(Controller())
+    ground.step(120)
+    assert player.position == approx((0, 0, 0), abs=0.05) and 0.75 < other.position.length() < 2
+
+
+def test_it_passes_through_layers_that_its_mask_leaves_out(backend, ground, player):
+    ground.spawn(Collider(layer=2), position=(2, 1, 0), scale=2)
+    player.set("controller", mask=1)
+    assert walk(ground, (1, 0), 60).x == approx(3.9, abs=0.02)
+
+
+def test_a_script_steers_a_character_that_ignores_input(backend, ground):
+    class Stroll(talos.Behavior):
         def init(self, ctx):
-            ctx.controller.move((0, 0, 0.5))
+            ctx.controller.move((-0.5, 0, 0))
 
         def update(self, ctx, dt):
-            if ctx.frame == 60 and ctx.controller.grounded:
+            if ctx.frame == 60:
                 ctx.controller.stop()
-                ctx.controller.jump()
 
-    ground.spawn(Controller(speed=4, input="script"), Hop(), id="player")
-    assert walk(ground, (1, 0), 90) == approx((0, 1.2, 2), abs=0.06)
-    assert heights(ground, 90)[-30:] == approx([0] * 30, abs=1e-3)
+    ground.spawn(Controller(speed=4, input="script"), Stroll(), id="player")
+    ground.input.press("jump", frames=90)
+    assert walk(ground, (1, 0), 90) == approx((-2, 0, 0), abs=0.06)
+
+
+class Obedient(talos.Behavior):
+    def update(self, ctx, dt):
+        ctx.controller.move(ctx.controller.direction(ctx.input.axis("move")))
+
+
+def test_a_script_can_read_the_stick_as_the_engine_would(ground):
+    ground.camera.follow(ground.spawn(Controller(speed=4, input="script"), Obedient(), id="player"), yaw=math.pi / 2)
+    assert walk(ground, (0, 1), 60) == approx((-3.9, 0, 0), abs=0.05)
 
 
 def test_a_parented_character_walks_in_the_world(ground):
