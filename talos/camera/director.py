@@ -41,6 +41,14 @@ def probe_radius(settings: Camera) -> float:
     return near_radius(settings.near, settings.fov_y) + _PROBE_MARGIN
 
 
+def settings_of(asked: Asked) -> Camera:
+    """Return what code gave as a component. Its near and far may come from different places, and so may clash."""
+    settings = Camera()
+    for name, value in schema_of(Camera).convert(asked).items():
+        setattr(settings, name, value)
+    return settings
+
+
 class Director:
     """All that it keeps is derived from the world, and none of it is saved."""
 
@@ -49,21 +57,19 @@ class Director:
         self._planar = meta.physics != "rapier"
         self._cameras = app.world.query(Camera)
         self._primary: tuple[int, int, Brief] = (-1, 0, Brief(0, Camera()))
-        self._brief: tuple[Asked | None, Brief | None, Brief] = (None, None, self._primary[2])
+        self._brief: tuple[Asked | None, Asked, Brief | None, Brief] = (None, {}, None, self._primary[2])
         self._target = ("", 0)
         self._vehicle = (0, -1, False)
 
-    def brief(self, asked: Asked | None) -> Brief:
+    def brief(self, asked: Asked | None, tuning: Asked) -> Brief:
         """Return what code asked for, over the primary camera's lens; else that camera's settings, or the defaults."""
         primary = self._primary_camera()
-        if self._brief[0] is not asked or self._brief[1] is not primary:
-            settings = copy(primary.settings) if asked is None else Camera(**asked)
-            for name in _LENS:
-                if asked is not None and name not in asked:
-                    setattr(settings, name, getattr(primary.settings, name))
-            eye = primary.eye if asked is None else 0
-            self._brief = asked, primary, Brief(eye, self._filled_in(settings, asked is None and not eye))
-        return self._brief[2]
+        if self._brief[0] is not asked or self._brief[1] is not tuning or self._brief[2] is not primary:
+            eye, settings = primary.eye, copy(primary.settings) if primary.eye else settings_of(tuning)
+            if asked is not None:
+                eye, settings = 0, settings_of({name: getattr(settings, name) for name in _LENS} | asked)
+            self._brief = asked, tuning, primary, Brief(eye, self._filled_in(settings, asked is None and not eye))
+        return self._brief[3]
 
     def target(self, brief: Brief) -> str:
         """Return the id of what a scene's camera, or the default one, should film; "" for nothing."""

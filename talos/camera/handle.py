@@ -121,7 +121,7 @@ class CameraHandle:
 
     def set(self, **settings: Unpack[Settings]) -> None:
         """Change the view that is in use, with no cut. `yaw` and `pitch` turn it."""
-        asked, yaw = self._checked("set", settings, self._plugin.brief.settings)
+        asked, yaw = self._checked("set", settings)
         pitch = asked.pop("pitch", None)
         if (yaw, pitch) != (None, None) and not isinstance(self._plugin.rig, Turning):
             raise TalosError(f'camera.set: a "{self.kind}" view has no yaw or pitch; call camera.follow or orbit first')
@@ -165,10 +165,10 @@ class CameraHandle:
             self._ask(rig, {"height": 0.0, **settings}, {**fields, "spot": spot}, rig=rig)
 
     def _ask(self, verb: str, settings: Settings, fields: dict[str, Any] | None = None, **chosen: str) -> None:
-        asked, yaw = self._checked(verb, settings, Camera())
+        asked, yaw = self._checked(verb, settings)
         self._plugin.ask({**asked, **chosen}, yaw, **fields or {})
 
-    def _checked(self, verb: str, settings: Settings, before: Camera) -> tuple[Asked, float | None]:
+    def _checked(self, verb: str, settings: Settings) -> tuple[Asked, float | None]:
         """Return the settings as plain data, and apart from them the yaw in degrees."""
         for name, value in settings.items():
             if name not in Settings.__annotations__:
@@ -177,6 +177,7 @@ class CameraHandle:
                 _number(f"camera.{verb}'s {name}", value)
         asked: Asked = plain(settings, f"a setting of camera.{verb}")
         yaw = asked.pop("yaw", None)
+        before = self._plugin.brief.settings
         Camera(**{"near": before.near, "far": before.far, **schema_of(Camera).convert(asked)})
         return asked, None if yaw is None else math.degrees(math.remainder(yaw, math.tau))
 

@@ -10,12 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from talos.camera.components import Camera
-from talos.camera.director import Asked, Brief, Director, probe_radius
+from talos.camera.director import Asked, Brief, Director, probe_radius, settings_of
 from talos.camera.handle import CameraHandle
 from talos.camera.rigs import CUT, FLAT_Z, LONGEST_STEP, RIGS, AnyRig, Arm, FirstPerson, Orbit, ThirdPerson, Turning
 from talos.camera.shake import STILL, Jolt, Shake
 from talos.core.hierarchy import Parent, world_pose
-from talos.core.plain import plain
 from talos.core.plugin import Plugin
 from talos.core.transform import Transform
 from talos.core.view import View
@@ -35,6 +34,7 @@ class CameraState(Struct, frozen=True):
 
     rig: AnyRig | None = None
     asked: Asked | None = None  # if code asked for the rig, which then outranks the scene's cameras
+    tuning: Asked = {}  # what code has set on the default view
     shake: Shake | None = None
 
 
@@ -73,9 +73,11 @@ class CameraPlugin(Plugin):
 
     def check(self, data: Any) -> None:
         try:
-            Camera(**msgspec.convert(data, CameraState).asked or {})
-        except (msgspec.ValidationError, TypeError) as error:
+            state = msgspec.convert(data, CameraState)
+        except msgspec.ValidationError as error:
             raise TalosError(f"the saved camera cannot be used: {error}") from None
+        for asked in (state.asked or {}, state.tuning):
+            settings_of(asked)
 
     def load(self, data: Any) -> None:
         self._state = msgspec.convert(data, CameraState)
@@ -88,7 +90,7 @@ class CameraPlugin(Plugin):
     @property
     def brief(self) -> Brief:
         """The settings in force."""
-        return self._director.brief(self._state.asked)
+        return self._director.brief(self._state.asked, self._state.tuning)
 
     @property
     def rig(self) -> AnyRig | None:
@@ -104,31 +106,34 @@ class CameraPlugin(Plugin):
 
     def ask(self, asked: Asked, yaw: float | None = None, **fields: Any) -> None:
         """Cut to a rig with these settings. `fields` are the rig's own, and `yaw` is in degrees."""
-        self._state = replace(self._state, asked=asked)
-        rig = RIGS[self.brief.settings.rig](asked.get("follow", ""), **fields)
+        kind = self._director.brief(asked, self._state.tuning).settings.rig
+        self._state = replace(self._state, asked={**asked, "rig": kind})
+        rig = RIGS[kind](asked.get("follow", ""), **fields)
         self._cut(self._start(rig, yaw, asked.get("pitch")))
 
     def adjust(self, settings: Asked, yaw: float | None, pitch: float | None) -> None:
         """Change the rig in use, with no cut. A scene's camera keeps its settings in its component."""
-        rig, asked, (eye, before) = self.rig, self._state.asked, self.brief
+        rig, state, eye = self.rig, self._state, self.brief.eye
         if settings and eye:
             camera = self._app.world.get(eye, Camera)
             for name, value in settings.items():
                 setattr(camera, name, value)
-        elif settings:
-            default = {"follow": rig.target if rig else "", "rig": before.rig, "bounds": plain(before.bounds, "bounds")}
-            self._state = replace(self._state, asked={**(default if asked is None else asked), **settings})
+        elif state.asked is None:
+            self._state = replace(state, tuning=state.tuning | settings)
+        else:
+            self._state = replace(state, asked=state.asked | settings)
         if isinstance(rig, Turning) and (yaw, pitch) != (None, None):
-            rig = rig.facing(rig.yaw if yaw is None else yaw, rig.pitch if pitch is None else pitch)
+            rig = rig.facing(rig.yaw if yaw is None else yaw, rig.pitch if pitch is None else float(pitch))
         if isinstance(rig, ThirdPerson):
-            rig = rig.cleared(self._director.shot(rig, self.brief), rig.reach)
+            rig = rig.swept_again(self._director.shot(rig, self.brief))
         self._state = replace(self._state, rig=rig)
+        self._state = replace(self._state, rig=self.rig)  # the settings may call for another kind
         self._publish()
 
     def release(self) -> None:
         """Drop the rig that code asked for."""
         if self._state.asked is not None:
-            self._state = CameraState(shake=self._state.shake)
+            self._state = replace(self._state, rig=None, asked=None)
             self.ready()
 
     def shake(self, shake: Shake | None) -> None:
@@ -142,11 +147,6 @@ class CameraPlugin(Plugin):
         rig = self.rig
         if isinstance(rig, Turning) and handle == self._director.find(rig.target):
             self._cut(self._at_rest(rig.facing(math.degrees(yaw), rig.pitch)))
-
-    def heading(self, handle: int) -> float | None:
-        """Return the heading in radians of the rig that films that entity; None if `face` would do nothing."""
-        rig = self.rig
-        return math.radians(rig.yaw) if isinstance(rig, Turning) and handle == self._director.find(rig.target) else None
 
     def arm(self) -> Arm | None:
         """Return what the spring arm is doing, if the view is on one."""
@@ -169,7 +169,7 @@ class CameraPlugin(Plugin):
         if isinstance(rig, Turning) and self._mouse_turns():
             rig = rig.turned(*self._app.input.pending_delta("look", self._player(rig)))
         if isinstance(rig, ThirdPerson):  # no tick has swept the arm where it now is
-            rig = rig.cleared(self._director.shot(rig, self.brief), rig.reach)
+            rig = rig.swept_again(self._director.shot(rig, self.brief))
         view = self._view(rig)
         if rig is None and isinstance(earlier, View) and earlier.position.distance(view.position) < LONGEST_STEP:
             view.position = earlier.position.lerp(view.position, alpha)
@@ -181,7 +181,7 @@ class CameraPlugin(Plugin):
         self._director = Director(self._app, self._meta)
         self._earlier = None
         self._published: tuple[int, View] | None = None
-        self._quiet: tuple[int, int] | None = None
+        self._quiet: tuple[int, int, bool] | None = None
         self._jumped = False
 
     def _update(self, dt: float) -> None:
@@ -200,12 +200,12 @@ class CameraPlugin(Plugin):
             self._earlier = None
         self._state, self._jumped = replace(self._state, rig=rig), False
         self._publish()
-        if rig is None and not (brief.eye and (world.has(brief.eye, Parent) or brief.settings.follow)):
-            self._quiet = world.structure, world.mark()
+        if rig is None and not (brief.settings.follow or (brief.eye and world.has(brief.eye, Parent))):
+            self._quiet = world.structure, world.mark(), bool(brief.eye) and brief.settings.rig in ("fixed", "2d")
 
-    def _still_quiet(self, structure: int, mark: int) -> bool:
+    def _still_quiet(self, structure: int, mark: int, stands_alone: bool) -> bool:
         written = self._cameras.written_since(mark) or self._placed.written_since(mark)
-        return not written and structure == self._app.world.structure
+        return not written and structure == self._app.world.structure and (stands_alone or not self._app.player)
 
     def _advance(self, rig: AnyRig, brief: Brief, dt: float) -> AnyRig:
         shot, earlier = self._director.shot(rig, brief), rig

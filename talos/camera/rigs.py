@@ -177,9 +177,14 @@ class ThirdPerson(Turning, frozen=True, tag="third-person"):
 
     def advanced(self, shot: Shot, dt: float) -> Self:
         rig = self._trailing(shot, shot.walls.rise(shot.position, shot.settings.height), dt)
-        return rig.cleared(shot, 1.0 + (self.reach - 1.0) * math.exp(-_ARM_RETURN * dt))
+        return rig._cleared(shot, 1.0 + (self.reach - 1.0) * math.exp(-_ARM_RETURN * dt))
 
-    def cleared(self, shot: Shot, most: float) -> Self:
+    def swept_again(self, shot: Shot) -> Self:
+        """Return the rig clear of walls, after it was turned or changed between ticks."""
+        shot.walls.rise(shot.position, shot.settings.height)  # which finds what the entity is buried in
+        return self._cleared(shot, self.reach)
+
+    def _cleared(self, shot: Shot, most: float) -> Self:
         """Return the rig with as much of its arm as there is room for, up to the share `most`."""
         reach, blocker = shot.walls.sweep(self.anchor, self._arm(shot.settings), most)
         return replace(self, reach=reach, blocker=blocker)

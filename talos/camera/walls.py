@@ -42,10 +42,10 @@ class Walls:
             start = Vec3(x, y + body.height / 2, z)
         start = self._pushed_out(self._queries, start)
         way = Vec3(0, goal[1] - start.y, 0)
-        share = self.sweep((start.x, start.y, start.z), (way.x, way.y, way.z), movers=False)[0]
+        share = self.sweep((start.x, start.y, start.z), (way.x, way.y, way.z))[0]
         return start.x, start.y + way.y * share, start.z
 
-    def sweep(self, start: Point, arm: Point, most: float = 1.0, movers: bool = True) -> tuple[float, str]:
+    def sweep(self, start: Point, arm: Point, most: float = 1.0) -> tuple[float, str]:
         """Return the share of `arm`, up to `most`, at which an eye has room; and the id of what cuts the arm short.
 
         A wall anywhere along it does. A crate or another character does only if the eye would be inside it, or
@@ -65,7 +65,7 @@ class Walls:
                 passed.append(hit)
             hidden |= {hit.handle}
         free = min(free, most * length)
-        for hit in reversed(passed if movers else ()):
+        for hit in reversed(passed):
             if hit.distance < free:
                 around = queries.overlaps(self._ball, origin + way * free, Sieve(self._ignored))
                 if entries := [each for each in passed if any(each.handle == part.handle for part in around)]:

@@ -50,6 +50,8 @@ def daylight(environment: Environment, flat: bool = False) -> dict[str, ArrayLik
     preset = PRESETS[sky.preset]
     if sky.color is not None:
         preset = replace(preset, cloud_cover=0.0)
+    elif flat:  # a busy sky would compete with the game in front of it
+        preset = replace(preset, cloud_cover=preset.cloud_cover**1.5)
     sin, cos = math.sin(sky.rotation), math.cos(sky.rotation)
     x, y, z = _FROM_THE_FRONT if flat else preset.sun_direction
     travel = np.array(sun.direction or (x * cos + z * sin, y, z * cos - x * sin))

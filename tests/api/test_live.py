@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 import talos
-from talos import Collider, Controller
+from talos import Behavior, Collider, Controller
 from talos.core.view import View
 
 BAD = (400, "bad_request")
@@ -58,6 +58,41 @@ def test_steering_is_in_the_world_s_frame_wherever_the_camera_looks(serve):
     assert abs(api.game.world.resource(View).rotation.yaw()) == approx(math.radians(60), abs=0.05)
     x, _, z = after(api, {"type": "steer", "dir": [0, -1], "speed": 2, "frames": 60}, 60)
     assert (x, z) == approx((0, -2), abs=0.15)
+
+
+class Obedient(Behavior):
+    def update(self, ctx, dt):
+        if ctx.input is not ctx.game.input.actions:  # what is sent to nobody else is the first player's
+            ctx.entity[Controller].move = ctx.input.axis("move")
+
+
+def a_crowd(game):
+    game.spawn(Collider(), position=(0, -0.5, 0), scale=(90, 1, 90))
+    game.camera.follow(game.spawn(Controller(), id="player"), spin=90)
+    game.spawn(Controller(), id="guard", position=(3, 0, 0))
+    game.spawn(Controller(input="script", input_basis="world"), Obedient(), id="puppet", position=(6, 0, 0))
+    game.spawn(Controller(input="script"), id="statue", position=(9, 0, 0))
+
+
+@pytest.mark.parametrize(("id", "speed"), [("player", 2), ("guard", 8), ("puppet", 2)])
+def test_a_steer_walks_its_entity_alone_straight_on_under_a_turning_camera(serve, id, speed):
+    api, steer = serve(a_crowd), {"type": "steer", "dir": [0, -0.5], "speed": speed, "frames": 60, "entity": id}
+    crowd = api.post("/step", input=[steer], step=90, entities=["player", "guard", "puppet"])["entities"]
+    for x, entity in zip((0, 3, 6), crowd, strict=True):
+        assert entity["position"][::2] == approx([x, -speed * (entity["id"] == id)], abs=0.15)
+
+
+def test_an_action_can_go_to_a_character_that_nobody_plays(serve):
+    jump = {"type": "action", "name": "jump", "held": True, "frames": 20, "entity": "guard"}
+    api = serve(a_crowd)
+    api.post("/step", step=5)
+    player, guard = api.post("/step", input=[jump], step=20, entities=["player", "guard"])["entities"]
+    assert player["position"][1] < 0.1 and guard["position"][1] > 0.5
+
+
+def test_a_steer_for_a_scripted_character_with_no_behaviour_is_unbound(serve):
+    steer = {"type": "steer", "dir": [1, 0], "entity": "statue"}
+    assert serve(a_crowd).post("/input", actions=[steer])["unbound"] == ["steer"]
 
 
 def test_what_nothing_reads_comes_back_unbound(api):

@@ -180,3 +180,18 @@ def test_a_wrong_call_is_refused_and_changes_nothing(game, call, words):
     with pytest.raises(TalosError, match=words):
         call(game.camera)
     assert game.state_hash() == before
+
+
+def test_tuning_the_default_view_leaves_it_the_default(game):
+    game.camera.set(distance=3)
+    game.step()
+    game.spawn(Controller())
+    assert game.camera.arm.desired == 3
+    game.spawn(Camera())
+    assert game.camera.kind == "scene"
+
+
+def test_set_writes_to_a_scenes_camera(game):
+    eye = game.spawn(Camera(far=5000))
+    game.camera.set(bounds=[[0, 0], [4, 2]], near=600)
+    assert (eye[Camera].near, game.camera.kind, game.camera.position[:2]) == (600, "2d", approx((2, 1)))

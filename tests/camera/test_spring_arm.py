@@ -88,3 +88,10 @@ def test_an_arm_can_be_told_to_pass_through_walls(game):
     game.camera.follow(game.spawn(), distance=6, pitch=0, collide=False)
     game.step()
     assert game.camera.arm.length == 6
+
+
+def test_what_an_orbit_circles_from_within_is_no_wall(game):
+    game.spawn(Collider(), scale=3)
+    game.camera.orbit((0, 0, 0), distance=9, pitch=0)
+    game.step()
+    assert game.plugin(CameraPlugin).drawn(0.5).view.position == approx((0, 0, 9))

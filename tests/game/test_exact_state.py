@@ -104,6 +104,27 @@ def a_follow_camera(game):
     game.input.axis("move", (1, 0), frames=150)
 
 
+def rigs_players_and_the_pointer(game):
+    def direct(game, dt):
+        camera, hero, turn = game.camera, game["player"], game.frame % 45
+        if turn == 1:
+            [camera.orbit, camera.first_person, camera.follow][game.frame % 4 % 3](hero, chase=2, spin=5)
+            camera.set(pitch=10, distance=9)
+            camera.shake(1, seconds=0.5)
+            game.input.assign(["keyboard-left", "mouse"], ["pad1"])
+            game.input.steer(hero, (1, -1), 3, 0.6, True, 20)
+            game.input.axis("move", (1, 0), frames=9, entity=game["lamp"])
+        elif turn == 40:
+            camera.fit((-9, -9), (9, 9)) if game.frame % 2 else camera.fixed((0, 9, 9), hero)
+        game.input.plug(1, turn < 20)
+        game.input.gamepad("LeftX", turn / 45)
+        game.input.mouse_button("right", turn % 3)
+        game.input.point((turn, 7))
+        game.input.wheel(turn % 2)
+
+    game.add_system(direct)
+
+
 class Trail:
     def __init__(self, leader):
         self.leader, self.steps = leader, []
@@ -154,7 +175,22 @@ def a_drifting_car_and_its_collisions(game):
     game.add_system(dent)
 
 
+def jumps_platforms_and_teleports(game):
+    def act(game, dt):
+        if game.frame % 45 == 1:
+            game["player"].teleport((3, 1.2, 5), yaw=game.frame)
+        if game.frame % 11 == 0:
+            game.input.press("jump", frames=game.frame % 7 + 1)
+        game["player"][talos.Controller].drop = game.frame % 80 == 20
+
+    ferry = talos.RigidBody("kinematic", velocity=(0.5, 0, 0))
+    game.spawn(talos.Collider(one_way=True), ferry, position=(3, 1, 5), scale=(4, 0.2, 2))
+    game.input.axis("move", (0.3, 0.3), frames=170)
+    game.add_system(act)
+
+
 ROWS = [
+    jumps_platforms_and_teleports,
     a_drifting_car_and_its_collisions,
     the_yard,
     held_input,
@@ -162,6 +198,7 @@ ROWS = [
     kernels_and_hierarchy,
     a_plugin,
     a_follow_camera,
+    rigs_players_and_the_pointer,
     an_esper_world,
 ]
 

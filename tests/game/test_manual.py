@@ -14,7 +14,11 @@ def examples(page, language):
 
 @pytest.mark.parametrize(
     "source",
-    [s for page in ("ecs.md", "game.md", "input.md", "maths.md", "state.md") for s in examples(page, "python")],
+    [
+        s
+        for page in ("cameras.md", "ecs.md", "game.md", "input.md", "maths.md", "state.md", "queries.md", "vehicles.md")
+        for s in examples(page, "python")
+    ],
     ids=len,
 )
 def test_an_example_in_the_manual_runs_and_its_assertion_holds(project, source):

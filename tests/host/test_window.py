@@ -170,6 +170,44 @@ def test_the_mouse_turns_the_camera_until_escape_frees_it_and_a_click_takes_it_b
     probe.until(lambda: probe.state()["shots"] == 1)
 
 
+PICKER = """
+import talos
+
+class Picker(talos.Behavior):
+    picked: str = ""
+    arm: float = 0.0
+    yaw: float = 0.0
+
+    def update(self, ctx, dt):
+        if ctx.input.pressed("fire") and (hit := ctx.game.raycast(*ctx.camera.ray(*ctx.input.pointer))):
+            self.picked = hit.entity.id
+        self.arm, self.yaw = ctx.camera.arm.desired, ctx.camera.rotation.yaw()
+
+def setup(game):
+    game.spawn(Picker(), id="probe")
+    for id, x in (("red", -3), ("blue", 3)):
+        game.spawn(talos.Mesh("sphere", id), talos.Collider("sphere"), id=id, position=(x, 0, 0))
+    game.camera.orbit((0, 0, 0), distance=10)
+"""
+
+
+def test_a_free_pointer_picks_what_it_is_over_and_drags_and_zooms_an_orbit(window, tmp_path):
+    (tmp_path / "picker.py").write_text(PICKER)
+    game = window(tmp_path / "picker.py")
+    game.xdotool("windowsize", "--sync", game.id, 400, 400)  # not the shape of the game's own pictures
+    game.ticks_pass(10)
+    for id, x in (("blue", 304), ("red", 96)):
+        game.xdotool("mousemove", x, 200, "click", 1, "mousemove", 200, 50)
+        game.until(lambda id=id: game.state()["picked"] == id)
+    game.xdotool("click", 4)
+    game.until(lambda: game.state()["arm"] < 9)
+    assert game.state()["yaw"] == 0
+    game.xdotool("mousedown", 3)
+    game.ticks_pass(10)
+    game.xdotool("mousemove_relative", 100, 0)
+    game.until(lambda: np.degrees(game.state()["yaw"]) == approx(-10, abs=0.5))
+
+
 def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size(probe, tmp_path):
     def red_in_the_middle(width, height):
         red, green, _ = probe.picture(width, height)[height // 2, width // 2]

@@ -291,5 +291,5 @@ def _index(what: str, number: int) -> int:
 def _show(actions: Actions, channel: Channel) -> Actions:
     steer = channel.steer
     actions.readings, actions.pointer, actions.wheel = channel.readings, None, 0.0
-    actions.steer = steer and Vec3(steer.way[0] * steer.speed, 0, steer.way[1] * steer.speed)
+    actions.steer = Vec3(steer.way[0] * steer.speed, 0, steer.way[1] * steer.speed) if steer else None
     return actions

@@ -110,17 +110,12 @@ class Resolution:
                 self._move(signal.control, signal.level)
             case Motion():
                 state.motions.append(signal)
-            case Point() if any(control.startswith("mouse.") for control in self._struck):
-                state.queue = [signal]  # a tick sees a click where it was made, however fast the hand moved on
             case Point():
-                state.pointer = signal
+                self._point(signal)
             case Wheel():
                 state.wheel += signal.notches
-            case Plug() if signal.connected != (signal.pad in state.pads):
-                state.pads = sorted({*state.pads} ^ {signal.pad})
-                self.plugged.append(signal)
-                if not signal.connected:
-                    self._release(f"{PADS[signal.pad - 1]}.")
+            case Plug():
+                self._plug(signal)
             case ReleaseDevices():
                 self._release("")
             case Seat():
@@ -128,9 +123,7 @@ class Resolution:
                 state.seat(len(signal.seating))
                 state.stale, self._struck = list(state.levels), []
             case Switch() if all(name in self._map.contexts for name in signal.contexts):
-                if signal.contexts[-1] != state.contexts[-1]:
-                    self._leave_context()
-                state.contexts = signal.contexts
+                self._switch(signal.contexts)
 
     def _channel(self, entity: int, player: int) -> Channel:
         if entity and not (player := self._roster.player_of(entity)):
@@ -164,9 +157,26 @@ class Resolution:
         for control in [control for control in self._state.levels if control.startswith(prefix)]:
             self._move(control, 0.0)
 
-    def _leave_context(self) -> None:
+    def _point(self, point: Point) -> None:
+        if any(control.startswith("mouse.") for control in self._struck):
+            self._state.queue = [point]  # a tick sees a click where it was made, however fast the hand moved on
+        else:
+            self._state.pointer = point
+
+    def _plug(self, plug: Plug) -> None:
+        state = self._state
+        if not plug.connected:
+            self._release(f"{PADS[plug.pad - 1]}.")
+        if plug.connected != (plug.pad in state.pads):
+            state.pads = sorted({*state.pads} ^ {plug.pad})
+            self.plugged.append(plug)
+
+    def _switch(self, contexts: tuple[str, ...]) -> None:
         """Let go of all that the old context had, so that the key that opened a menu does not also close it."""
         state = self._state
+        left, state.contexts = state.contexts[-1], contexts
+        if left == contexts[-1]:
+            return
         state.stale, state.motions, state.wheel, self._struck = list(state.levels), [], 0.0, []
         for channel in (*state.players, *state.entities.values()):
             channel.holds, channel.steer = {}, None
