@@ -170,7 +170,8 @@ class Characters:
         drifting = drift != ZERO and (rise > 0 or not stood_on)
         travel = velocity + drift.with_y(0) if drifting else velocity
         stride = one.walker.stride(feet, travel, bool(stood_on), one.gravity, dt)
-        feet, velocity = stride.feet, self._meet_walls(one, stride, velocity.with_y(stride.rise), dt)
+        velocity = velocity if velocity.y == stride.rise else velocity.with_y(stride.rise)
+        feet, velocity = stride.feet, self._meet_walls(one, stride, velocity, dt)
 
         carried = ZERO
         if not stride.ground:

@@ -44,7 +44,7 @@ def glance(move: Vec3, normal: Vec3) -> Vec3:
 
 
 class Feeler:
-    """One character's casts. Every move begins with `escape`, which also finds the platforms that it is passing."""
+    """One character's casts. A move begins with `forget`, or with `escape`, which finds the platforms it is passing."""
 
     def __init__(self, mirror: Mirror, entity: int, settings: Controller) -> None:
         self._mirror, self._backend, self._entity = mirror, mirror.backend, entity
@@ -53,9 +53,23 @@ class Feeler:
         self.two_way = structs.replace(self.solids, one_way=False)
         self._fixed = structs.replace(self.two_way, dynamic=False, kinematic=False)
 
+    def forget(self) -> None:
+        """Feel every platform again, as at the start of a tick."""
+        self.solids = self._everything
+
+    def is_clear(self, start: Vec3, end: Vec3) -> bool:
+        """Return whether the capsule goes from one place to another, and arrives, touching nothing."""
+        x, y, z = end[0] - start[0], end[1] - start[1], end[2] - start[2]
+        length = math.hypot(x, y, z)
+        if length > self._shape.radius:  # too far to trust a cast alone
+            return False
+        if length and self.sweep(start, Vec3(x / length, y / length, z / length), length):
+            return False
+        return self._backend.overlap(self._shape, end, self.solids) is None
+
     def escape(self, centre: Vec3) -> Vec3:
         """Leave whatever the character was put in, or has moved into it. The solver moves dynamic bodies instead."""
-        self.solids = self._everything
+        self.forget()
         if self._backend.overlap(self._shape, centre, self.solids) is None:
             return centre
         centre = self.leave_the_level(centre)

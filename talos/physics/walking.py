@@ -16,6 +16,7 @@ from talos.physics.mirror import Mirror
 
 _OVERHEAD = -0.5  # a normal with less y than this is a ceiling's, and ends a jump
 _LOOK = 0.1  # how far above an edge the ray starts that finds the surface behind it
+_NOISE = SKIN / 4  # a cast against an edge is this unsure, which must not make one that stands there tremble
 _DIP = 5 * SKIN  # deep enough into a one-way platform that it no longer holds
 
 
@@ -44,13 +45,16 @@ class Walker:
         """Move for one tick, under gravity."""
         x, rise, z = velocity
         start = along(feet, UP, self._half_height)
-        centre, across = self._feeler.escape(start), Vec3(x * dt, 0, z * dt)
         standing = standing and rise <= 0
+        if standing and (stride := self._stroll(feet, start, x * dt, z * dt)):
+            return stride
+        centre, across = self._feeler.escape(start), Vec3(x * dt, 0, z * dt)
         centre, walls = self._walk(centre, across) if standing else self._advance(centre, across)
         # It keeps to the ground down any step or slope that it could have come up.
         reach = max(self._step, math.hypot(x, z) * dt * self._gradient) + SKIN
         if standing and (footing := self._footing(centre, reach)):
-            centre, rise, ground = self._settle(centre, footing), 0.0, footing.handle
+            still = not (x or z) and abs(footing.distance) < _NOISE
+            centre, rise, ground = centre if still else self._settle(centre, footing), 0.0, footing.handle
         else:
             centre, rise, ground = self._fly(centre, rise, gravity, dt)
         return Stride(self._feet_at(feet, start, centre), rise, ground, walls)
@@ -74,6 +78,23 @@ class Walker:
             return None
         barred = feeler.sweep(centre, DOWN, _DIP, feeler.two_way)
         return None if barred and barred.normal.y > GRAZING else along(feet, DOWN, _DIP)
+
+    def _stroll(self, feet: Vec3, start: Vec3, dx: float, dz: float) -> Stride | None:
+        """Take the usual step, over open and even ground, in three casts. Return None if it is not one."""
+        (x, y, z), feeler = start, self._feeler
+        feeler.forget()
+        end, slack = Vec3(x + dx, y, z + dz), math.hypot(dx, dz) * self._gradient + 2 * NUDGE
+        hit = feeler.ray_down(end, self._half_segment + self._radius / self._steepest + slack)
+        if hit is None or (upness := hit.normal.y) < self._steepest:
+            return None
+        drop = hit.distance - self._half_segment - self._radius / upness
+        if abs(drop) > TINY:
+            if abs(drop) > slack or not (dx or dz):
+                return None
+            end = Vec3(x + dx, y - drop, z + dz)
+        if not feeler.is_clear(start, end):
+            return None
+        return Stride(Vec3(end[0], feet[1] + (end[1] - y), end[2]), 0.0, hit.handle, [])
 
     def _walk(self, centre: Vec3, across: Vec3) -> tuple[Vec3, list[RayHit]]:
         """Advance on the ground; if that is blocked, try it again from a step higher."""
@@ -103,6 +124,8 @@ class Walker:
             if normal.y >= self._steepest:
                 rest = rest.with_y(-(rest.x * normal.x + rest.z * normal.z) / normal.y)
                 continue
+            # Held off a sloping ceiling downwards, it would worm its way in further with every tick.
+            centre = along(centre, DOWN, normal.y * NUDGE)
             rest, normal = rest.with_y(0), normal.with_y(0)
             if normal.length() < TINY:  # a flat ceiling, met on the way up a slope
                 break
@@ -161,7 +184,7 @@ class Walker:
 
     def _settle(self, centre: Vec3, footing: RayHit) -> Vec3:
         drop = footing.distance
-        if abs(drop) <= TINY:  # rounding must not make a character that stands still tremble
+        if abs(drop) <= TINY:
             return centre
         return along(centre, DOWN, drop if drop > 0 else -self._feeler.headroom(centre, -drop))
 

@@ -1,6 +1,8 @@
 """Characters in a game: what steers them, and what they push. The level is in test_walking.py."""
 
 import math
+from pathlib import Path
+from runpy import run_path
 
 import pytest
 from pytest import approx
@@ -190,6 +192,27 @@ class Obedient(talos.Behavior):
 def test_a_script_can_read_the_stick_as_the_engine_would(ground):
     ground.camera.follow(ground.spawn(Controller(speed=4, input="script"), Obedient(), id="player"), yaw=math.pi / 2)
     assert walk(ground, (0, 1), 60) == approx((-3.9, 0, 0), abs=0.05)
+
+
+def test_in_first_person_it_faces_where_it_looks_even_at_rest(ground, player):
+    ground.camera.first_person(player)
+    ground.step(10)
+    ground.input.mouse(100, 0)
+    ground.step(3)
+    assert player.rotation.yaw() == approx(ground.camera.rotation.yaw(), abs=1e-3) != 0
+    walk(ground, (1, 0), 30)
+    assert player.rotation.yaw() == approx(ground.camera.rotation.yaw(), abs=1e-3)
+
+
+def test_the_acrobat_in_the_manual_jumps_twice(backend, ground, project):
+    page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
+    source = project.write("acrobat.py", page.split("```python")[1].split("```")[0])
+    player = ground.spawn(Controller(input="script"), run_path(source)["Acrobat"](), id="player")
+    ground.step(2)
+    for _ in range(2):
+        ground.input.press("jump", frames=29)
+        ground.step(30)
+    assert player.position.y > 2.4
 
 
 def test_a_parented_character_walks_in_the_world(ground):

@@ -108,6 +108,21 @@ def test_wandering_over_uneven_triangles(backend, project, seed, roughness):
     Wanderer(hills(project, seed, backend, roughness=roughness), (0, 3, 0), seed).wander(4)
 
 
+def test_wandering_among_crates_and_moving_blocks_never_leaves_the_level(backend, ground):
+    fence(ground)
+    rng, solid = Random(0), backend == "rapier"
+    for n in range(6):
+        ground.spawn(Collider(), RigidBody(mass=10), position=(n * 1.5 - 4, 1, rng.uniform(-4, 4) * solid), scale=0.8)
+    sweeper = ground.spawn(Collider(), RigidBody("kinematic"), position=(0, 1, 0), scale=(2, 0.5, 12))
+    ground.add_system(lambda game, dt: setattr(sweeper, "position", (6 * math.sin(game.time), 1, 0)))
+    me = ground.spawn(Controller(input="script", speed=8), position=(0, 3, 0))
+    for _ in range(30):
+        me[Controller].move, me[Controller].jump = Vec2.from_angle(rng.uniform(0, math.tau)), rng.random() < 0.3
+        for _ in range(25):
+            ground.step()
+            assert max(abs(me.position.x), abs(me.position.z)) < 5.13 and me.position.y > -0.03
+
+
 def test_wandering_in_a_room_seen_from_above(planar, project):
     project.scene(physics=planar, gravity=[0, 0, 0])
     game = project.load(strict=True)
