@@ -1,0 +1,12 @@
+"""Pinball's entry. The scene has the settings, the ball and the rules; the table is easier to say in code."""
+
+from effects import fade, fly, glow
+from table import build
+
+import talos
+
+
+def setup(game: talos.Game) -> None:
+    build(game)
+    for system in (glow, fade, fly):
+        game.add_system(system, phase="late")
