@@ -8,6 +8,7 @@ from talos.version import VERSION
 if TYPE_CHECKING:
     from talos.camera.components import Camera
     from talos.core.collisions import Collisions
+    from talos.core.identity import Spawn
     from talos.core.input import Input
     from talos.core.plugin import Plugin
     from talos.core.transform import Transform, Velocity
@@ -66,6 +67,7 @@ __all__ = [
     "Self",
     "Shared",
     "Snapshot",
+    "Spawn",
     "TalosError",
     "Transform",
     "Trigger",
@@ -87,6 +89,7 @@ __all__ = [
 _HOMES = {
     "talos.camera.components": "Camera",
     "talos.core.collisions": "Collisions",
+    "talos.core.identity": "Spawn",
     "talos.core.input": "Input",
     "talos.core.plugin": "Plugin",
     "talos.core.transform": "Transform Velocity",

@@ -14,6 +14,7 @@ from talos.core.hierarchy import world_pose
 from talos.core.transform import Transform
 from talos.ecs import schema_of
 from talos.math import Vec2, Vec3
+from talos.physics.vehicle import Vehicle
 
 if TYPE_CHECKING:
     from talos.core.app import App
@@ -59,7 +60,6 @@ class Director:
         self._primary: tuple[int, int, Brief] = (-1, 0, Brief(0, Camera()))
         self._brief: tuple[Asked | None, Asked, Brief | None, Brief] = (None, {}, None, self._primary[2])
         self._target = ("", 0)
-        self._vehicle = (0, -1, False)
 
     def brief(self, asked: Asked | None, tuning: Asked) -> Brief:
         """Return what code asked for, over the primary camera's lens; else that camera's settings, or the defaults."""
@@ -110,11 +110,7 @@ class Director:
     def _chase(self, target: int, settings: Camera) -> float:
         if settings.chase is not None:
             return settings.chase
-        world = self._app.world
-        if self._vehicle[:2] != (target, world.structure):
-            names = [schema_of(cls).name for cls in world.components(target)]
-            self._vehicle = target, world.structure, "vehicle" in names
-        return _VEHICLE_CHASE if self._vehicle[2] and settings.rig != "orbit" else 0.0
+        return _VEHICLE_CHASE if settings.rig != "orbit" and self._app.world.has(target, Vehicle) else 0.0
 
     def _filled_in(self, settings: Camera, by_default: bool) -> Camera:
         settings.far = max(settings.far, settings.near * 1.001)

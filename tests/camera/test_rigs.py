@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from talos import Camera, Collider, Controller, Quat, TalosError
+from talos import Camera, Collider, Controller, Quat, RigidBody, TalosError, Vehicle
 from talos.camera.plugin import CameraPlugin
 from talos.core.view import View
 
@@ -63,6 +63,14 @@ def test_a_chase_swings_behind_by_the_short_way_but_lets_the_player_glance_aside
     assert yaw(game) == approx(-140, abs=0.01)
     game.step(200)
     assert yaw(game) == approx(-170, abs=0.01)
+
+
+def test_the_default_view_chases_a_vehicle(game):
+    car = game.spawn(Collider(), RigidBody(), Vehicle())
+    game.step()
+    car.rotation = Quat.from_yaw(1)
+    game.step(120)
+    assert game.camera.rotation.yaw() == approx(1, abs=0.01)
 
 
 def test_a_chase_is_drawn_turning_between_its_ticks(game):

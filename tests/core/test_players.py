@@ -2,8 +2,7 @@ import pytest
 from pytest import approx
 
 import talos
-from talos import Behavior, TalosError, Transform
-from talos.core.identity import Spawn
+from talos import Behavior, Spawn, TalosError, Transform
 
 
 class Reader(Behavior):

@@ -220,7 +220,7 @@ class Controls:
     def advance(self) -> None:
         """Begin a tick: apply what is queued, and work out each action."""
         state = self._state
-        if state.queue or not state.settled:
+        if not state.coast():
             resolution = Resolution(state, self.map, self.roster, self._view_yaw)
             resolution.run()
             self._publish()

@@ -51,12 +51,23 @@ class InputState(Struct):
     pointer: Point = Point(None)
     wheel: float = 0.0
     pads: list[int] = field(default_factory=list)
-    settled: bool = True  # the readings would come out the same next tick
+    settled: bool = True  # the readings will stay as they are until a signal comes or a hold runs out
 
     def devices(self, player: int) -> Sequence[str]:
         """Return a player's devices."""
         seating = self.seating or default_seating(len(self.players))
         return seating[player - 1] if player <= len(seating) else ()
+
+    def coast(self) -> bool:
+        """Pass a tick in which no reading changes, and return True; or, if one may change, do nothing."""
+        if self.queue or not self.settled:
+            return False
+        if holding := [channel for channel in self.players if channel.holds]:
+            if any(hold.frames == 1 for channel in holding for hold in channel.holds.values()):
+                return False
+            for channel in holding:
+                _count_down(channel)
+        return True
 
     def seat(self, players: int) -> None:
         """Make room for this many players. One who leaves keeps the seat, so the others' keys do not change."""
@@ -229,8 +240,7 @@ def _count_down(channel: Channel) -> None:
 
 
 def _changing(channel: Channel) -> bool:
-    timed = channel.steer or any(hold.frames for hold in channel.holds.values())
-    return bool(timed) or any(reading.pressed or reading.released for reading in channel.readings.values())
+    return bool(channel.steer) or any(reading.pressed or reading.released for reading in channel.readings.values())
 
 
 def _pushed(control: str, levels: Levels) -> bool:
