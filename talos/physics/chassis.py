@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import structs
 
+from talos.core.transform import Velocity
 from talos.math import Quat, Vec3
 from talos.physics.backend import Box, Capsule, Convex, Cylinder, PartSpec, RayHit, Shape, Sieve, Sphere
 from talos.physics.mirror import Mirror
@@ -25,6 +26,15 @@ class Tread(NamedTuple):
     hit: RayHit
     body: int
     traction: float
+
+
+class Support(NamedTuple):
+    """What a car's springs do, for each kilogram of it; the ground's mean normal; and each wheel's part of the push."""
+
+    force: Vec3
+    torque: Vec3
+    up: Vec3
+    loads: list[tuple[Tread, float]]
 
 
 class Chassis:
@@ -47,10 +57,38 @@ class Chassis:
 
     def treads(self, mirror: Mirror, position: Vec3, rotation: Quat, mass: float) -> list[Tread | None]:
         """Return what each wheel stands on."""
-        down = -rotation.up()
-        return [self._tread(mirror, position + rotation.rotate(mount), down, mass) for mount in self.mounts]
+        down, (x, y, z) = -rotation.up(), position
+        starts = (Vec3(x + dx, y + dy, z + dz) for dx, dy, dz in map(rotation.rotate, self.mounts))
+        return [self._tread(mirror, start, down, mass) for start in starts]
 
-    def lift(self, car: Vehicle, tread: Tread, rising: float, weight: float, dt: float) -> float:
+    def springs(
+        self,
+        mirror: Mirror,
+        car: Vehicle,
+        treads: Sequence[Tread | None],
+        motion: Velocity,
+        centre: Vec3,
+        weight: float,
+        dt: float,
+    ) -> Support:
+        """Return the sum of the springs' pushes, about the centre of mass. It is in floats, as vectors are slow."""
+        (vx, vy, vz), (wx, wy, wz), (cx, cy, cz), (front, rear) = motion.linear, motion.angular, centre, car.axles
+        rows, loads = [], []
+        for tread, far in zip(treads, (rear, rear, front, front), strict=True):
+            if tread:
+                (px, py, pz), (nx, ny, nz) = tread.hit.point, tread.hit.normal
+                x, y, z = px - cx, py - cy, pz - cz
+                tx, ty, tz = y * nz - z * ny, z * nx - x * nz, x * ny - y * nx  # the torque of a unit push
+                rising = vx * nx + vy * ny + vz * nz + wx * tx + wy * ty + wz * tz
+                if tread.body:
+                    rising -= mirror.backend.velocity_at(tread.body, tread.hit.point).dot(tread.hit.normal)
+                load = self._lift(car, tread, rising, weight, dt) * far / (front + rear) / 2
+                rows.append((nx * load, ny * load, nz * load, tx * load, ty * load, tz * load, nx, ny, nz))
+                loads.append((tread, load))
+        total = [math.fsum(column) for column in zip(*rows, strict=True)]
+        return Support(Vec3(*total[:3]), Vec3(*total[3:6]), Vec3(*total[6:]).normalized(), loads)
+
+    def _lift(self, car: Vehicle, tread: Tread, rising: float, weight: float, dt: float) -> float:
         """Return a spring's push, as the acceleration that four such would give the car.
 
         It is loaded with `weight` beforehand, so that the ride height is the same for any mass and gravity. It is

@@ -24,7 +24,6 @@ from talos.physics.vehicle import Corner, Vehicle, Wheel
 DEFAULT_MASS = 1200.0
 _ZERO = Vec3(0, 0, 0)
 _CORNERS = {corner: index for index, corner in enumerate(get_args(Corner))}
-_ON_ITS_SIDE = Quat.from_axis_angle((0, 0, 1), math.pi / 2)  # a cylinder's axis becomes the axle
 _LEAN = 0.3  # the share of the way to tipping over that the hardest turn takes a car
 _LEVELLING, _AIR_DAMPING = 8.0, 3.0  # in the air: rad/s² for each radian of tilt, and a share of its tumble a second
 _settings_of = attrgetter(*(field.name for field in schema_of(Vehicle).fields if not field.runtime))
@@ -120,10 +119,11 @@ class Driver:
             try:
                 if self._mirror.backend.planar:
                     raise TalosError('a vehicle needs three dimensions; set meta.physics to "rapier"')
-                kind = self._mirror.bodies[entity].kind
-                if kind == "character":
+                if (body := self._mirror.bodies.get(entity)) is None:
+                    continue  # it has just gone with its parent
+                if body.kind == "character":
                     raise TalosError("a vehicle cannot be a character too; remove the entity's controller")
-                if kind == "dynamic":
+                if body.kind == "dynamic":
                     self._running[entity] = self._checked(entity)
                 else:
                     self._world.get(entity, Vehicle).axles = Vec2(0, 0)
@@ -153,13 +153,12 @@ class Driver:
         throttle, brake = _share(one.throttle), max(_share(one.brake), _share(-one.throttle))
         one.throttle, one.brake, one.steer = throttle, brake, max(-1.0, min(one.steer, 1.0))
 
-    def _balance(self, car: _Car, position: Vec3, rotation: Quat, inertia: Inertia) -> float:
-        """Note where the axles are from the centre of mass, and return the share of the weight on the front one."""
+    def _balance(self, car: _Car, position: Vec3, rotation: Quat, inertia: Inertia) -> None:
+        """Note where the axles are from the centre of mass."""
         chassis = car.chassis
-        behind = rotation.inverse().rotate(inertia.centre - position).z - chassis.mounts[0].z
+        behind = (position - inertia.centre).dot(rotation.forward()) - chassis.mounts[0].z
         share = max(0.1, min(1 - behind / chassis.wheelbase, 0.9))
         car.vehicle.axles = Vec2((1 - share) * chassis.wheelbase, share * chassis.wheelbase)
-        return share
 
     def _push(self, car: _Car, dt: float) -> None:
         """Work out, for each kilogram, the force and the torque of its springs and tyres; and apply them."""
@@ -167,28 +166,15 @@ class Driver:
         position, rotation, _ = world_pose(self._world, entity)
         motion, inertia = self._world.get(entity, Velocity), mirror.backend.inertia(entity)
         gravity = self._gravity * mirror.bodies[entity].gravity_scale
-        weight, front_share = gravity.length(), self._balance(car, position, rotation, inertia)
+        weight = gravity.length()
+        self._balance(car, position, rotation, inertia)
         treads = car.feel(mirror, position, rotation, inertia.mass)
         if not any(treads):
             handling.advance(one, Travel(motion.linear.dot(rotation.forward()), 0, 0), Footing(0, 0, 0), dt)
             self._level(entity, rotation.up(), motion.angular, gravity, inertia)
             return
 
-        force = torque = _ZERO
-        loads: list[tuple[Tread, float]] = []
-        for index, tread in enumerate(treads):
-            if tread:
-                point, normal = tread.hit.point, tread.hit.normal
-                arm = point - inertia.centre
-                moving = motion.linear + motion.angular.cross(arm)
-                if tread.body:
-                    moving -= mirror.backend.velocity_at(tread.body, point)
-                share = (front_share if index < 2 else 1 - front_share) / 2
-                load = chassis.lift(one, tread, moving.dot(normal), weight, dt) * share
-                force, torque = force + normal * load, torque + arm.cross(normal * load)
-                loads.append((tread, load))
-
-        up = sum((tread.hit.normal for tread, _ in loads), _ZERO).normalized()
+        force, torque, up, loads = chassis.springs(mirror, one, treads, motion, inertia.centre, weight, dt)
         right = rotation.forward().cross(up).normalized()
         ahead = up.cross(right)
         # Tyres answer to where gravity and the springs are about to take it, so a car that holds still does not creep.
@@ -231,13 +217,20 @@ def stop(world: World, entity: int) -> None:
 
 def _pose(wheel: Wheel, transform: Transform, car: _Car, scale: Vec3, dt: float) -> None:
     index, chassis, one = _CORNERS[wheel.corner], car.chassis, car.vehicle
-    front, radius, scale = index < 2, chassis.radius, Vec3(*(factor or 1.0 for factor in scale))
+    front, radius = index < 2, chassis.radius
     if front or not one.handbrake or one.drifting:
         wheel.roll = (wheel.roll - one.speed * dt / radius) % math.tau
-    x, y, z = chassis.mounts[index]
-    transform.position = Vec3(x, y - car.lengths[index] + radius, z) / scale
-    transform.rotation = Quat.from_euler(wheel.roll, -one.steer_angle if front else 0.0, 0.0) * _ON_ITS_SIDE
-    transform.scale = Vec3(2 * radius, wheel.width * radius, 2 * radius) / scale
+    (x, y, z), (wide, high, long) = chassis.mounts[index], (factor or 1.0 for factor in scale)
+    transform.position = Vec3(x / wide, (y - car.lengths[index] + radius) / high, z / long)
+    transform.rotation = _wheel_turn(one.steer_angle if front else 0.0, wheel.roll)
+    transform.scale = Vec3(2 * radius / wide, wheel.width * radius / high, 2 * radius / long)
+
+
+def _wheel_turn(steer: float, roll: float) -> Quat:
+    """Return what lays a cylinder on its side, rolls it and steers it: three rotations, multiplied out for speed."""
+    a, b, c, d = math.sin(roll / 2), math.cos(roll / 2), -math.sin(steer / 2), math.cos(steer / 2)
+    x, y, z, w = (part * math.sqrt(0.5) for part in (d * a, c * b, -c * a, d * b))
+    return Quat(x + y, y - x, z + w, w - z)
 
 
 def _share(value: float) -> float:

@@ -16,9 +16,11 @@ _GOVERNOR = 5.0  # m/s² by which it slows when it is over its top speed
 _HANDBRAKE = 0.4  # its share of the full brake
 # Each axle's grip, against its share of a steady turn. The rear has more, so that a slide straightens itself.
 _FRONT_GRIP, _REAR_GRIP = 1.25, 1.6
-_SPIN_DAMPING = 3.0  # a second; keeps a slide from becoming a spin
+# In a slide, how fast (a second) its turning is eased towards what the wheel asks, so that it does not spin. With the
+# handbrake off, that includes swinging its nose back to its path, so a drift ends where the car was going.
+_EASING, _LOCKED_EASING, _STRAIGHTENING = 10.0, 3.0, 4.0
 _SLIDE_KEEPS = 0.7  # the share of the speed scrubbed off in a slide that the throttle gives back
-_SWEEPS = 8  # of the two axles in turn; a car's axles barely affect each other
+_SWEEPS, _SETTLED = 8, 1e-6  # the two axles are solved in turn, until the rear's push is under this many m/s
 _DRIFT_STEER = 0.25  # how far the wheel must be turned to begin a drift
 _DRIFT_WIDEST = 0.15  # the share of a drift's tightest turn that is left at full opposite lock
 
@@ -128,7 +130,7 @@ def _corner(car: Vehicle, travel: Travel, footing: Footing, dt: float) -> Travel
     if car.handbrake and abs(ahead) > _STOPPED:
         rear_most *= car.handbrake_grip
     front_given = rear_given = 0.0
-    for _ in range(_SWEEPS):
+    for sweep in range(_SWEEPS):
         slip = (aside + turn * front) * cos - ahead * sin
         push = _clamp(front_given - slip / (1 + (front * cos) ** 2 * agility), front_most) - front_given
         front_given += push
@@ -136,12 +138,16 @@ def _corner(car: Vehicle, travel: Travel, footing: Footing, dt: float) -> Travel
         push = _clamp(rear_given - (aside - turn * rear) / (1 + rear**2 * agility), rear_most) - rear_given
         rear_given += push
         aside, turn = aside + push, turn - push * rear * agility
+        if sweep and abs(push) < _SETTLED:
+            break
     if abs(aside - turn * rear) > _STOPPED:
         steered = _clamp(ahead * sin / cos / length, abs(ahead) / car.turn_radius(ahead))
-        turn += (steered - turn) * min(_SPIN_DAMPING * car.traction * min(footing.front, footing.rear) * dt, 1.0)
-        if ahead > abs(aside) and not car.handbrake:
+        easing = _LOCKED_EASING
+        if ahead > abs(aside) / 2 and not car.handbrake:
+            easing, steered = _EASING, steered + math.atan2(aside - turn * rear, ahead) * _STRAIGHTENING
             scrubbed = math.hypot(travel.ahead, travel.aside) - math.hypot(ahead, aside)
             ahead += max(scrubbed, 0.0) * _SLIDE_KEEPS * car.throttle
+        turn += (steered - turn) * min(easing * car.traction * min(footing.front, footing.rear) * dt, 1.0)
     return Travel(ahead, aside, turn)
 
 

@@ -78,10 +78,8 @@ class Queries:
         world, parts = self._app.world, self._mirror.parts
         points = [each for each in self._mirror.backend.contact_points() if each.a in parts and each.b in parts]
         if entity:
-            sides = [
-                (each, *(entity in (part.entity, parts[part].body) for part in (each.a, each.b))) for each in points
-            ]
-            points = [each if first else _flipped(each) for each, first, second in sides if first or second]
+            own = {part for part, spec in parts.items() if entity in (part.entity, spec.body)}
+            points = [each if each.a in own else _flipped(each) for each in points if each.a in own or each.b in own]
         return [each for each in points if each.a.entity in world and each.b.entity in world]
 
     def _in_plane(self, rotation: Quad) -> Quad:

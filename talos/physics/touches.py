@@ -48,7 +48,8 @@ class Touches:
                 self._raise(Contact(*pair, began=False))
         if self._rows or self._shown:
             rows, self._rows, self._shown = self._rows, [], bool(self._rows)
-            self._app.world.set_resource(Collisions(*zip(*rows, strict=True)))
+            columns: Any = zip(*rows, strict=True)
+            self._app.world.set_resource(Collisions(*columns))
 
     def load(self, pairs: Iterable[tuple[Pair, bool]]) -> None:
         """Hold exactly these pairs."""

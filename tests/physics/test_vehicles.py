@@ -201,7 +201,7 @@ def test_what_cannot_be_a_car_is_refused_by_name(game, parts, word):
 
 def test_a_car_in_two_dimensions_is_refused(planar, project):
     project.scene(project.entity("car", collider={}, vehicle={}), physics=planar)
-    with pytest.raises(talos.TalosError, match='"car".*vehicle'):
+    with pytest.raises(talos.TalosError, match=r'"car".*vehicle'):
         project.load()
 
 
@@ -221,3 +221,25 @@ def test_a_nan_is_refused_before_it_reaches_the_solver(lot, field):
     lot.world.write(handles, Vehicle, field, 1)
     lot.step(10)
     assert car.position.distance(Vec3(0, 0.57, 0)) < 0.01
+
+
+@pytest.mark.parametrize("drift", [None, Drift()], ids=["handbrake", "drift"])
+def test_mashing_the_keys_never_tips_it_or_takes_it_past_its_top_speed(lot, drift):
+    car, rng = park(lot, top_speed=25, boost_speed=1, drift=drift), lot.rng
+    for _ in range(35):
+        pedals = {"throttle": float(rng.random() < 0.8), "brake": float(rng.random() < 0.15)}
+        hold(lot, rng.randint(3, 45), steer=rng.choice((-1, 0, 1)), handbrake=float(rng.random() < 0.3), **pedals)
+        assert car.rotation.up().y > 0.98 and car.velocity.length() < 26.5
+    lot.step(20 * 60, until=lambda: car.velocity.length() < 1e-3)
+    assert car.velocity.length() < 1e-3
+
+
+def test_a_kinematic_car_stands_idle_and_a_car_can_go_with_its_parent(lot):
+    garage = lot.spawn()
+    lot.spawn(Collider(size=BODY), Vehicle(), parent=garage, position=(9, 1, 0))
+    car = park(lot, input="script")
+    car[Vehicle].drive(throttle=1)
+    car.set("rigidbody", kind="kinematic")
+    lot.world.despawn(garage.handle)
+    lot.step(60)
+    assert abs(car.position.z) < 0.01 and len(lot.world.query(Vehicle)) == 1
