@@ -2,19 +2,14 @@
 
 import hashlib
 import os
-import struct
-import tempfile
-from pathlib import Path
 
 import msgspec
 
+from talos.core.files import Container
 from talos.ecs import WorldState
-from talos.errors import TalosError
 
 FORMAT = 1
-MAX_BYTES = 2**31
-_MAGIC = b"TALOSAVE"
-_HEADER = struct.Struct("<8sI32s")  # the magic, the format, and the SHA-256 of the rest
+_FILE = Container("snapshot", b"TALOSAVE", FORMAT)
 
 
 class Part(msgspec.Struct, frozen=True):
@@ -42,41 +37,9 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file. Whatever interrupts that, a file already at `path` is left whole."""
-        body, target = msgspec.msgpack.encode(self), Path(path)
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            descriptor, draft = tempfile.mkstemp(".part", f".{target.name}.", target.parent)
-            try:
-                with os.fdopen(descriptor, "wb") as file:
-                    file.write(_HEADER.pack(_MAGIC, FORMAT, hashlib.sha256(body).digest()))
-                    file.write(body)
-                    file.flush()
-                    os.fsync(descriptor)
-                Path(draft).replace(target)
-            finally:
-                Path(draft).unlink(missing_ok=True)
-        except OSError as error:
-            raise TalosError(f"{target}: cannot save: {error.strerror}; free some space, or save elsewhere") from None
+        _FILE.save(path, self)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
         """Read a file that `save` wrote. Raises `TalosError` if it is cut off, damaged, or of a newer format."""
-        try:
-            with Path(path).open("rb") as file:
-                header = file.read(_HEADER.size)
-                if len(header) < _HEADER.size or not header.startswith(_MAGIC):
-                    raise TalosError(f"{path} is not a Talos snapshot; give a file that Snapshot.save wrote")
-                _, number, digest = _HEADER.unpack(header)
-                if number != FORMAT:
-                    raise TalosError(f"{path} has format {number}, and this Talos reads format {FORMAT}; upgrade Talos")
-                if os.fstat(file.fileno()).st_size > MAX_BYTES:
-                    raise TalosError(f"{path} is over {MAX_BYTES >> 30} GiB, the most that a snapshot may be")
-                body = file.read()
-        except OSError as error:
-            raise TalosError(f"{path}: cannot be read: {error.strerror}") from None
-        if hashlib.sha256(body).digest() != digest:
-            raise TalosError(f"{path} is cut off or damaged; use an earlier save")
-        try:
-            return msgspec.msgpack.decode(body, type=cls)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise TalosError(f"{path} is damaged ({error}); use an earlier save") from None
+        return _FILE.load(path, cls)
