@@ -9,6 +9,7 @@ SUITES = {
     "spine": "The engine as a whole",
     "ecs": "The ECS beside its peers",
     "esper_api": "talos.esper beside esper",
+    "physics": "Physics beside the bare solvers",
     "swarm": "The swarm's tick",
 }
 

@@ -72,7 +72,7 @@ def read_link(reader: Reader, entity: int, held: Link | None = None) -> Link | N
 
 
 def _is_solid(reader: Reader, entity: int) -> bool:
-    return reader.world.has(entity, Collider) and reader.world.has(entity, Transform)
+    return all(reader.world.has(entity, cls) for cls in (Collider, Transform))
 
 
 def _framed(reader: Reader, entity: int, joint: Joint, body: int, other: int) -> tuple[JointSpec, float]:

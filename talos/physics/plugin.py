@@ -57,9 +57,13 @@ class PhysicsPlugin(Plugin):
         game.on_teleport(partial(stop, game.world))
 
     def ready(self) -> None:
-        if self._sync():
-            self._mirror.backend.refresh()
-            self._driver.park()
+        try:
+            if self._sync():
+                self._mirror.backend.refresh()
+                self._driver.park()
+        except SolverError as error:
+            self._start_afresh()
+            raise blamed(self._app, error.entity, error) from None
 
     def is_asleep(self, handle: int) -> bool:
         """Return whether an entity's body slept through the last step."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from talos.math import Vec3
 from talos.physics.backend import BodySpec, Motion, Pose, Triple
 from talos.physics.rapier import Rapier
+from talos.physics.rapier_casts import guarded
 from talos.physics.rapier_shapes import lamina, prism
 
 
@@ -29,6 +30,7 @@ class RapierPlane(Rapier):
     _turns = (False, False, True)
     _column: tuple[NDArray[np.int64], list[float]] | None = None  # the last motion's entities, and their depths
 
+    @guarded
     def set_body(self, entity: int, spec: BodySpec) -> None:
         pinned = entity in self._specs and self._specs[entity].kind == "dynamic"
         super().set_body(entity, spec)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec import Struct
 from talos.core.hierarchy import Parent, ancestors, parent_of, world_pose
 from talos.core.models import Models
 from talos.core.transform import Transform, Velocity
-from talos.ecs import World, schema_of
+from talos.ecs import Schema, World, schema_of
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
 from talos.physics.backend import CAPABILITIES, BodySpec, Capsule, Heightfield, PartSpec, Pose, Role, Trimesh, Triple
@@ -162,12 +162,19 @@ def upright(feet: Vec3, rotation: Quat) -> Pose:
 
 
 def checked_value(world: World, entity: int, cls: type[Any]) -> Any:
-    """Return a copy of a component, or raise `TalosError`."""
+    """Return a component's value, which is shared and not to be changed, or raise `TalosError`."""
     # Kernels and numpy views write columns unchecked; building the value again runs its declaration's checks.
     try:
-        return replace(world.copy(entity, cls))
+        view = world.get(entity, cls)
+        schema = schema_of(cls)
+        return _built(schema, *[getattr(view, field.name) for field in schema.fields])
     except TalosError as error:
         raise TalosError(f"{schema_of(cls).name}: {error}") from None
+
+
+@lru_cache(maxsize=256)  # a level repeats a few values many times over
+def _built(schema: Schema, *fields: object) -> Any:
+    return schema.cls(*fields)
 
 
 def _velocity_of(world: World, entity: int) -> tuple[Triple, Triple]:

@@ -189,7 +189,26 @@ def jumps_platforms_and_teleports(game):
     game.add_system(act)
 
 
+def joints_and_forces(game):
+    solid, body, joint = talos.Collider, talos.RigidBody, talos.Joint
+    arm = game.spawn(solid(size=(2, 0.2, 0.2)), body(), joint("hinge", limits=(-40, 40)), position=(5, 3, 5))
+    weight = game.spawn(solid("cylinder"), body(), joint("rope", arm.handle, to_anchor=(1, 0, 0)), position=(6, 1, 5))
+    game.spawn(solid(size=(3, 0.1, 3), one_way=True), position=(-5, 1.5, 5))
+    hopper = game.spawn(solid("sphere", layer=2), body(ccd=True, velocity=(0, 8, 0)), position=(-5, 0.5, 5))
+
+    def meddle(game, dt):  # late, so that what it adds is waiting in every snapshot
+        hopper.body.apply_force((0, 2, 0), point=hopper.position + Vec3(0.1, 0, 0))
+        if game.frame % 47 == 0:
+            weight.body.apply_impulse((1, 0, 1), point=(6, 2, 5))
+            arm.set("joint", motor_speed=game.rng.uniform(-90, 90), motor_force=50)
+        if game.frame == 130:
+            arm.despawn()
+
+    game.add_system(lambda game, dt: arm.alive and meddle(game, dt), "late")
+
+
 ROWS = [
+    joints_and_forces,
     jumps_platforms_and_teleports,
     a_drifting_car_and_its_collisions,
     the_yard,
