@@ -117,8 +117,7 @@ class Driver:
         self._running = {}
         for entity in self.entities:
             try:
-                if self._mirror.backend.planar:
-                    raise TalosError('a vehicle needs three dimensions; set meta.physics to "rapier"')
+                self._mirror.survey.reader.require("vehicle")
                 if (body := self._mirror.bodies.get(entity)) is None:
                     continue  # it has just gone with its parent
                 if body.kind == "character":

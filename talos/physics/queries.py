@@ -46,7 +46,8 @@ class Queries:
 
     def cast_rays(self, lines: Sequence[Line], sieve: Sieve) -> list[RayHit | None]:
         """Return the first hit of each ray."""
-        found = [[solver.raycast(*line, sifted) for line in lines] for solver, sifted in self._solvers(sieve)]
+        cast = _cast_flat if self._mirror.backend.planar else _cast
+        found = [[cast(solver, line, sifted) for line in lines] for solver, sifted in self._solvers(sieve)]
         return found[0] if len(found) == 1 else list(map(_nearest, zip(*found, strict=True)))
 
     def sweep_sphere(
@@ -62,6 +63,10 @@ class Queries:
     ) -> RayHit | None:
         """Return the first hit of a shape that moves along a unit direction."""
         turn, solvers = self._in_plane(rotation), self._solvers(sieve)
+        if self._mirror.backend.planar:
+            if (way := _flattened(direction)) is None:
+                return _nearest(_at_once(solver.overlap(shape, origin, sifted, turn)) for solver, sifted in solvers)
+            direction = way
         return _nearest(solver.sweep(shape, origin, direction, reach, sifted, 0.0, turn) for solver, sifted in solvers)
 
     def overlaps(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> list[RayHit]:
@@ -141,6 +146,28 @@ def vector_argument(name: str, value: Sequence[float]) -> Vec3:
 def _line(origin: Sequence[float], direction: Sequence[float], reach: float) -> Line:
     start, way = vector_argument("a cast's origin", origin), vector_argument("a cast's direction", direction)
     return checked_line(start, way, reach)
+
+
+def _cast(solver: Backend, line: Line, sieve: Sieve) -> RayHit | None:
+    return solver.raycast(*line, sieve)
+
+
+def _cast_flat(solver: Backend, line: Line, sieve: Sieve) -> RayHit | None:
+    """Cast a ray's shadow on the plane. One straight along Z, as a 2D camera's is, picks what is at its origin."""
+    origin, direction, reach = line
+    if (way := _flattened(direction)) is not None:
+        return solver.raycast(origin, way, reach, sieve)
+    hit = solver.overlap(Sphere(SMALLEST), origin, sieve)
+    return hit and structs.replace(hit, point=origin, normal=-direction, distance=0.0)
+
+
+def _flattened(direction: Vec3) -> Vec3 | None:
+    length = math.hypot(direction.x, direction.y)
+    return Vec3(direction.x / length, direction.y / length, 0) if length > SMALLEST else None
+
+
+def _at_once(hit: RayHit | None) -> RayHit | None:
+    return hit and structs.replace(hit, distance=0.0)
 
 
 def _nearest(hits: Iterable[RayHit | None]) -> RayHit | None:

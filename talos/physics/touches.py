@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from talos.core.app import App
 from talos.core.collisions import Collisions
 from talos.physics.backend import Contact, Part, PartSpec, Role
@@ -48,7 +50,7 @@ class Touches:
                 self._raise(Contact(*pair, began=False))
         if self._rows or self._shown:
             rows, self._rows, self._shown = self._rows, [], bool(self._rows)
-            columns: Any = zip(*rows, strict=True)
+            columns: Any = map(np.array, zip(*rows, strict=True))  # an array is taken whole, a tuple cell by cell
             self._app.world.set_resource(Collisions(*columns))
 
     def load(self, pairs: Iterable[tuple[Pair, bool]]) -> None:

@@ -178,3 +178,11 @@ def test_a_game_with_no_physics_has_nothing_to_hit(game):
 def test_a_senseless_query_is_refused(ground, ask, word):
     with pytest.raises(talos.TalosError, match=word):
         ask(ground)
+
+
+def test_in_two_dimensions_a_cast_goes_along_the_plane_or_picks_what_it_starts_in(game, backend):
+    game.spawn(Collider(), id="tile")
+    assert game.raycast((0.4, 0, 9), (0, 0, -1)).entity.id == game.sweep(1, (1, 0, 9), (0, 0, -1)).entity.id == "tile"
+    assert game.raycast((0.6, 0, 9), (0, 0, -1)) is None and game.sweep(1, (3, 0, 9), (0, 0, -1)) is None
+    slanted = game.raycast((3, 0, 0), (-1, 0, 1))
+    assert slanted is None if backend == "rapier" else slanted.distance == approx(2.5, abs=1e-3)

@@ -203,6 +203,10 @@ def test_a_car_in_two_dimensions_is_refused(planar, project):
     project.scene(project.entity("car", collider={}, vehicle={}), physics=planar)
     with pytest.raises(talos.TalosError, match=r'"car".*vehicle'):
         project.load()
+    with talos.Game(physics=planar) as game:
+        game.spawn(Collider(), Vehicle(), id="car")
+        with pytest.raises(talos.TalosError, match=r'"car".*vehicle'):
+            game.step()
 
 
 @pytest.mark.parametrize("drift", [Drift(tiers=(2, 1), boosts=(1, 1)), Drift(boosts=(1,)), Drift(angle=math.nan)])
