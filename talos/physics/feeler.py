@@ -117,7 +117,7 @@ class Feeler:
 
     def headroom(self, centre: Vec3, most: float) -> float:
         """Return how far the capsule can rise, up to `most`. Walls that it only brushes do not count."""
-        ceiling = self.sweep(centre, UP, most)
+        ceiling = self.sweep(centre, UP, most + NUDGE)
         return max(ceiling.distance - NUDGE, 0.0) if ceiling and ceiling.normal.y < -GRAZING else most
 
     def ray_down(self, origin: Vec3, reach: float) -> RayHit | None:

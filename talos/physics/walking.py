@@ -124,12 +124,12 @@ class Walker:
             if normal.y >= self._steepest:
                 rest = rest.with_y(-(rest.x * normal.x + rest.z * normal.z) / normal.y)
                 continue
+            level = normal.with_y(0)
+            if normal.y < 0 and level.length() < GRAZING:  # a flat ceiling, met on the way up a slope
+                break
             # Held off a sloping ceiling downwards, it would worm its way in further with every tick.
             centre = along(centre, DOWN, normal.y * NUDGE)
-            rest, normal = rest.with_y(0), normal.with_y(0)
-            if normal.length() < TINY:  # a flat ceiling, met on the way up a slope
-                break
-            normal = normal.normalized()
+            rest, normal = rest.with_y(0), level.normalized()
             rest = glance(rest, normal)
             cornered = rest.dot(whole) <= 0 or any(rest.dot(wall.normal) < -TINY for wall in walls)
             walls.append(RayHit(hit.handle, hit.point, normal, hit.distance))

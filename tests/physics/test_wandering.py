@@ -108,6 +108,15 @@ def test_wandering_over_uneven_triangles(backend, project, seed, roughness):
     Wanderer(hills(project, seed, backend, roughness=roughness), (0, 3, 0), seed).wander(4)
 
 
+def test_it_crosses_the_seams_between_level_triangles_at_full_speed(backend, project):
+    game = hills(project, 0, backend, roughness=0)
+    me = game.spawn(Controller(input="script", speed=4, move=(0.8, -0.6)), position=(-4, 0, -3))
+    game.step(9)
+    for _ in range(120):
+        game.step()
+        assert me.velocity.x == pytest.approx(3.2) and abs(me.position.y) < 1e-3 and not me[Controller].blocked
+
+
 def test_wandering_among_crates_and_moving_blocks_never_leaves_the_level(backend, ground):
     fence(ground)
     rng, solid = Random(0), backend == "rapier"
