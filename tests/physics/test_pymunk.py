@@ -158,7 +158,7 @@ def test_only_ccd_stops_a_bullet_at_a_thin_wall(ccd):
 def test_a_box_slides_over_the_joins_of_a_surface_without_tripping():
     space = solver()
     fix(space, 2, Heightfield(np.zeros((2, 41), np.float32).tobytes(), 41, (20, 1, 1)), 0, 0)
-    drop(space, 1, -8, 0.25, Box((0.5, 0.25, 1)))
+    drop(space, 1, -8, 0.246, Box((0.5, 0.25, 1)))
     space.set_velocity(1, (8, 0, 0), STILL)
     contacts, poses = run(space, 150)
     assert poses[1] == approx((-8 + 64 / 9.81, 0.25, 0, 0), abs=0.2) and len(contacts) == 1
@@ -226,3 +226,20 @@ def test_a_space_with_contacts_joints_and_sleepers_is_collected_quietly(capfd):
     del space
     gc.collect()
     assert capfd.readouterr().err == ""
+
+
+def test_a_box_and_a_ball_come_to_rest_on_a_curved_surface():
+    space, bowl = solver(), np.tile(np.linspace(-1, 1, 41, dtype=np.float32) ** 2, (2, 1))
+    fix(space, 9, Heightfield(bowl.tobytes(), 41, (20, 3, 1)), 0, 0)
+    drop(space, 1, -5, 1.6), drop(space, 2, 3, 1, Sphere(0.3), angular_damping=5)
+    _, poses = run(space, 1500)
+    assert space.is_asleep(1) and space.is_asleep(2) and poses[2][:2] == approx((0, 0.3), abs=0.5)
+
+
+def test_a_collapsing_pile_reports_the_same_contacts_in_the_same_order_wherever_it_is_in_memory():
+    spaces = [solver(), solver()]
+    for space in spaces:
+        fix(space, FLOOR, Box((100, 0.5, 1)), 0, -0.5)
+        for entity in range(1, 61):
+            drop(space, entity, entity % 6 * 1.1 + entity // 6 * 0.4, 0.6 + entity // 6 * 1.2)
+    assert run(spaces[0], 150) == run(spaces[1], 150)

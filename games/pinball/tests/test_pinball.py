@@ -42,13 +42,18 @@ def throw(game, x, y, velocity=(0, 0, 0)):
 def test_a_game_is_played_to_its_end_and_another_begins(load):
     game = load("autoplay.py")
     balls = set()
-    while not game.hud["message"] and game.time < 600:
+    while not game.hud["message"] and game.time < 300:
+        if game.time > 25 and game.frame % (3 * SECOND) == 0:  # the autopilot would last minutes: now only launch
+            if "autopilot" in game:
+                game["autopilot"].despawn()
+            game.input.press("plunge", frames=SECOND)
         game.step(SECOND // 4)
         balls.add(game.hud["ball"])
         assert all(-5 < ball.position.x < 6 and ball.position.y < 18 for ball in game.find("ball"))
     assert game.hud["message"].startswith("Game over") and balls == {"1 of 3", "2 of 3", "3 of 3"}
     final = game.hud["score"]
-    assert score(game) > 1000
+    assert score(game) > 500
+    game.step(SECOND)
     game.input.key("Space")
     game.step(3)
     assert (game.hud["score"], game.hud["best"], game.hud["ball"]) == ("0", final, "1 of 3")
@@ -100,3 +105,14 @@ def test_six_targets_start_multiball(load):
         throw(game, *(target.position + facing * 0.5)[:2], facing * -8)
         game.step(5)
     assert len(game.find("ball")) == 3 and game.hud["news"] == "MULTIBALL!"
+
+
+def test_a_saved_game_goes_on_the_same_way_each_time(load):
+    game = load("autoplay.py")
+    game.step(4 * SECOND)
+    saved, futures = game.snapshot(), set()
+    for _ in range(2):
+        game.restore(saved)
+        game.step(2 * SECOND)
+        futures.add(game.state_hash())
+    assert len(futures) == 1

@@ -22,10 +22,11 @@ class Ledger:
 
     def __init__(self, space: pymunk.Space, pieces: dict[pymunk.Shape, Piece], dt: float) -> None:
         self._pieces, self._dt = pieces, dt
-        self.reported: set[Pair] = set()
+        self._reported: set[Pair] = set()
         # An arbiter is good until `separate` is called for it, and pymunk always calls that.
         self._live: dict[Pair, dict[tuple[Piece, Piece], pymunk.Arbiter]] = {}
-        self._changed: dict[Pair, None] = {}
+        self._changed: set[Pair] = set()
+        self._gone: set[Part] = set()
         space.on_collision(begin=self._begin, separate=self._separate)
 
     def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
@@ -44,7 +45,7 @@ class Ledger:
         if b.part < a.part:
             a, b = b, a
         self._live.setdefault((a.part, b.part), {})[a, b] = arbiter
-        self._changed[a.part, b.part] = None
+        self._changed.add((a.part, b.part))
 
     def _slips(self, a: Piece, b: Piece, arbiter: pymunk.Arbiter) -> bool:
         """Whether one of two solids is one-way, and the other has not come down on top of it."""
@@ -65,39 +66,46 @@ class Ledger:
         pair = a.part, b.part
         if (touching := self._live.get(pair)) and touching.pop((a, b), None) and not touching:
             del self._live[pair]
-            self._changed[pair] = None
+            self._changed.add(pair)
 
     def forget(self, part: Part) -> None:
         """Report no ending for a part whose pieces have just been removed."""
-        self.reported.difference_update([pair for pair in self._changed if part in pair])
+        self._gone.add(part)
+
+    def pairs(self) -> list[Pair]:
+        """Return the pairs that have been reported as touching, and whose parts are still there."""
+        return sorted(filter(self._gone.isdisjoint, self._reported))
 
     def expect(self, pairs: Iterable[Pair]) -> None:
         """Take these pairs as reported. Those that the next step does not find again have ended."""
-        self._changed = dict.fromkeys(pairs)
-        self.reported = set(self._changed)
+        self._changed = set(pairs)
+        self._reported = set(self._changed)
 
     def report(self, depths: Mapping[int, float]) -> list[Contact]:
         """Return what the last step began and ended. `depths` has each body's z."""
         contacts = []
-        for pair in self._changed:
+        for pair in sorted(self._changed):  # pymunk parts its pairs in the order of their addresses
+            if not self._gone.isdisjoint(pair):
+                self._reported.discard(pair)
             if (touching := self._live.get(pair)) is None:
-                if pair in self.reported:
-                    self.reported.remove(pair)
+                if pair in self._reported:
+                    self._reported.remove(pair)
                     contacts.append(Contact(*pair, False))
-            elif pair not in self.reported:
-                self.reported.add(pair)
+            elif pair not in self._reported:
+                self._reported.add(pair)
                 if points := [point for (a, b), held in touching.items() for point in _points(a, b, held, depths)]:
                     deepest, impulse = max(points, key=lambda each: each.depth), sum(each.impulse for each in points)
                     contacts.append(Contact(*pair, True, deepest.point, deepest.normal, impulse))
                 else:
                     contacts.append(Contact(*pair, True))
         self._changed.clear()
+        self._gone.clear()
         return contacts
 
     def points(self, parts: Mapping[Part, list[Piece]], depths: Mapping[int, float]) -> list[ContactPoint]:
         """Return where solids touch. Until the first step after a restore there are no arbiters, and no impulses."""
         points = []
-        for pair in sorted(self.reported):
+        for pair in self.pairs():
             touching: Mapping[tuple[Piece, Piece], pymunk.Arbiter | None]
             touching = self._live.get(pair) or {(a, b): None for a in parts[pair[0]] for b in parts[pair[1]]}
             solved = {(a, b): held for (a, b), held in touching.items() if held and not (a.feeler or b.feeler)}

@@ -19,11 +19,12 @@ from talos.physics.backend import (
     Shape,
     Sphere,
 )
-from talos.physics.munk.geometry import Figure, Point
+from talos.physics.munk.geometry import Core, Figure, Point
 from talos.physics.sections import outline, segments
 
 # A character rests just clear of the ground, and pymunk reports nothing short of an overlap.
 _FEEL = 0.005
+_STRAIGHT = 1e-4  # radians
 
 
 class Piece(Struct, eq=False):
@@ -69,7 +70,29 @@ def figures_of(shape: Shape) -> tuple[Figure, ...]:
         return (Figure(((0.0, 0.0),), shape.radius),)
     if isinstance(shape, Convex):
         return (Figure(tuple((x, y) for x, y in outline(shape).tolist())),)
-    return tuple(Figure(((x, y), (u, v))) for (x, y), (u, v) in segments(shape).tolist())
+    return _straighten([((x, y), (u, v)) for (x, y), (u, v) in segments(shape).tolist()])
+
+
+def _straighten(lines: list[Core]) -> tuple[Figure, ...]:
+    """Join the lines that run straight on. pymunk rests a box on only one of them at a time, and it would rock."""
+    joined = _joins(lines)
+    for point, ends in joined.items():
+        if len(ends) == 2:
+            one, other = ends
+            back, on = pymunk.Vec2d(*one) - point, pymunk.Vec2d(*other) - point
+            if back.dot(on) < 0 and abs(back.cross(on)) < _STRAIGHT * back.length * on.length:
+                joined[one][joined[one].index(point)], joined[other][joined[other].index(point)] = other, one
+                ends.clear()
+    return tuple(Figure((start, end)) for start, ends in joined.items() for end in ends if start < end)
+
+
+def _joins(lines: list[Core]) -> dict[Point, list[Point]]:
+    """Return, for each end of a line, the points that it is joined to."""
+    joined: dict[Point, list[Point]] = {}
+    for start, end in lines:
+        joined.setdefault(start, []).append(end)
+        joined.setdefault(end, []).append(start)
+    return joined
 
 
 def cut(part: Part, spec: PartSpec, body: pymunk.Body, character: bool) -> list[Piece]:
@@ -104,10 +127,7 @@ def _smooth_joins(pieces: list[Piece]) -> None:
     """Tell each line of a surface of its neighbours, so that nothing trips on the ends that they hide."""
     if len(pieces) < 2:
         return
-    joined: dict[Point, list[Point]] = {}
-    for start, end in (piece.figure.core for piece in pieces):
-        joined.setdefault(start, []).append(end)
-        joined.setdefault(end, []).append(start)
+    joined = _joins([piece.figure.core for piece in pieces])
     for piece in pieces:
         if isinstance(piece.shape, pymunk.Segment):
             start, end = piece.figure.core

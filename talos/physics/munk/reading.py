@@ -28,6 +28,7 @@ class Reader:
         self._buffer, self._static = Buffer(), space.static_body.id
         self._dynamic: dict[int, int] = {}  # from pymunk's id to the entity
         self._awake: list[int] = []
+        self.stirred = True  # whether a sleeper may have been woken; the batch visits them all, so it is not asked idly
         self._order = b""  # the ids up to the static body's, for which the next three hold
         self._rows: NDArray[np.intp] | slice = slice(0)
         self._entities, self._z = np.empty(0, np.int64), np.empty(0, np.float32)
@@ -38,10 +39,13 @@ class Reader:
             self._dynamic[body.id] = entity
         else:
             self._dynamic.pop(body.id, None)
-        self._order = b""
+        self._order, self.stirred = b"", True
 
     def read(self) -> Motion:
         """Return the dynamic bodies that are awake, and those that have fallen asleep since the last call."""
+        if not (self.stirred or self._awake):
+            return _STILL
+        self.stirred = False
         buffer, whole = self._buffer, len(self._awake) * _FEW >= len(self._bodies)
         buffer.clear()
         get_space_bodies(self._space, _ID_AND_STATE if whole else BodyFields.BODY_ID, buffer)
@@ -85,3 +89,6 @@ def _motion(entities: NDArray[np.int64], states: NDArray[np.float64], z: NDArray
         half = angle / 2
         table[2], table[5], table[6] = z, np.sin(half), np.cos(half)
     return Motion(entities, table[:3].T, table[3:7].T, table[7:10].T, table[10:].T)
+
+
+_STILL = _motion(np.empty(0, np.int64), np.empty((0, 6)), np.empty(0, np.float32))

@@ -130,6 +130,7 @@ class Pymunk(Casts):
             table.pop(entity, None)
 
     def place_body(self, entity: int, pose: Pose) -> None:
+        self._reader.stirred = True
         body, (x, y, angle) = self._bodies[entity], self._flatten(entity, pose)
         body.angle, body.position = angle, (x, y)  # in this order, since it turns about its centre of mass
         self._space.reindex_shapes_for_body(body)
@@ -157,6 +158,7 @@ class Pymunk(Casts):
 
         pymunk moves a body before it solves, so one that was pushed at a wall in every tick would sink through it.
         """
+        self._reader.stirred = True
         body, free = self._bodies[entity], change
         body.activate()
         if entity not in self._placed:
@@ -186,10 +188,12 @@ class Pymunk(Casts):
             body.angular_velocity += arm.cross(blow) / body.moment
 
     def apply_angular_impulse(self, entity: int, impulse: Vec3) -> None:
+        self._reader.stirred = True
         self._weigh()
         self._bodies[entity].angular_velocity += impulse.z / self._bodies[entity].moment
 
     def apply_force(self, entity: int, force: Triple, torque: Triple) -> None:
+        self._reader.stirred = True
         body = self._bodies[entity]
         body.force += force[:2]
         body.torque += torque[2]
@@ -217,6 +221,7 @@ class Pymunk(Casts):
         return Vec3(*(travel + arm.rotated(turn) - arm), 0), Quat.from_axis_angle((0, 0, 1), turn)
 
     def set_joint(self, entity: int, spec: JointSpec) -> None:
+        self._reader.stirred = True
         self._weigh()
         if entity not in self._joints or not self._joints[entity].retune(spec):
             self._link(entity, spec)
@@ -231,10 +236,12 @@ class Pymunk(Casts):
         self._joints[entity] = Linkage(self._space, spec, self._bodies[spec.body], other, self._dt)
 
     def remove_joint(self, entity: int) -> None:
+        self._reader.stirred = True
         self._joints.pop(entity).remove()
         self._driven.pop(entity, None)
 
     def add_part(self, part: Part, spec: PartSpec) -> None:
+        self._reader.stirred = True
         body = self._bodies[spec.body] if spec.body else self._space.static_body
         pieces = cut(part, spec, body, bool(spec.body) and self._specs[spec.body].kind == "character")
         self._parts[part], self._part_specs[part] = pieces, spec
@@ -256,6 +263,7 @@ class Pymunk(Casts):
         self._ledger.forget(part)
 
     def _take_out(self, part: Part) -> PartSpec:
+        self._reader.stirred = True
         for piece in self._parts.pop(part):
             self._space.remove(piece.shape)
             piece.shape.body = None
@@ -305,7 +313,10 @@ class Pymunk(Casts):
         self._space.step(self._dt)
         self._placed.clear()
         self._restored = (b"", b"")
-        return self._ledger.report(self._depths)
+        contacts = self._ledger.report(self._depths)
+        if contacts or (self._joints and self._swept):  # the two ways in which a kinematic body wakes another
+            self._reader.stirred = True
+        return contacts
 
     def _aim(self) -> None:
         """Give each kinematic body the velocity that takes it to its target, and stop the others."""
@@ -333,7 +344,7 @@ class Pymunk(Casts):
         ]
         joints = [(entity, joint.spec) for entity, joint in sorted(self._joints.items())]
         parts, targets = sorted(self._part_specs.items()), sorted(self._targets.items())
-        data = msgspec.msgpack.encode(_Saved(bodies, parts, joints, targets, sorted(self._ledger.reported)))
+        data = msgspec.msgpack.encode(_Saved(bodies, parts, joints, targets, self._ledger.pairs()))
         # pymunk keeps a centre of mass and not a position, so what was loaded reads back a rounding error away.
         return self._restored[1] if data == self._restored[0] else data
 
