@@ -25,7 +25,10 @@ from talos.errors import TalosError
 
 P = TypeVar("P", bound=Plugin)
 TICK_RATE = 60.0
-_PLUGIN_METHODS = {"build": ["game"], "ready": [], "save": [], "check": ["data"], "load": ["data"], "close": []}
+_PLUGIN_METHODS = {
+    **{"build": ["game"], "ready": [], "close": []},
+    **{"save": [], "migrate": ["data", "version"], "check": ["data"], "load": ["data"]},
+}
 
 
 class App:
@@ -35,6 +38,9 @@ class App:
         self.seed = seed
         self.frame = 0  # the tick that is running, or else the last one that ran
         self.dt = 1 / TICK_RATE
+        self.paused = False  # the game's own pause, under which a tick runs its input phase alone
+        self.held = 0  # the ticks that have passed so
+        self.darkness = 0.0  # how far pictures are faded to black
         self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
         self.picture_size = (1280, 720)  # of a capture that names none, and so the pixels that the camera counts in
         self.world = World(seed=seed)
@@ -66,7 +72,7 @@ class App:
     @property
     def time(self) -> float:
         """Seconds of play."""
-        return self.frame * self.dt
+        return (self.frame - self.held) * self.dt
 
     @property
     def player(self) -> int:
@@ -178,7 +184,7 @@ class App:
 
     def draw(self, alpha: float = 1.0) -> None:
         """Run the draw phase, for a picture `alpha` of the way between the last two ticks."""
-        self.alpha = alpha
+        self.alpha = 1.0 if self.paused else alpha
         self.hierarchy.propagate()
         self._run("draw")
 
@@ -211,17 +217,21 @@ class App:
         self._ticking = True
         try:
             self.frame += 1
+            held = self.paused  # a tick is held or not as a whole, whatever its hooks ask for
+            self.held += held
             self.hierarchy.update()
             self.input.advance()
             self.events.deliver()
             self._run("input")
-            self._run("update")
-            self._run("physics")
-            self._run("late")
+            if not held:
+                self._run("update")
+                self._run("physics")
+                self._run("late")
             self.hierarchy.update()
             for name, data, handle in self.world.take_emitted():
                 self.events.emit(name, data, handle)
-            self.world.end_tick()
+            if not held:  # typed events wait for the systems that have not had their turn
+                self.world.end_tick()
         finally:
             self._ticking = False
         self.profiler.ticks.append((perf_counter() - start) * 1000)

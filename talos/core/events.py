@@ -90,6 +90,7 @@ class Message(msgspec.Struct, array_like=True):
     name: str
     data: Any
     recorded: bool = True
+    to: int = 0  # the one entity whose behaviours hear it; 0 for all
 
 
 class Touch(msgspec.Struct, array_like=True):
@@ -128,15 +129,18 @@ class EventLog:
         self.seq += 1
         self._ring.append(kind(self.seq, *self._now(), *fields))
 
-    def emit(self, name: str, data: object = None, by: int = 0) -> None:
-        """Raise an event. It is recorded now, and heard at the start of the next tick. `by` is a handle."""
-        data = _checked(name, data)
+    def emit(self, name: str, data: object = None, by: int = 0, to: int = 0) -> None:
+        """Raise an event. It is recorded now, and heard at the start of the next tick.
+
+        `by` is a handle, and so is `to`, which keeps the event from every other entity's behaviours.
+        """
+        data = checked(name, data)
         self.record(CustomRecord, name, data, self._ids.id_of(by) if by in self._world else None)
-        self.queued.append(Message(name, _checked(name, data)))  # a copy, so that no listener can edit the record
+        self.queued.append(Message(name, checked(name, data), to=to))  # a copy, so no listener can edit the record
 
     def post(self, name: str, data: object = None) -> None:
         """Raise an event that is both recorded and heard at the start of the next tick."""
-        self.queued.append(Message(name, _checked(name, data), recorded=False))
+        self.queued.append(Message(name, checked(name, data), recorded=False))
 
     def trigger(self, volume: int, other: int, event: str, entering: bool) -> None:
         """Report that `other` entered or left `volume`. It is dropped if either has been despawned."""
@@ -161,10 +165,11 @@ class EventLog:
         self.arrived, self.queued = self.queued, []
         for message in self.arrived:
             if not message.recorded:
-                self.record(CustomRecord, message.name, _checked(message.name, message.data))
+                self.record(CustomRecord, message.name, checked(message.name, message.data))
 
 
-def _checked(name: str, data: object) -> Any:
+def checked(name: str, data: object) -> Any:
+    """Return a plain copy of an event's data, or raise `TalosError` if that or the name will not do."""
     if not isinstance(name, str) or not name:
         raise TalosError(f'an event is named by some text, such as "door-opened", not {name!r}')
     return None if data is None else plain(data, f'the data of event "{name}"')

@@ -93,6 +93,9 @@ class Behavior:
     def update(self, ctx: "Context", dt: float) -> None:
         """Run in every tick, in entity order."""
 
+    def while_paused(self, ctx: "Context") -> None:
+        """Run in place of `update` while `ctx.session` is paused: to read input, and to resume."""
+
     def on_trigger(self, ctx: "Context", other: "Entity", entering: bool) -> None:
         """Run on both the volume and the visitor, when one enters or leaves the other."""
 

@@ -51,20 +51,29 @@ class Library:
         scene = Scene(meta=meta)
         return Level(scene, Blueprints(scene, self.catalog, Problems()))
 
-    def level(self, relative: str | None) -> Level:
-        """Return a scene with the project's entry, or raise one `TalosError` that names every mistake."""
+    def files_of(self, relative: str) -> tuple[Scene, Problems]:
+        """Read a scene's documents and assets. This runs no game code and shares nothing, so any thread may."""
         problems = Problems()
-        level = self.read(relative, problems)
+        return read_scene(self.project, relative, problems), problems
+
+    def level(self, relative: str | None, files: tuple[Scene, Problems] | None = None) -> Level:
+        """Return a scene with the project's entry, or raise one `TalosError` that names every mistake.
+
+        `files` is what `files_of` gave, if they have been read already.
+        """
+        scene, problems = files or (None, Problems())
+        level = self.read(relative, problems, scene)
         problems.raise_any()
         return level
 
-    def read(self, relative: str | None, problems: Problems) -> Level:
+    def read(self, relative: str | None, problems: Problems, scene: Scene | None = None) -> Level:
         """Return what is sound of a scene and the project's entry, and note the rest in `problems`."""
         setup = None
         if self.project.entry is not None:  # first, since it may declare components that the scene uses
             with problems.at(f"{PROJECT_FILE}: entry"):
                 setup = self.setup_of(self.project.entry)
-        scene = Scene() if relative is None else read_scene(self.project, relative, problems)
+        if scene is None:
+            scene = Scene() if relative is None else read_scene(self.project, relative, problems)
         blueprints = Blueprints(scene, self.catalog, problems)
         check_bodies(blueprints, problems)
         if self.project.entry is None:  # which could spawn what they follow

@@ -16,7 +16,7 @@ from talos.game.behavior import Behavior
 from talos.game.blame import blame
 from talos.game.context import Context, Script
 from talos.game.entity import Entity
-from talos.game.values import decode, encode, show
+from talos.game.values import Sharing, decode, encode, show
 
 if TYPE_CHECKING:
     from talos.game.game import Game
@@ -80,7 +80,7 @@ class Scripts(Plugin):
         # All leave before any disposes, since a dispose hook may despawn its own entity.
         for script in leaving:
             self._by_handle[handle].remove(script)
-            for roster in (self._new, self._updating, self._listening):
+            for roster in (self._new, self._updating, self._listening, self._waiting):
                 roster.enrol(script, False)
         if leaving and not self._by_handle[handle]:
             del self._by_handle[handle]
@@ -113,7 +113,8 @@ class Scripts(Plugin):
 
     def save(self) -> list[_Saved]:
         scripts = sorted((script for scripts in self._by_handle.values() for script in scripts), key=_ORDER)
-        return [self._save(script) for script in scripts]
+        sharing = Sharing()
+        return [self._save(script, sharing) for script in scripts]
 
     def check(self, data: Any) -> None:
         self._revive(data)
@@ -126,6 +127,7 @@ class Scripts(Plugin):
     def _clear(self) -> None:
         self._by_handle: dict[int, list[Script]] = {}
         self._new, self._updating, self._listening = _Roster(), _Roster(), _Roster()
+        self._waiting = _Roster()
         self._swept = -1
 
     def _enrol(self, script: Script) -> None:
@@ -134,9 +136,11 @@ class Scripts(Plugin):
         self._by_handle.setdefault(script.entity.handle, []).append(script)
         self._new.enrol(script, not script.started)
         self._updating.enrol(script, cls.update is not Behavior.update)
+        self._waiting.enrol(script, cls.while_paused is not Behavior.while_paused)
         self._listening.enrol(script, cls.on_event is not Behavior.on_event or bool(script.listeners))
 
     def _hear(self, game: "Game", dt: float) -> None:
+        paused = game.paused  # as the tick began
         self._sweep()
         if self._new.scripts:
             starting, self._new.scripts = self._new.scripts, []
@@ -147,11 +151,17 @@ class Scripts(Plugin):
                 for script in starting:
                     self._new.enrol(script, script.enabled and not script.started)
         for message in game.events.arrived:
-            for script in tuple(self._listening.scripts):
+            for script in tuple(self._by_handle.get(message.to, ()) if message.to else self._listening.scripts):
                 self._call(script, "onEvent", script.behavior.on_event, message.name, message.data)
                 for name, method in tuple(script.listeners):
                     if name == message.name:
                         self._call(script, "listener", getattr(script.behavior, method), message.data)
+        if paused:
+            self._wait()
+
+    def _wait(self) -> None:
+        for script in tuple(self._waiting.scripts):
+            self._call(script, "update", script.behavior.while_paused)
 
     def _update(self, game: "Game", dt: float) -> None:
         for script in tuple(self._updating.scripts):
@@ -202,11 +212,11 @@ class Scripts(Plugin):
             if self._game.strict:
                 raise
 
-    def _save(self, script: Script) -> _Saved:
+    def _save(self, script: Script, sharing: Sharing) -> _Saved:
         entity, cls, state = script.entity, type(script.behavior), {}
         for name, value in vars(script.behavior).items():
             try:
-                state[name] = encode(self._game, value)
+                state[name] = encode(self._game, value, sharing)
             except (TalosError, RecursionError) as error:
                 cause = error if isinstance(error, TalosError) else "it contains itself; break the loop"
                 raise TalosError(f'entity "{entity.id}", {cls.__name__}.{name}: {cause}') from None
@@ -215,12 +225,14 @@ class Scripts(Plugin):
 
     def _revive(self, data: Any) -> list[Script]:
         game, scripts = self._game, []
+        shared: dict[int, Any] = {}
         for saved in msgspec.convert(data, list[_Saved]):
             cls = game.modules.find_class(saved.cls)
             if not issubclass(cls, Behavior):
                 raise TalosError(f'"{saved.cls}" was saved as a behaviour, and is not one')
             # A field or a listener that the class has lost since is dropped, and a new field takes its default.
-            behavior = cls(**{name: decode(game, v) for name, v in saved.state.items() if name in cls._defaults})
+            kept = {name: decode(game, value, shared) for name, value in saved.state.items() if name in cls._defaults}
+            behavior = cls(**kept)
             listeners = [(name, method) for name, method in saved.listeners if callable(getattr(cls, method, None))]
             entity = Entity(game, saved.handle, saved.id)
             scripts.append(Script(entity, behavior, saved.module, saved.order, saved.enabled, saved.started, listeners))

@@ -35,6 +35,7 @@ class Frame:
     lamps: NDArray[np.float32]  # (n, 3, 4): lamp_place, lamp_light and lamp_cone of shaders/lighting.glsl
     hud: Sequence[HudLine]
     fade: float = 0.0
+    darkness: float = 0.0  # of the whole picture, HUD and all
 
 
 @dataclass

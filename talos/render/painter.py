@@ -50,6 +50,7 @@ class Painter:
         self._canvas = Canvas(gl, quality.antialias if settings.antialias == "auto" else settings.antialias)
         self._shadows = ShadowMap(gl, settings.shadow_distance) if settings.shadows else None
         self._hud = HudPainter(gl)
+        self._curtain = programs.ScreenPass(gl, "curtain")
         self._sky = programs.ScreenPass(gl, "sky")
         clouds = cloud_pattern()
         self._clouds = gl.texture(clouds.shape, 1, clouds)
@@ -79,6 +80,11 @@ class Painter:
         gl.enable_only(gl.NOTHING)
         self._canvas.present(target, size, stats)
         self._hud.draw(frame.hud, target, size, stats)
+        if frame.darkness:
+            gl.enable_only(gl.BLEND)
+            gl.blend_func = gl.ONE, gl.ONE_MINUS_SRC_ALPHA
+            target.viewport = (0, 0, *size)
+            self._curtain.draw({"darkness": frame.darkness}, stats)
         return stats
 
     def _buffers(self, batch: Batch) -> MeshBuffers:

@@ -42,7 +42,8 @@ class Renderer:
         lens = Lens(view, size[0] / size[1], jolt)
         family = [handle for level in generations(app.world, veiled) for handle in level] if veiled else []
         batches = self._instances.gather(app.alpha, family)
-        frame = Frame(lens, self.meta.environment, batches, gather_lamps(app.world, lens), app.hud.lines(), fade)
+        lamps = gather_lamps(app.world, lens)
+        frame = Frame(lens, self.meta.environment, batches, lamps, app.hud.lines(), fade, app.darkness)
         self.stats = stats = self._painter.draw(frame, target, size, detail)
         app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
@@ -55,4 +56,4 @@ class Renderer:
         camera = self._app.plugin(CameraPlugin)
         if camera is None:
             return Framing(self._app.world.resource(View))
-        return camera.drawn(self._app.alpha) if self._real_time else camera.framing()
+        return camera.drawn(self._app.alpha) if self._real_time and not self._app.paused else camera.framing()
