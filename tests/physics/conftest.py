@@ -2,25 +2,15 @@ import pytest
 
 import talos
 from talos import Collider
-from talos.physics.backend import find_backend
 
 
-def landed(name):
-    try:
-        talos.Game(physics=name).close()
-        find_backend(name)
-    except (talos.TalosError, ImportError):
-        return False
-    return True
-
-
-@pytest.fixture(params=[name for name in ("rapier", "rapier-2d", "pymunk") if landed(name)])
+@pytest.fixture(params=["rapier", "rapier-2d", "pymunk"])
 def backend(request):
     """A value of `meta.physics`. A test that asks for it runs once on each, and so do its `game` and `ground`."""
     return request.param
 
 
-@pytest.fixture(params=[name for name in ("rapier-2d", "pymunk") if landed(name)])
+@pytest.fixture(params=["rapier-2d", "pymunk"])
 def planar(request):
     """As `backend`, for a test that is about two dimensions."""
     return request.param

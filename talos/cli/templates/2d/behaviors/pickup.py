@@ -4,7 +4,7 @@ import talos
 from talos import Quat
 
 
-class Coin(talos.Behavior):
+class Pickup(talos.Behavior):
     # Annotated fields are a behaviour's state. A scene can set them, and they are saved with the game.
     spin: float = 2.5  # radians a second
 
