@@ -107,6 +107,28 @@ class App:
         if self._rank is Rank.GAME and not isinstance(system, System):
             self._expect_from(system)
 
+    @property
+    def systems_changed(self) -> int:
+        """A number that rises whenever a system is added or taken away."""
+        return self._schedule.version
+
+    def system_names(self) -> frozenset[str]:
+        """Return the names of the systems in every phase."""
+        return frozenset(step.name for steps in self._schedule.steps.values() for step in steps)
+
+    @contextmanager
+    def only_systems(self, names: frozenset[str]) -> Iterator[None]:
+        """Leave out of ticks, meanwhile, the game's own systems that are here now and are not among `names`."""
+        steps = (step for steps in self._schedule.steps.values() for step in steps)
+        resting = [(step, step.run) for step in steps if step.rank is Rank.GAME and step.name not in names]
+        for step, _ in resting:
+            step.run = lambda: None
+        try:
+            yield
+        finally:
+            for step, run in resting:
+                step.run = run
+
     def add_plugin(self, plugin: P, rank: Rank = Rank.GAME) -> P:
         """Build `plugin` into this game, and return it. `rank` is for the engine's own, whose systems go first."""
         if not isinstance(plugin, Plugin):
@@ -177,7 +199,9 @@ class App:
         if until is not None and not callable(until):
             raise TalosError(f"step's until is a function, such as lambda: game.hud['won'], not {until!r}")
         for ran in range(1, ticks + 1):
-            self._tick()
+            self._advance(ran == ticks or until is not None or bool(self._on_commit))
+            for callback in self._on_commit:
+                callback()
             if until is not None and until():
                 return ran
         return ticks
@@ -212,6 +236,10 @@ class App:
         self.goals.replace(())
         self.events.queued, self.events.touches = [], []
 
+    def _advance(self, watched: bool) -> None:
+        """Run one of `step`'s ticks. `watched` says that other code may run before the next."""
+        self._tick()
+
     def _tick(self) -> None:
         start = perf_counter()
         self._ticking = True
@@ -235,8 +263,6 @@ class App:
         finally:
             self._ticking = False
         self.profiler.ticks.append((perf_counter() - start) * 1000)
-        for callback in self._on_commit:
-            callback()
 
     def _run(self, phase: Phase) -> None:
         spans = self.profiler.spans

@@ -109,6 +109,7 @@ class EventLog:
         self._world, self._ids, self._now = world, ids, now
         self._ring: deque[Record] = deque(maxlen=RING)
         self.seq = 0  # of the newest record
+        self.muted = False  # while ticks are run again for a rewind: their records were made the first time
         self.queued: list[Message] = []
         self.arrived: Sequence[Message] = ()  # this tick's
         self.touches: list[Touch] = []
@@ -126,6 +127,8 @@ class EventLog:
 
     def record(self, kind: type[Record], *fields: object) -> None:
         """Stamp and keep a record, given the fields that follow the stamp."""
+        if self.muted:
+            return
         self.seq += 1
         self._ring.append(kind(self.seq, *self._now(), *fields))
 

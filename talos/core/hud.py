@@ -71,6 +71,10 @@ class Hud(MutableMapping[str, Any]):
         """Hold exactly these values."""
         self._values = dict(values)
 
+    def exposed(self) -> object:
+        """Return the live values, to be encoded at once."""
+        return self._values
+
     def lines(self) -> list[tuple[Anchor, str, str]]:
         """Return the anchor, label and text of each field that shows. With no layout, all show, top left."""
         layout = self.layout or {name: HudField(label=name.replace("_", " ").capitalize()) for name in self._values}

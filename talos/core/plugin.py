@@ -2,11 +2,14 @@
 
 from typing import Any, Protocol
 
+from talos.errors import TalosError
+
 
 class Plugin:
     """Adds systems, resources and `ctx` handles to a game, and saves whatever state it keeps outside the world.
 
-    `name` keys its part of a snapshot and defaults to the class's name. Raise `version` when that part changes shape.
+    `name` keys its part of a snapshot and defaults to the class's name. Raise `version` when that part changes shape,
+    and convert the older shapes in `migrate`.
     """
 
     name: str = ""
@@ -29,6 +32,20 @@ class Plugin:
         Equal states must give equal data, and saving must change nothing.
         """
         return None
+
+    def migrate(self, data: Any, version: int) -> Any:
+        """Return what an older `version` saved, as this one's `check` and `load` take it. It must change nothing."""
+        raise TalosError(
+            f"it was saved at version {version}, and is now at {self.version}; "
+            f"give {type(self).__name__} a method migrate(data, version) that converts the older data"
+        )
+
+    def exposed(self) -> object:
+        """Return data that differs whenever Python has changed this plugin's state between ticks.
+
+        It is asked for twice in each call of `step`, so override it if `save` is slow.
+        """
+        return self.save()
 
     def check(self, data: Any) -> None:
         """Raise `TalosError` if `load` could not take `data`. Every plugin is asked before anything is restored."""

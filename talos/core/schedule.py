@@ -37,10 +37,12 @@ class Schedule:
     """The steps of each phase. A phase is replaced, never edited, so a running system may add another."""
 
     def __init__(self) -> None:
+        self.version = 0
         self.steps: dict[Phase, tuple[Step, ...]] = dict.fromkeys(PHASES, ())
 
     def add(self, step: Step, phase: Phase, before: object = None, after: object = None) -> None:
         """Put `step` last among its rank, or as near to that as `before` and `after` allow."""
+        self.version += 1
         if phase not in PHASES:
             raise TalosError(f'system "{step.name}": unknown phase "{phase}"{suggest(str(phase), PHASES)}')
         steps = self.steps[phase]
@@ -59,6 +61,7 @@ class Schedule:
 
     def remove(self, owner: object) -> None:
         """Take away every step that `owner` added."""
+        self.version += 1
         for phase, steps in self.steps.items():
             self.steps[phase] = tuple(step for step in steps if step.owner is not owner)
 

@@ -38,6 +38,11 @@ class Tracker:
         self._values: NDArray
         self.load(seen)
 
+    @property
+    def mark(self) -> int:
+        """When it last counted what it found as seen."""
+        return self._mark
+
     def _fit(self) -> None:
         if extra := len(self._storage.slots) - len(self._handles):
             self._handles = np.pad(self._handles, (0, extra))

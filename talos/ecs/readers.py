@@ -23,6 +23,10 @@ class Readers:
             self._trackers[reader] = Tracker(self.storage, watched, self._waiting.pop(reader, None))
         return self._trackers[reader]
 
+    def marks(self) -> list[int]:
+        """Return something that changes whenever a reader has read."""
+        return [tracker.mark for tracker in self._trackers.values()]
+
     def save(self) -> dict[str, Seen]:
         """Return what each reader has seen."""
         seen = {reader: saved for reader, tracker in self._trackers.items() if (saved := tracker.save())}

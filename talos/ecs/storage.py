@@ -51,7 +51,7 @@ class Storage:
         self._with_objects: list[Table] = []
         self._directory: NDArray = np.zeros(0, np.int64)
         self._link_room = _FIRST_ROOM
-        self._lent: set[Column] = set()
+        self.lent: set[Column] = set()
         self.slots: NDArray = np.zeros((0, Slot.SIZE), np.int64)
         self.serials: NDArray = np.zeros(0, np.int64)
         self.free: NDArray = np.zeros(0, np.int64)
@@ -177,14 +177,14 @@ class Storage:
             # Slices of an array that was made from a buffer keep that very array alive, so it tells when they are gone.
             lease = np.asarray(column.cells.data)
             column.lease = weakref.ref(lease)
-            self._lent.add(column)
+            self.lent.add(column)
         return lease
 
     def mark(self) -> int:
         """Start a new stretch of time, and return it."""
         self.state[Root.CLOCK] = clock = self.state[Root.CLOCK] + 1
-        if self._lent:
-            self._lent = {column for column in self._lent if column.lease and column.lease() is not None}
-            for column in self._lent:
+        if self.lent:
+            self.lent = {column for column in self.lent if column.lease and column.lease() is not None}
+            for column in self.lent:
                 column.touch()
         return clock

@@ -17,6 +17,7 @@ from talos.ecs.schema import Schema, schema_of_value
 from talos.ecs.state import Resolver, WorldState
 from talos.ecs.system import System, as_classes
 from talos.ecs.table import Table
+from talos.ecs.witness import Witness
 from talos.errors import MissingComponentError, TalosError
 
 C = TypeVar("C")
@@ -146,6 +147,10 @@ class World(Entities):
         """Return a moment to give to `Query.written_since`."""
         return self._storage.mark()
 
+    def witness(self, encode: Callable[[object], object]) -> Witness:
+        """Return what tells whether anything has changed this world. `encode` makes its objects comparable."""
+        return Witness(self._storage, self._registry, self._readers, encode)
+
     def register(self, cls: type) -> None:
         """Make a declared class known to this world ahead of its first use."""
         self._registry.register(cls)
@@ -163,19 +168,23 @@ class World(Entities):
         self._require_rest("saved")
         return state.save(self._storage, self._registry, self._readers)
 
-    def check(self, saved: WorldState, resolve: Resolver | None = None) -> None:
-        """Raise TalosError if `load` would refuse a state."""
+    def check(self, saved: WorldState, resolve: Resolver | None = None) -> Callable[[], None]:
+        """Raise TalosError if `load` would refuse a state. Otherwise return a function that loads it, once."""
         self._require_rest("loaded")
-        state.Restoration(saved, self._registry, resolve)
+        restoration = state.Restoration(saved, self._registry, resolve)
+
+        def apply() -> None:
+            restoration.apply(self._storage, self._readers)
+            self._calls.clear()  # a resource that one of them needs may be gone
+
+        return apply
 
     def load(self, saved: WorldState, resolve: Resolver | None = None) -> None:
         """Become what `save` returned, or stay unchanged and raise TalosError.
 
         `resolve(name, role)` finds a class that this world has not met; by default, the newest so declared.
         """
-        self._require_rest("loaded")
-        state.Restoration(saved, self._registry, resolve).apply(self._storage, self._readers)
-        self._calls.clear()  # a resource that one of them needs may be gone
+        self.check(saved, resolve)()
 
     def _require_rest(self, verb: str) -> None:
         if self._state[Root.DEFERRING]:

@@ -1,13 +1,14 @@
 """`Game`: wires a project, a scene and the plugins that it needs around the core. It holds no subsystem's logic."""
 
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import msgspec
 import numpy as np
 
+from talos.core.callbacks import check_callback
 from talos.core.identity import Tags
 from talos.core.schedule import Rank
 from talos.ecs import value_of
@@ -17,6 +18,8 @@ from talos.game.arguments import Numbers
 from talos.game.blame import blaming
 from talos.game.casts import Casts
 from talos.game.entity import Entity
+from talos.game.history.keeper import History
+from talos.game.history.log import Teleport
 from talos.game.library import Level, Library
 from talos.game.overrides import components_of, overrides_of
 from talos.game.scripts import Scripts, ScriptView
@@ -71,6 +74,7 @@ class Game(Casts):
         self._offscreen: Offscreen | None = None
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self.catalog.learn)
+        self.history = History(self, self._tick)
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
         self._teleports = self.add_plugin(Teleports(), Rank.CORE)
         self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
@@ -180,10 +184,14 @@ class Game(Casts):
 
     def teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
         """Do the work of `Entity.teleport`, and tell the game."""
-        landed = self._teleports.move(entity, position, yaw)
-        for callback in self._on_teleport:
-            callback(entity.handle)
-        return landed
+
+        def move() -> Vec3:
+            landed = self._teleports.move(entity, position, yaw)
+            for callback in self._on_teleport:
+                callback(entity.handle)
+            return landed
+
+        return self.history.teleport(Teleport(entity.handle, (position.x, position.y, position.z), yaw), move)
 
     def capture(self, width: int | None = None, height: int | None = None) -> "Image":
         """Return a picture of the game as it is, HUD included, by default at `render.size`, or else the window's."""
@@ -224,6 +232,30 @@ class Game(Casts):
             self._restore(*way_back)
             raise
 
+    def rewind(self, frame: int) -> None:
+        """Go back to a frame of the last 30 seconds, as its tick left it. A refused rewind changes nothing."""
+        self._require_idle("rewind")
+        self.history.rewind(frame)
+
+    @property
+    def replaying(self) -> bool:
+        """Whether ticks are being run again, for a rewind or from a replay. Write no file while they are."""
+        return self.history.rerunning or self.history.source is not None
+
+    def between_ticks(self, request: Callable[[], object]) -> None:
+        """Call `request()` when the tick in hand ends, or now if there is none. It may restore, rewind or load."""
+        check_callback(request, ())
+        self.history.between_ticks(request)
+
+    def outside(self, name: str, read: Callable[[], object]) -> Any:
+        """Return the plain data that `read()` gets from outside the game; in a rewind or a replay, what it got then."""
+        return self.history.outside(name, read)
+
+    def ready(self) -> None:
+        """Let every plugin catch up with what has been spawned, without running a tick."""
+        super().ready()
+        self.history.disturb()
+
     def close(self) -> None:
         """Dispose of the behaviours, and release the plugins and the renderer. Closing twice is harmless."""
         try:
@@ -233,6 +265,11 @@ class Game(Casts):
             self._close_offscreen()
             super().close()
             self.modules.close()
+
+    def _advance(self, watched: bool) -> None:
+        if self.history.busy:
+            raise TalosError("cannot step from between_ticks; the next tick comes when it returns")
+        self.history.tick(watched)
 
     def _expect_from(self, function: object) -> None:
         self.subsystems.expect_from(function)

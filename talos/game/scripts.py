@@ -116,6 +116,13 @@ class Scripts(Plugin):
         sharing = Sharing()
         return [self._save(script, sharing) for script in scripts]
 
+    def exposed(self) -> object:
+        return [
+            (handle, id(script), script.enabled, script.listeners, vars(script.behavior))
+            for handle, scripts in self._by_handle.items()
+            for script in scripts
+        ]
+
     def check(self, data: Any) -> None:
         self._revive(data)
 

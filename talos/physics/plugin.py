@@ -138,6 +138,9 @@ class PhysicsPlugin(Plugin):
         opaque = seal(self._mirror.backend, self._mirror.save())
         return PhysicsState(sorted(self._touches.pairs.items()), opaque, self._forces.levers)
 
+    def exposed(self) -> object:
+        return self._forces.levers  # all else reaches the solver through components, or in a tick
+
     def check(self, data: object) -> None:
         unseal(self._mirror.backend, parse(data).opaque)
 

@@ -1,0 +1,1 @@
+"""A game's past: the log of what came from outside, checkpoints, rewinding and replays."""
