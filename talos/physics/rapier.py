@@ -35,6 +35,13 @@ _ROLES = len(Role)
 # the pinned version puts each part of it; a test compares them with the attributes.
 _ROTATION, _POSITION, _LINEAR, _ANGULAR, _WORDS = slice(6, 10), slice(10, 13), slice(24, 27), slice(27, 30), 30
 _HEAD = np.dtype(f"S{4 * _WORDS}")
+_KINDS = {
+    "dynamic": rp.RigidBodyType.DYNAMIC,
+    "kinematic": rp.RigidBodyType.KINEMATIC_POSITION_BASED,
+    "character": rp.RigidBodyType.KINEMATIC_VELOCITY_BASED,
+}
+_UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+_ASTRAY = 1e-4  # metres by which a character's body may miss its place
 _ONE_WAY_CONE = 0.8  # radians from a one-way part's +Y within which it stops things
 
 
@@ -44,6 +51,7 @@ class _Saved(msgspec.Struct, array_like=True):
     unweighed: list[int] = []
     forced: list[int] = []
     depths: list[tuple[int, float]] = []
+    gliding: list[tuple[int, bool]] = []
 
 
 class _OneWay:
@@ -105,6 +113,7 @@ class Rapier(Casts):
         self._depths = dict(saved.depths)  # in 2D, the z of each body
         self._unweighed = dict.fromkeys(saved.unweighed)  # bodies whose mass or parts have changed
         self._forced = dict.fromkeys(saved.forced)  # Rapier's forces last until they are taken off
+        self._gliding = dict(saved.gliding)  # characters with a velocity, and whether it is meant for the next step
         self._stale = False  # whether queries lag behind; never between ticks, so it is not saved
         self._body_handles = {body.user_data: handle for handle, body in world.rigid_bodies}
         self._ground = self._body_handles.pop(0, None)
@@ -135,7 +144,7 @@ class Rapier(Casts):
 
     @guarded
     def set_body(self, entity: int, spec: BodySpec) -> None:
-        kind = rp.RigidBodyType.DYNAMIC if spec.kind == "dynamic" else rp.RigidBodyType.KINEMATIC_POSITION_BASED
+        kind = _KINDS[spec.kind]
         if entity not in self._bodies:
             self._body_handles[entity] = self._world.add_body(rp.RigidBody.new_body(kind).user_data(entity))
             self._bodies[entity] = self._world.rigid_bodies[self._body_handles[entity]]
@@ -149,6 +158,8 @@ class Rapier(Casts):
         self._specs[entity] = spec
         if spec.kind == "dynamic":
             self._dynamic[handle], self._unweighed[entity] = (entity, body), None
+        elif spec.kind == "character":
+            self._gliding[entity] = False
 
     @guarded
     def remove_body(self, entity: int) -> None:
@@ -162,6 +173,7 @@ class Rapier(Casts):
         self._dynamic.pop(self._body_handles[entity], None)
         self._specs.pop(entity, None)
         self._unweighed.pop(entity, None)
+        self._gliding.pop(entity, None)
         self._filters.clear()
         self._reading = None
 
@@ -171,7 +183,17 @@ class Rapier(Casts):
 
     @guarded
     def sweep_body(self, entity: int, pose: Pose) -> None:
-        self._bodies[entity].set_next_kinematic_position(self._isometry(pose))
+        body, target = self._bodies[entity], self._isometry(pose)
+        if self._specs[entity].kind != "character":
+            body.set_next_kinematic_position(target)
+            return
+        # A write to any body has Rapier visit every contact, sleeping or not, so one that is on course is left alone.
+        if body.rotation.quaternion != target.rotation.quaternion:
+            body.rotation = target.rotation
+        travel = target.translation - body.translation
+        if (travel - body.linvel * self._dt).norm() > _ASTRAY:
+            body.linvel = travel / self._dt
+        self._gliding[entity] = True
 
     @guarded
     def set_velocity(self, entity: int, linear: Triple, angular: Triple) -> None:
@@ -210,10 +232,13 @@ class Rapier(Casts):
     def inertia(self, entity: int) -> Inertia:
         body = self._bodies[entity]
         own = body.mass_properties
-        frame = Quat(*(body.rotation * own.principal_inertia_local_frame).quaternion)
-        axes = np.array([frame.rotate(Vec3(*axis)) for axis in np.eye(3)]) * body.enabled_rotations
-        ease = [1 / moment if moment else 0.0 for moment in own.principal_inertia.to_tuple()]
-        x, y, z = (Vec3(*row) for row in ((axes.T * ease) @ axes).tolist())
+        frame, turns = body.rotation * own.principal_inertia_local_frame, body.enabled_rotations
+        rows = [[0.0] * 3 for _ in range(3)]
+        for unit, moment in zip(_UNITS, own.principal_inertia.to_tuple(), strict=True):
+            axis = [part * free for part, free in zip(frame.transform_vector(unit).to_tuple(), turns, strict=True)]
+            for row, part in zip(rows, axis if moment else (), strict=False):
+                row[:] = [held + part * other / moment for held, other in zip(row, axis, strict=True)]
+        x, y, z = (Vec3(*row) for row in rows)
         centre = body.position.transform_point(own.local_com)
         return Inertia(body.mass, Vec3(centre.x, centre.y, centre.z + self._depths.get(entity, 0.0)), (x, y, z))
 
@@ -246,7 +271,8 @@ class Rapier(Casts):
     def carry(self, entity: int, point: Vec3) -> tuple[Vec3, Quat]:
         body = self._bodies[entity]
         now = body.position
-        then = body.predict_position_using_velocity(self._dt) if body.is_dynamic else body.next_position
+        moving = body.is_dynamic or self._gliding.get(entity)
+        then = body.predict_position_using_velocity(self._dt) if moving else body.next_position
         if then.bitwise_equal(now):
             return Vec3(0, 0, 0), Quat()
         moved = then.transform_point(now.inverse().transform_point((point.x, point.y, point.z)))
@@ -320,6 +346,10 @@ class Rapier(Casts):
     @guarded
     def step(self) -> list[Contact]:
         self._weigh()
+        for entity, meant in self._gliding.items():
+            if not meant:
+                self._bodies[entity].linvel = self._bodies[entity].angvel = rp.Vec3(0.0, 0.0, 0.0)
+        self._gliding = {entity: False for entity, meant in self._gliding.items() if meant}
         self._world.step()
         self._stale = False
         for entity in self._forced:
@@ -368,8 +398,8 @@ class Rapier(Casts):
 
     @guarded
     def save(self) -> bytes:
-        specs, depths = sorted(self._specs.items()), sorted(self._depths.items())
-        saved = _Saved(self._world.snapshot(), specs, list(self._unweighed), list(self._forced), depths)
+        specs, depths, gliding = sorted(self._specs.items()), sorted(self._depths.items()), list(self._gliding.items())
+        saved = _Saved(self._world.snapshot(), specs, list(self._unweighed), list(self._forced), depths, gliding)
         return msgspec.msgpack.encode(saved)
 
     @guarded

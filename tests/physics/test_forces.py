@@ -123,6 +123,18 @@ def test_two_colliders_meet_only_if_each_is_in_the_other_s_mask(game, layer, mas
     assert (crate.position.y > 0.9) == stopped
 
 
+@pytest.mark.parametrize("joined", [False, True])
+def test_a_kinematic_body_wakes_the_sleeper_that_it_meets_or_tows(ground, joined):
+    plough = ground.spawn(Collider(), RigidBody("kinematic"), position=(3 if joined else -3, 0.6, 0))
+    crate = ground.spawn(Collider(), RigidBody(), position=(0, 0.5, 0))
+    if joined:
+        crate.add(talos.Joint("rope", plough.handle, length=4))
+    ground.step(240)
+    plough.velocity = (2, 0, 0)
+    ground.step(120)
+    assert crate.position.x > 1.8
+
+
 def test_a_sleeper_falls_through_once_its_mask_says_so(ground):
     crate = ground.spawn(Collider(), RigidBody(), position=(0, 0.5, 0))
     ground.step(240)

@@ -313,10 +313,9 @@ class Pymunk(Casts):
         self._space.step(self._dt)
         self._placed.clear()
         self._restored = (b"", b"")
-        contacts = self._ledger.report(self._depths)
-        if contacts or (self._joints and self._swept):  # the two ways in which a kinematic body wakes another
+        if self._ledger.stirred or (self._joints and self._swept):  # how a kinematic body may wake another
             self._reader.stirred = True
-        return contacts
+        return self._ledger.report(self._depths)
 
     def _aim(self) -> None:
         """Give each kinematic body the velocity that takes it to its target, and stop the others."""
