@@ -243,3 +243,14 @@ def test_a_collapsing_pile_reports_the_same_contacts_in_the_same_order_wherever_
         for entity in range(1, 61):
             drop(space, entity, entity % 6 * 1.1 + entity // 6 * 0.4, 0.6 + entity // 6 * 1.2)
     assert run(spaces[0], 150) == run(spaces[1], 150)
+
+
+def test_a_sleeper_is_read_again_when_a_character_that_stood_beside_it_shoves_it(floored):
+    drop(floored, 1, 1, 0.5)
+    floored.set_body(2, BodySpec("character"))
+    floored.place_body(2, Pose((-0.002, 0.6, 0)))
+    floored.add_part(Part(2, Role.SOLID), PartSpec(Sphere(0.5), body=2))
+    run(floored, 100)
+    assert floored.is_asleep(1)
+    floored.sweep_body(2, Pose((0.03, 0.6, 0)))
+    assert run(floored, 10)[1][1][0] > 1.02

@@ -68,6 +68,11 @@ class Ledger:
             del self._live[pair]
             self._changed.add(pair)
 
+    @property
+    def stirred(self) -> bool:
+        """Whether any pieces have met or parted since the last report, even of parts that were touching already."""
+        return bool(self._changed)
+
     def forget(self, part: Part) -> None:
         """Report no ending for a part whose pieces have just been removed."""
         self._gone.add(part)
