@@ -1,5 +1,6 @@
 """What the engine adds to its solvers: a big pile, a field of sleepers, and making bodies."""
 
+import math
 import statistics
 import sys
 import time
@@ -20,6 +21,12 @@ BACKENDS = ("rapier", "rapier-2d", "pymunk")
 GRAVITY, DT = (0.0, -9.81, 0.0), 1 / 60
 FLOOR = (400.0, 1.0, 400.0)
 Step = Callable[[], object]
+Stick = Callable[[int], tuple[float, float]]
+STICKS: dict[str, Stick] = {
+    "stands": lambda frame: (0, 0),
+    "walks straight": lambda frame: (-1, 0),
+    "weaves": lambda frame: (math.sin(frame / 20), math.cos(frame / 20)),  # its velocity changes in every tick
+}
 
 
 def pile(planar: bool) -> list[Triple]:
@@ -120,6 +127,11 @@ def calls_in(work: Step) -> int:
     return calls[0]
 
 
+def steered(game: talos.Game, stick: Stick) -> None:
+    game.input.axis("move", stick(game.frame), frames=1)
+    game.step()
+
+
 def sleepers(physics: str) -> Iterator[Figure]:
     places = field(CAPABILITIES[physics].planar)
     with with_talos(physics, places) as full, with_talos(physics, []) as empty:
@@ -135,13 +147,12 @@ def sleepers(physics: str) -> Iterator[Figure]:
         yield Figure(
             f"`{physics}`: Python calls that 10,000 sleepers add", str(extra), target="none for each", met=extra < 100
         )
-        for doing in ("stands", "walks"):
-            ours, alone = map(statistics.median, in_turn(200, full.step, empty.step))
+        for doing, stick in STICKS.items():
+            steps = (partial(steered, game, stick) for game in (full, empty))
+            ours, alone = map(statistics.median, in_turn(200, *steps))
             work = f"`{physics}`: what they add to a tick in which a character {doing}"
             added = max(ours - alone, 0)
             yield Figure(work, duration(added), f"without them {duration(alone)}", "under 0.3 ms", added < 3e-4)
-            for game in (full, empty):
-                game.input.axis("move", (-1, 0), frames=200)
 
 
 def measure() -> Iterator[Figure]:
