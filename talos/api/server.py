@@ -53,6 +53,7 @@ class Server:
             connection_limit=_CONNECTIONS,
             inbuf_overflow=_IN_MEMORY,
             outbuf_overflow=_IN_MEMORY,
+            recv_bytes=1 << 18,  # a snapshot's megabytes would take a turn of the loop for every 8 kB
             log_socket_errors=False,
             ident="talos",
         )

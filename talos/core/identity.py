@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from talos.ecs import Shared, World, component, symbol_of
+from talos.ecs import Shared, World, component, symbol_of, value_of
 from talos.errors import TalosError
 
 BARE = "entity"  # the stem of an entity that was given no id; its number is its spawn serial
@@ -107,9 +107,9 @@ class Ids:
         self.counters = dict(counters)
         self._named = {}
         for (identities,) in self._world.query(Identity).tables(readonly=True):
-            for handle in identities.handles[identities.number == 0].tolist():
-                if stem := self._world.get(handle, Identity).stem:
-                    self._named[stem] = handle
+            named = (identities.number == 0) & (identities.stem != symbol_of(""))
+            stems = map(value_of, identities.stem[named].tolist())
+            self._named.update(zip(stems, identities.handles[named].tolist(), strict=True))
 
     def _search(self, stem: str, number: int) -> int:
         if number > self.counters.get(stem, 0):

@@ -1,6 +1,7 @@
 """A column as saved data, and back."""
 
 import copy
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -10,13 +11,21 @@ from talos.ecs.fields import ArrayField, Field, NDArray, ObjectField, decode_mat
 from talos.ecs.symbols import symbol_of, value_of
 from talos.errors import TalosError
 
+_MANY = 1024  # bytes of symbols, from which their values are worth remembering: a large scene's ids seldom change
+
 
 class ColumnState(msgspec.Struct, frozen=True, omit_defaults=True):
     """One column: little-endian numbers, or MessagePack for objects, and what each symbol in it stands for."""
 
     kind: str
     data: bytes
-    symbols: list[tuple[int, bytes]] = []
+    symbols: bytes = b""  # ascending 64-bit numbers
+    values: bytes = b""  # a MessagePack list, in the order of `symbols`
+
+    def meanings(self) -> dict[int, Any]:
+        """Return each symbol's value as plain data; for an enum, the member's name."""
+        values = msgspec.msgpack.decode(self.values) if self.values else []
+        return dict(zip(np.frombuffer(self.symbols, np.int64).tolist(), values, strict=True))
 
 
 def _decode(field: Field, data: bytes, kind: Any) -> Any:
@@ -42,27 +51,43 @@ def _save_objects(field: Field, values: list[Any]) -> bytes:
     )
 
 
-def _distinct(cells: NDArray) -> list[int]:
-    uniform = len(cells) < 2 or (cells == cells[0]).all()
-    return sorted(set((cells[:1] if uniform else cells).tolist()))
+def _distinct(cells: NDArray) -> NDArray:
+    if len(cells) < 2 or (cells == cells[0]).all():
+        return cells[:1]
+    ascending = np.sort(cells)  # several times quicker than np.unique
+    return ascending[np.append(True, ascending[1:] != ascending[:-1])]
 
 
-def _symbols(field: Field, cells: NDArray) -> list[tuple[int, bytes]]:
+def _values(symbols: bytes) -> tuple[bytes, bytes]:
+    return symbols, msgspec.msgpack.encode(list(map(value_of, np.frombuffer(symbols, np.int64).tolist())))
+
+
+def _renumbered(field: Field, values: bytes) -> NDArray:
+    return np.array(list(map(symbol_of, _decode(field, values, list.__class_getitem__(field.base)))), np.int64)
+
+
+_remembered_values = lru_cache(maxsize=16)(_values)
+_remembered_numbers = lru_cache(maxsize=16)(_renumbered)
+
+
+def _symbols(field: Field, cells: NDArray) -> tuple[bytes, bytes]:
     if field.kind == "enum":
-        return [(enum_code(member), member.name.encode()) for member in field.base]
+        names = dict(sorted((enum_code(member), member.name) for member in field.base))
+        return np.array(list(names), np.int64).tobytes(), msgspec.msgpack.encode(list(names.values()))
     if field.kind != "shared":
-        return []
-    return [(symbol, msgspec.msgpack.encode(value_of(symbol))) for symbol in _distinct(cells)]
+        return b"", b""
+    symbols = _distinct(cells).tobytes()
+    return (_remembered_values if len(symbols) > _MANY else _values)(symbols)
 
 
 def save_column(field: Field, cells: NDArray) -> ColumnState:
     """Return the saved form of a column's rows."""
     if isinstance(field, ArrayField):
         inner = save_column(field.element, cells[0])
-        return ColumnState(f"{inner.kind}[]", inner.data, inner.symbols)
+        return ColumnState(f"{inner.kind}[]", inner.data, inner.symbols, inner.values)
     if isinstance(field, ObjectField):
         return ColumnState(field.kind, _save_objects(field, cells.tolist()))
-    return ColumnState(field.kind, cells.tobytes(), _symbols(field, cells))
+    return ColumnState(field.kind, cells.tobytes(), *_symbols(field, cells))
 
 
 def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
@@ -71,20 +96,21 @@ def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
     cells = np.frombuffer(saved.data, field.dtype).reshape(-1, *field.shape)
     if field.kind == "bool":
         return cells.view(np.uint8) != 0  # type: ignore[no-any-return]
+    return _load_symbols(field, saved, cells) if field.kind in ("enum", "shared") and len(cells) else cells
+
+
+def _load_symbols(field: Field, saved: ColumnState, cells: NDArray) -> NDArray:
     # A value's number changes when its enum is renumbered, or its class gains a field.
-    loaded = cells
-    for symbol, text in saved.symbols:
-        if field.kind == "shared":
-            now = symbol_of(_decode(field, text, field.base))
-        elif (cells == symbol).any():
-            now = field.encode(field.check(text.decode(errors="replace")))
-        else:
-            continue
-        if now != symbol:
-            loaded = np.where(cells == symbol, now, loaded)
-    if field.kind == "shared" and not dict(saved.symbols).keys() >= set(_distinct(cells)):
-        raise TalosError(f"{field}: the saved column holds a symbol that has no value")
-    return loaded
+    then, held = np.frombuffer(saved.symbols, np.int64, len(saved.symbols) // 8), _distinct(cells)
+    if field.kind == "shared":
+        now = (_remembered_numbers if len(saved.symbols) > _MANY else _renumbered)(field, saved.values)
+        if len(now) != len(then) or not np.array_equal(then, held):
+            raise TalosError(f"{field}: the saved column holds a symbol that has no value")
+    else:
+        names = dict(zip(then.tolist(), _decode(field, saved.values, list[str]), strict=False))
+        then = held  # a member that is gone does no harm unless a row holds it
+        now = np.array([field.encode(field.check(names[code])) if code in names else code for code in held.tolist()])
+    return cells if np.array_equal(now, then) else now[np.searchsorted(then, cells)]
 
 
 def _objects(values: list[Any]) -> NDArray:

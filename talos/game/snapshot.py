@@ -4,9 +4,11 @@ import hashlib
 import os
 
 import msgspec
+from msgspec.structs import replace
 
 from talos.core.files import Container
 from talos.ecs import WorldState
+from talos.errors import TalosError
 
 FORMAT = 1
 _FILE = Container("snapshot", b"TALOSAVE", FORMAT)
@@ -17,6 +19,14 @@ class Part(msgspec.Struct, frozen=True):
 
     version: int
     data: bytes
+
+    def amended(self, **entries: object) -> "Part":
+        """Return a copy with these entries written into the mapping that it holds."""
+        try:
+            others = msgspec.msgpack.decode(self.data, type=dict[str, msgspec.Raw])
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise TalosError(f"the snapshot is damaged ({error}); use an earlier copy") from None
+        return Part(self.version, msgspec.msgpack.encode({**others, **entries}))
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -40,6 +50,21 @@ class Snapshot(msgspec.Struct, frozen=True):
         _FILE.save(path, self)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
-        """Read a file that `save` wrote. Raises `TalosError` if it is cut off, damaged, or of a newer format."""
-        return _FILE.load(path, cls)
+    def load(cls, path: str | os.PathLike[str], *, solver: bool = True) -> "Snapshot":
+        """Read a file that `save` wrote. Raises `TalosError` if it is cut off, damaged, or of a newer format.
+
+        For a file from someone else, pass `solver=False`: see `without_solver`.
+        """
+        snapshot = _FILE.load(path, cls)
+        return snapshot if solver else snapshot.without_solver()
+
+    def without_solver(self) -> "Snapshot":
+        """Return this moment without the physics solver's own bytes, the only part that native code parses.
+
+        Restoring it makes bodies again from their transforms and velocities, so their future is close, not exact.
+        """
+        return self.amended("physics", opaque=None) if "physics" in self.plugins else self
+
+    def amended(self, plugin: str, **entries: object) -> "Snapshot":
+        """Return a copy with these entries written into the mapping that a plugin saved."""
+        return replace(self, plugins={**self.plugins, plugin: self.plugins[plugin].amended(**entries)})

@@ -63,13 +63,13 @@ def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
         with _refusing(game, f'plugin "{name}"'):
             if name not in game.plugins:
                 raise TalosError("this game lacks it; add the plugin before restoring")
-            parts[name] = _open(part, game.plugins[name].version)
+            parts[name] = open_part(part, game.plugins[name])
             game.plugins[name].check(parts[name])
     with _refusing(game, "the world"):
-        game.world.check(snapshot.world, game.catalog.resolve)
+        load_world = game.world.check(snapshot.world, game.catalog.resolve)
 
     def apply() -> None:
-        game.world.load(snapshot.world, game.catalog.resolve)
+        load_world()
         game.frame, game.seed = snapshot.frame, core.seed
         game.rng.setstate(core.rng)
         game.ids.reset(core.counters)
@@ -84,10 +84,16 @@ def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
     return apply
 
 
+def open_part(part: Part, plugin: Plugin) -> Any:
+    """Return what a plugin saved, in the shape of its present version."""
+    data = _open(part, plugin.version)
+    return data if part.version == plugin.version else plugin.migrate(data, part.version)
+
+
 def _open(part: Part, version: int) -> Any:
-    if part.version != version:
+    if part.version > version:
         raise TalosError(
-            f"it was saved at version {part.version}, and is now at {version}; use the version that saved it"
+            f"it was saved at version {part.version}, and this one is {version}; use the version that saved it"
         )
     return msgspec.msgpack.decode(part.data)
 

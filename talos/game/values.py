@@ -21,10 +21,39 @@ if TYPE_CHECKING:
 _SCALARS = (type(None), bool, float, str, bytes)
 _VECTORS: dict[str, type] = {kind.__name__: kind for kind in (Vec2, Vec3, Quat)}
 _COLLECTIONS: dict[str, type] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+_MUTABLE = frozenset((list, dict, set, deque, np.ndarray))
 _NUMERIC = "biuf"
 
 
-def encode(game: "Game", value: Any) -> Any:
+class Sharing:
+    """The mutable values that one save has met, so that one which is held twice comes back as one."""
+
+    def __init__(self) -> None:
+        self._met: dict[int, tuple[object, list[Any]]] = {}  # each value is kept, so that its id stays its own
+        self._arrays: dict[int, list[Any]] = {}
+        self._count = 0
+
+    def recall(self, value: object) -> list[Any] | None:
+        """Return the saved form of a value that has been met, having marked it as shared wherever it stands."""
+        if id(value) not in self._met:
+            return None
+        data = self._met[id(value)][1]
+        if data[0] != "shared":
+            self._count += 1
+            data[:] = "shared", self._count, list(data)
+        return data
+
+    def remember(self, value: object, data: list[Any]) -> None:
+        """Note a value's saved form. Raises `TalosError` for an array that overlaps another."""
+        self._met[id(value)] = value, data
+        if isinstance(value, np.ndarray):
+            others = self._arrays.setdefault(id(value if value.base is None else value.base), [])
+            if value.flags.writeable and any(np.shares_memory(value, other) for other in others):
+                raise TalosError("this array shares memory with another, and would come back apart; keep a .copy()")
+            others.append(value)
+
+
+def encode(game: "Game", value: Any, sharing: Sharing | None = None) -> Any:
     """Return a scalar as it is, and anything else as a list that starts with its kind."""
     kind = type(value)
     if kind in _SCALARS:
@@ -33,58 +62,81 @@ def encode(game: "Game", value: Any) -> Any:
         return value if -(2**63) <= value < 2**63 else ["int", hex(value)]
     if kind in _VECTORS.values():
         return [kind.__name__, list(value)]
-    if kind in _COLLECTIONS.values():
-        items = [encode(game, item) for item in value]
-        return [kind.__name__, sorted(items, key=msgspec.msgpack.encode) if kind in (set, frozenset) else items]
-    if kind is dict:
-        return ["dict", [[encode(game, key), encode(game, item)] for key, item in value.items()]]
-    if kind is deque:
-        return ["deque", encode(game, list(value)), value.maxlen]
     if kind is Entity:
         return ["entity", value.handle, value.id]
-    return _encode_object(game, value)
+    if sharing is None or not _is_mutable(kind):
+        return _encode_object(game, value, sharing)
+    if (data := sharing.recall(value)) is None:
+        sharing.remember(value, data := _encode_object(game, value, sharing))
+    return data
 
 
-def _encode_object(game: "Game", value: Any) -> Any:
+def _is_mutable(kind: Any) -> bool:
+    if kind in _MUTABLE or not dataclasses.is_dataclass(kind):
+        return kind in _MUTABLE
+    options = getattr(kind, "__dataclass_params__")  # noqa: B009
+    return not (options.frozen and options.eq)  # one without `eq` is known by which it is
+
+
+def _encode_object(game: "Game", value: Any, sharing: Sharing | None) -> Any:
     kind = type(value)
+    if kind in (set, frozenset):
+        # Put in order before any item is marked as shared, or the marks would follow the set's own order.
+        value = sorted(value, key=lambda item: msgspec.msgpack.encode(encode(game, item)))
+    if kind in _COLLECTIONS.values():
+        return [kind.__name__, [encode(game, item, sharing) for item in value]]
+    if kind is dict:
+        return ["dict", [[encode(game, key, sharing), encode(game, item, sharing)] for key, item in value.items()]]
+    if kind is deque:
+        return ["deque", encode(game, list(value), sharing), value.maxlen]
     if isinstance(value, Enum):
         return ["enum", game.modules.name_of(kind), encode(game, value.value)]
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _NUMERIC:
         return ["numpy", value.dtype.str, list(value.shape) if kind is np.ndarray else None, value.tobytes()]
     if isinstance(value, tuple) and hasattr(kind, "_fields"):
-        return ["record", game.modules.name_of(kind), encode(game, dict(zip(kind._fields, value, strict=True)))]
-    if dataclasses.is_dataclass(kind):
+        fields = dict(zip(kind._fields, value, strict=True))
+    elif dataclasses.is_dataclass(kind):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(kind)}
-        return ["record", game.modules.name_of(kind), encode(game, {**fields, **getattr(value, "__dict__", {})})]
-    raise TalosError(
-        f"a {kind.__name__} cannot be saved; keep numbers, text, vectors, entities, enums, dataclasses, "
-        "numpy arrays, and lists, sets and dicts of those"
-    )
+        fields |= getattr(value, "__dict__", {})
+    else:
+        raise TalosError(
+            f"a {kind.__name__} cannot be saved; keep numbers, text, vectors, entities, enums, dataclasses, "
+            "numpy arrays, and lists, sets and dicts of those"
+        )
+    return ["record", game.modules.name_of(kind), encode(game, fields, sharing)]
 
 
-def decode(game: "Game", data: Any) -> Any:
-    """Return the value that `encode` gave `data` for. No constructor of a user's class is run."""
+def decode(game: "Game", data: Any, shared: dict[int, Any] | None = None) -> Any:
+    """Return the value that `encode` gave `data` for. No constructor of a user's class is run.
+
+    Values that were saved with one `Sharing` are decoded with one `shared`, which starts empty.
+    """
+    if not isinstance(data, list | dict):
+        return data
+    shared = {} if shared is None else shared
     match data:
         case ["int", str(digits)]:
             return int(digits, 16)
         case [str(kind), list(items)] if kind in _VECTORS:
             return _VECTORS[kind](*items)
         case [str(kind), list(items)] if kind in _COLLECTIONS:
-            return _COLLECTIONS[kind](decode(game, item) for item in items)
+            return _COLLECTIONS[kind](decode(game, item, shared) for item in items)
         case ["dict", list(pairs)]:
-            return {decode(game, key): decode(game, item) for key, item in pairs}
+            return {decode(game, key, shared): decode(game, item, shared) for key, item in pairs}
         case ["deque", items, longest]:
-            return deque(decode(game, items), longest)
+            return deque(decode(game, items, shared), longest)
         case ["entity", int(handle), str(id)]:
             return Entity(game, handle, id)
         case ["numpy", str(dtype), shape, bytes(raw)] if np.dtype(dtype).kind in _NUMERIC:
             array = np.frombuffer(raw, dtype)
             return array[0] if shape is None else array.reshape(shape).copy()
         case ["enum" | "record", str(name), content]:
-            return _decode_object(game.modules.find_class(name), decode(game, content))
-        case list() | dict():
-            raise TalosError("a saved value is damaged")
-    return data
+            return _decode_object(game.modules.find_class(name), decode(game, content, shared))
+        case ["shared", int(number), content]:
+            if number not in shared:
+                shared[number] = decode(game, content, shared)
+            return shared[number]
+    raise TalosError("a saved value is damaged")
 
 
 def _decode_object(kind: Any, content: Any) -> Any:
@@ -97,8 +149,20 @@ def _decode_object(kind: Any, content: Any) -> Any:
         raise TalosError(f"{kind.__name__} was saved as an enum, a dataclass or a named tuple, and is none of them")
     value: object = object.__new__(kind)  # type: ignore[arg-type]
     for name, item in content.items():
-        object.__setattr__(value, name, item)
+        if hasattr(value, "__dict__") or hasattr(kind, name):  # a class with slots has no room for a field it has lost
+            object.__setattr__(value, name, item)
+    for field in dataclasses.fields(kind):
+        if field.name not in content:
+            object.__setattr__(value, field.name, _default(kind, field))
     return value
+
+
+def _default(kind: Any, field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    if field.default is dataclasses.MISSING:
+        raise TalosError(f"{kind.__name__}.{field.name} is not in the saved state and has no default; give it one")
+    return field.default
 
 
 def show(value: Any, depth: int = 32) -> Any:

@@ -1,14 +1,28 @@
 """Physics' part of a snapshot. A damaged solver state can crash the process, so it is sealed with a digest."""
 
 import hashlib
+import zlib
 
 import msgspec
 
+from talos.ecs import schema_of
 from talos.errors import TalosError
-from talos.physics.backend import Backend
+from talos.physics.backend import Backend, BodySpec, PartSpec
+from talos.physics.components import Joint
 from talos.physics.forces import Lever
+from talos.physics.joints import Link
 from talos.physics.mirror import MirrorState
+from talos.physics.recipes import PHYSICAL
 from talos.physics.touches import Pair
+
+# The sealed bytes go by position, so they are another solver's once any of these gains or loses a field.
+# Raise the revision for a change to them that this cannot see, such as to what a backend's `save` holds.
+_REVISION = 1
+_FIELDS = [
+    *(each.__struct_fields__ for each in (MirrorState, BodySpec, PartSpec, Link)),
+    *([(field.name, field.kind) for field in schema_of(cls).fields] for cls in (Joint, *PHYSICAL)),
+]
+_LAYOUT = f"{_REVISION}.{zlib.crc32(msgspec.json.encode(_FIELDS)):08x}"
 
 
 class Opaque(msgspec.Struct):
@@ -31,7 +45,7 @@ class PhysicsState(msgspec.Struct):
 def seal(backend: Backend, state: MirrorState) -> Opaque:
     """Return `state` as bytes with their digest."""
     data = msgspec.msgpack.encode(state)
-    return Opaque(backend.name, backend.version, hashlib.sha256(data).digest(), data)
+    return Opaque(backend.name, _version(backend), hashlib.sha256(data).digest(), data)
 
 
 def parse(data: object) -> PhysicsState:
@@ -44,7 +58,7 @@ def parse(data: object) -> PhysicsState:
 
 def unseal(backend: Backend, opaque: Opaque | None) -> MirrorState | None:
     """Return the state inside, or None if it is not this solver's. Raises `TalosError` if it is damaged."""
-    if opaque is None or (opaque.backend, opaque.version) != (backend.name, backend.version):
+    if opaque is None or (opaque.backend, opaque.version) != (backend.name, _version(backend)):
         return None
     if hashlib.sha256(opaque.data).digest() != opaque.digest:
         raise _damaged("its solver state does not match its digest")
@@ -52,6 +66,10 @@ def unseal(backend: Backend, opaque: Opaque | None) -> MirrorState | None:
         return msgspec.msgpack.decode(opaque.data, type=MirrorState)
     except msgspec.DecodeError as error:
         raise _damaged(str(error)) from None
+
+
+def _version(backend: Backend) -> str:
+    return f"{backend.version}+{_LAYOUT}"
 
 
 def _damaged(cause: str) -> TalosError:
