@@ -11,6 +11,7 @@ SUITES = {
     "esper_api": "talos.esper beside esper",
     "physics": "Physics beside the bare solvers",
     "swarm": "The swarm's tick",
+    "history": "Keeping history, and rewinding",
 }
 
 

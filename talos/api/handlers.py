@@ -96,8 +96,29 @@ def teleport(call: Call) -> Reply:
     return Reply(*call.source.teleport(call.path["id"], call.body))
 
 
+def rewind(call: Call) -> Reply:
+    return Reply(*call.source.rewind(call.body))
+
+
 def step(call: Call) -> Reply:
     return Reply(*call.source.step(call.body))
+
+
+def snapshot(call: Call) -> Reply:
+    wanted = _state(call).stamp if "at" in call.request.params else None
+    (view, batches), stamp = call.source.snapshot()
+    if wanted not in (None, stamp):
+        _state(call)  # the game moved on before it could be asked, which this refuses as stale
+    fields = {name: value for name, value in msgspec.structs.asdict(view).items() if value is not msgspec.UNSET}
+    return Reply({**fields, "entities": _array(batches)}, stamp)
+
+
+def restore(call: Call) -> Reply:
+    return Reply(*call.source.restore(call.body))
+
+
+def state_hash(call: Call) -> Reply:
+    return Reply(*call.source.state_hash())
 
 
 def stream(call: Call) -> Reply:

@@ -1,15 +1,15 @@
 """The live source: reads come from what the game last published, and writes wait their turn in its queue."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from talos.api import hands, physical
+from talos.api import hands, moments, physical, restoring
 from talos.api.limits import Limits
 from talos.api.numbers import shortest
 from talos.api.publisher import Publisher
@@ -19,22 +19,38 @@ from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import (
     ApiError,
+    EntityState,
+    HashView,
     HitView,
     InputEvent,
     InputRequest,
     InputResponse,
     RaycastRequest,
+    RestoreResponse,
+    RewindRequest,
+    RewindResponse,
     StepRequest,
     StepResponse,
     TeleportRequest,
     TeleportResponse,
     TimeRequest,
     TimeResponse,
+    WorldStateView,
     no_such_entity,
 )
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+
+
+@contextmanager
+def _refused_as(code: Literal["bad_request", "internal"]) -> Iterator[None]:
+    try:
+        yield
+    except ApiError:
+        raise
+    except TalosError as error:
+        raise ApiError(code, str(error)) from None
 
 
 class LiveSource:
@@ -89,6 +105,32 @@ class LiveSource:
         response, state = self._ask(partial(self._teleport, id, request), [id])
         return Stamped(response, state.stamp)
 
+    def snapshot(self) -> Stamped[tuple[WorldStateView, Iterable[list[EntityState]]]]:
+        scrub = self._publisher.scrubber
+        with _refused_as("internal"):
+            moment, state = self._ask(partial(moments.Moment.of, self._game, scrub))
+        return Stamped(moments.show(moment, scrub), state.stamp)
+
+    def restore(self, state: WorldStateView) -> Stamped[RestoreResponse]:
+        def command() -> RestoreResponse:
+            response = restore(self._game)
+            self._publisher.note_change()
+            return response
+
+        with _refused_as("bad_request"):
+            restore = restoring.prepare(state)
+            response, left = self._ask(command)
+        return Stamped(response, left.stamp)
+
+    def state_hash(self) -> Stamped[HashView]:
+        with _refused_as("internal"):
+            snapshot, state = self._ask(self._game.snapshot)
+        return Stamped(HashView(snapshot.digest(), snapshot.frame), state.stamp)
+
+    def rewind(self, request: RewindRequest) -> Stamped[RewindResponse]:
+        response, state = self._ask(partial(self._rewind, request.frame))
+        return Stamped(response, state.stamp)
+
     def _ask(self, command: Callable[[], T], named: Iterable[str] = ()) -> tuple[T, State]:
         """Run `command` on the game's thread if every id in `named` exists. Return its result and the state it left."""
         state = self.feed.state
@@ -122,6 +164,16 @@ class LiveSource:
             raise ApiError("bad_request", str(error)) from None
         self._publisher.note_change()
         return TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
+
+    def _rewind(self, frame: int) -> RewindResponse:
+        try:
+            self._game.rewind(frame)
+        except TalosError as error:
+            raise ApiError(
+                "unsupported" if self._game.meta.physics == "pymunk" else "bad_request", str(error)
+            ) from None
+        self._publisher.note_change()
+        return RewindResponse(True, self._game.frame)
 
     def _set_time(self, request: TimeRequest) -> TimeResponse:
         runner = self._runner

@@ -10,12 +10,15 @@ from talos.api.handlers import Call, Reply
 from talos.wire import (
     ActionInput,
     AxisInput,
+    EntityState,
     InputRequest,
     RaycastBatch,
     RaycastRequest,
+    RewindRequest,
     StepRequest,
     TeleportRequest,
     TimeRequest,
+    WorldStateView,
 )
 
 
@@ -36,6 +39,7 @@ class Route(NamedTuple):
 _JUMP = ActionInput("jump", held=True, frames=2)
 _WALK = AxisInput("move", (0.0, 1.0), frames=6)
 _RAY = RaycastRequest((0, 50, 0), (0, -1, 0), 100)
+_STATE = WorldStateView(frame=130, entities=[EntityState("player", position=(0, 1, 0))])
 
 ROUTES = (
     Route("GET", "/entities", "entities, filtered and paged", handlers.entities),
@@ -50,6 +54,7 @@ ROUTES = (
     Route("POST", "/entity/{id}/teleport", "teleporting", handlers.teleport, TeleportRequest((2.0, 0.0, -7.0), 3.14)),
     Route("GET", "/contacts", "contact points", handlers.contacts),
     Route("POST", "/raycast", "ray casts", handlers.raycast, _RAY, RaycastBatch((_RAY,))),
+    Route("POST", "/rewind", "rewinding", handlers.rewind, RewindRequest(120)),
     Route("GET", "/", "the list of routes"),
     Route("GET", "/schema", "the list of schemas"),
     Route("GET", "/schema/{name}", "one JSON Schema"),
@@ -67,10 +72,9 @@ ROUTES = (
     Route("GET", "/environment", "reading the sky"),
     Route("POST", "/environment", "changing the sky"),
     Route("GET", "/feel", "measures of game feel"),
-    Route("GET", "/snapshot", "saving the world"),
-    Route("POST", "/snapshot", "restoring the world"),
-    Route("POST", "/rewind", "rewinding"),
-    Route("GET", "/hash", "the state hash"),
+    Route("GET", "/snapshot", "saving the world", handlers.snapshot),
+    Route("POST", "/snapshot", "restoring the world", handlers.restore, _STATE),
+    Route("GET", "/hash", "the state hash", handlers.state_hash),
     Route("POST", "/scene", "switching scenes"),
     Route("POST", "/reload", "hot reload"),
     Route("POST", "/stop", "ending the process"),

@@ -11,18 +11,24 @@ from talos.wire import (
     ENTITY_FIELDS,
     ContactRecord,
     EntitySnapshot,
+    EntityState,
+    HashView,
     HitView,
     InputRequest,
     InputResponse,
     PerfSample,
     RaycastRequest,
+    RestoreResponse,
     StateStamp,
+    RewindRequest,
+    RewindResponse,
     StepRequest,
     StepResponse,
     TeleportRequest,
     TeleportResponse,
     TimeRequest,
     TimeResponse,
+    WorldStateView,
 )
 
 if TYPE_CHECKING:
@@ -97,10 +103,19 @@ class QuerySource(Protocol):
     def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
         """Cast every ray on one frame."""
 
+    def snapshot(self) -> Stamped[tuple[WorldStateView, Iterable[list[EntityState]]]]:
+        """Return the whole state with no entities, and its entities in batches."""
+
+    def restore(self, state: WorldStateView) -> Stamped[RestoreResponse]: ...
+
+    def state_hash(self) -> Stamped[HashView]: ...
+
     def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]: ...
 
     def send_input(self, request: InputRequest) -> Stamped[InputResponse]: ...
 
     def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]: ...
+
+    def rewind(self, request: RewindRequest) -> Stamped[RewindResponse]: ...
 
     def step(self, request: StepRequest) -> Stamped[StepResponse]: ...

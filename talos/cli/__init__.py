@@ -7,6 +7,7 @@ import click
 from talos.cli.check import check
 from talos.cli.doctor import doctor
 from talos.cli.new import new
+from talos.cli.replay import replay
 from talos.cli.run import run
 from talos.errors import TalosError
 from talos.version import VERSION
@@ -24,7 +25,9 @@ class _Talos(click.Group):
             ctx.exit(_INTERRUPTED)
 
 
-@click.group(cls=_Talos, commands=[new, run, check, doctor], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Talos, commands=[new, run, replay, check, doctor], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(VERSION, message="talos %(version)s")
 def main() -> None:
     """A game engine in plain Python. Start with: talos new mygame && talos run mygame"""

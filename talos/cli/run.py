@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +31,8 @@ class _Options:
     record: Path | None
     seconds: float
     fps: float
+    save_replay: Path | None
+    replay: Path | None
     serve: bool
     port: int
     ws_port: int
@@ -59,6 +63,8 @@ def _positive(context: click.Context, option: click.Parameter, number: float) ->
 @click.option("--record", type=click.Path(path_type=Path), metavar="OUT", help="Record into OUT, with no window.")
 @click.option("--seconds", default=5.0, callback=_positive, metavar="S", help="Length of the recording.")
 @click.option("--fps", default=30.0, callback=_positive, metavar="F", help="Pictures recorded for each second.")
+@click.option("--save-replay", type=click.Path(path_type=Path), metavar="FILE", help="Save the run as a replay.")
+@click.option("--replay", type=click.Path(path_type=Path), metavar="FILE", help="Play a replay, not the controls.")
 @click.option("--serve", is_flag=True, help="Serve the query API on 127.0.0.1.")
 @click.option("--port", type=_PORT, default=7700, metavar="N", help="The API's port; 0 picks a free one.")
 @click.option("--ws-port", type=_PORT, default=7701, metavar="N", help="The event stream's port; 0 picks a free one.")
@@ -73,27 +79,49 @@ def run(context: click.Context, /, **flags: Any) -> None:
     if nonsense := _nonsense(options, given):
         raise click.UsageError(nonsense)
 
+    from talos.game.history.playback import Playback
+    from talos.game.history.replay import Replay
     from talos.host.launch import require_display, running
+    from talos.host.replays import report, saving
 
-    in_window = not (options.headless or options.record)
-    if in_window:
+    replay = None if options.replay is None else Replay.load(options.replay)
+    if not (options.headless or options.record):
         require_display()
-    with running(options.path, options.seed, options.paused, options.frames) as runner:
-        if options.serve:
-            from talos.api.plugin import ApiPlugin
+    seed = options.seed if replay is None else replay.seed
+    with running(options.path, seed, options.paused, options.frames) as runner, ExitStack() as stack:
+        playback = None if replay is None else Playback(runner.game, replay)
+        if replay is not None:
+            runner.frames = min(len(replay.ticks), options.frames or len(replay.ticks))
+            if "seconds" not in given:
+                options = replace(options, seconds=runner.frames * runner.game.dt + 1 / options.fps)
+        if options.save_replay:
+            stack.enter_context(saving(runner.game, options.save_replay, partial(click.echo, err=options.serve)))
+        try:
+            _play(runner, options)
+        finally:
+            diverged = report(playback, options.replay) if playback and options.replay else None
+            if diverged:
+                click.echo(diverged, err=True)
+    if diverged:
+        raise SystemExit(1)
 
-            click.echo(runner.game.add_plugin(ApiPlugin(runner, options.port, options.ws_port)).server.ready_line)
-        size = options.size or runner.game.project.size
-        if options.record:
-            _record(runner, options.record, size, options)
-        elif in_window:
-            from talos.host.window import play
 
-            play(runner, size=size, title=runner.game.project.name)
-        elif options.frames and not options.serve:  # nobody is watching, so there is no pace to keep
-            runner.run_flat_out()
-        else:
-            runner.run_in_real_time()
+def _play(runner: Runner, options: _Options) -> None:
+    if options.serve:
+        from talos.api.plugin import ApiPlugin
+
+        click.echo(runner.game.add_plugin(ApiPlugin(runner, options.port, options.ws_port)).server.ready_line)
+    size = options.size or runner.game.project.size
+    if options.record:
+        _record(runner, options.record, size, options)
+    elif not options.headless:
+        from talos.host.window import play
+
+        play(runner, size=size, title=runner.game.project.name)
+    elif runner.frames is not None and not options.serve:  # nobody is watching, so there is no pace to keep
+        runner.run_flat_out()
+    else:
+        runner.run_in_real_time()
 
 
 def _nonsense(options: _Options, given: set[str]) -> str | None:
@@ -101,6 +129,8 @@ def _nonsense(options: _Options, given: set[str]) -> str | None:
     for flag, needed in (("seconds", "record"), ("fps", "record"), ("port", "serve"), ("ws_port", "serve")):
         if flag in given and needed not in given:
             return f"--{flag.replace('_', '-')} does nothing without --{needed}; add --{needed}, or leave it out"
+    if options.replay and options.seed is not None:
+        return "--seed does nothing with --replay, which has its own; leave --seed out"
     if options.record and options.frames:
         return "--frames and --record disagree on when to stop; give the length of a recording with --seconds"
     if options.record and options.paused:

@@ -23,10 +23,13 @@ from talos.game.history.log import Teleport
 from talos.game.library import Level, Library
 from talos.game.overrides import components_of, overrides_of
 from talos.game.scripts import Scripts, ScriptView
+from talos.game.session import Session, SessionPlugin
 from talos.game.snapshot import Snapshot
 from talos.game.spawner import Placing, Spawner
+from talos.game.store import Store
 from talos.game.subsystems import Subsystems
 from talos.game.teleport import Teleports
+from talos.game.timing import Target, Timing
 from talos.math import Vec3
 from talos.scene.meta import Meta
 from talos.scene.project import Project
@@ -66,7 +69,7 @@ class Game(Casts):
         meta = convert({"seed": 0 if seed is None else seed, "physics": physics}, Meta)
         super().__init__(meta.seed)
         self.strict = strict
-        self._chosen_seed = seed  # wins over every scene's
+        self.chosen_seed = seed  # wins over every scene's
         self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
         weakref.finalize(self, self.modules.close)  # for a game that nobody closes
@@ -77,6 +80,9 @@ class Game(Casts):
         self.history = History(self, self._tick)
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
         self._teleports = self.add_plugin(Teleports(), Rank.CORE)
+        self._timing = self.add_plugin(Timing(), Rank.CORE)
+        self._session = self.add_plugin(SessionPlugin(), Rank.CORE)
+        self.session, self.save = Session(self, self._session), Store(self)
         self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
         try:
             self._enter(_start[1] if _start else self._bare)
@@ -182,6 +188,29 @@ class Game(Casts):
             raise TalosError("the project's entry runs for every scene, so it cannot load one; set scene in talos.toml")
         self._enter(self._library.level(str(path)))
 
+    def after(self, seconds: float, event: str, data: object = None, *, repeat: bool = False) -> int:
+        """Raise an event after `seconds` of play, or with `repeat` every `seconds`. Return an id for `cancel`."""
+        return self._timing.after(seconds, event, data, repeat, 0, False)
+
+    def tween(
+        self,
+        target: Target,
+        field: str,
+        to: object,
+        seconds: float,
+        *,
+        ease: str = "linear",
+        delay: float = 0.0,
+        loop: str = "once",
+        done: str | None = None,
+    ) -> int:
+        """Move a field of one entity or many `to` a value, and then raise the event `done`. Return an id."""
+        return self._timing.tween(target, field, to, seconds, ease, delay, loop, done)
+
+    def cancel(self, which: int | str) -> bool:
+        """Stop a timer or a tween by its id, or every timer of an event. Return whether any was running."""
+        return self._timing.cancel(which)
+
     def teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
         """Do the work of `Entity.teleport`, and tell the game."""
 
@@ -218,9 +247,7 @@ class Game(Casts):
         self._require_idle("restore")
         if not isinstance(snapshot, Snapshot):
             raise TalosError(f"restore takes a Snapshot, not {snapshot!r}; read a file with Snapshot.load(path)")
-        level = self._level
-        if snapshot.scene != self.scene_path:
-            level = self._bare if snapshot.scene is None else self._library.level(snapshot.scene)
+        level = self._level_of(snapshot.scene)
         if level is self._level and self.plugins.keys() >= snapshot.plugins.keys():
             self._restore(level, snapshot)
             return
@@ -261,6 +288,7 @@ class Game(Casts):
         try:
             if not self._closed:
                 self.scripts.detach_all()
+                self.save.flush()
         finally:
             self._close_offscreen()
             super().close()
@@ -277,6 +305,11 @@ class Game(Casts):
     def _physics(self) -> "PhysicsPlugin | None":
         return cast("PhysicsPlugin | None", self.plugins.get("physics"))
 
+    def _level_of(self, scene: str | None) -> Level:
+        if scene == self.scene_path:
+            return self._level
+        return self._bare if scene is None else self._library.level(scene)
+
     def _restore(self, level: Level, snapshot: Snapshot) -> None:
         if level is not self._level:
             self.scripts.load([])  # a restore runs no hooks
@@ -290,11 +323,13 @@ class Game(Casts):
         self.scripts.detach_all()
         self.scripts.load([])
         self._teleports.load(None)
+        self._timing.clear()
+        self._session.clear()
         self._withdraw(self._level)
         self._close_offscreen()
         self._level, meta, self.models = level, level.scene.meta, level.scene.models
         self.picture_size = meta.render.size or self.project.size
-        self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
+        self._reset(meta.seed if self.chosen_seed is None else self.chosen_seed, meta.tick_rate, meta.input, meta.hud)
         self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)
         self.spawner.populate(level.blueprints)
         with blaming(self.project.root):

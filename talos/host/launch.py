@@ -15,6 +15,7 @@ from talos.errors import TalosError
 from talos.game import Game, load
 from talos.game.blame import users_mistake
 from talos.host.console import Console
+from talos.host.replays import leave_behind
 from talos.host.runner import Runner
 from talos.host.window import has_display, play
 from talos.scene.look import LARGEST_PICTURE
@@ -72,14 +73,18 @@ def running(what: Path | Setup, seed: int | None, paused: bool = False, frames: 
     finally:
         _loading.reset(token)
     runner, console = Runner(game, paused, frames), Console(game, sys.stderr)
+    game.history.vouched = True  # between this run's ticks there are only its devices, its pictures and its commands
     try:
         with _stopping_on_signals(runner), game:
             yield runner
     except Exception as error:
         message = users_mistake(error, game.project.root)
+        left = leave_behind(game) if game.history.failed or not isinstance(error, TalosError) else None
         if message is None:  # the engine's own fault keeps its traceback, for the report
+            if left:
+                error.add_note(left)
             raise
-        raise TalosError(message) from error
+        raise TalosError(f"{message}\n{left}" if left else message) from error
     finally:
         console.catch_up()  # a dispose hook runs as the game closes
 

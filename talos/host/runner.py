@@ -80,7 +80,7 @@ class Runner:
         elapsed = 0.0 if self._last is None else min(now - self._last, _LONGEST_GAP)
         self._last = now
         if not self.paused:
-            self._owed += elapsed * self.scale
+            self._owed += elapsed * self.scale * self.game.session.pace
             due = int(self._owed / self.game.dt + _ROUNDING)
             self._owed = max(self._owed - due * self.game.dt, 0.0)
             self.advance(due)
@@ -109,7 +109,8 @@ class Runner:
     def wait(self, longest: float = _LONGEST_WAIT) -> None:
         """Block until a tick is due, a command arrives or `longest` seconds pass. A command is run at once."""
         if not self.paused and self._last is not None:
-            longest = min(longest, (self.game.dt - self._owed) / self.scale - (self._clock() - self._last))
+            pace = self.scale * self.game.session.pace
+            longest = min(longest, (self.game.dt - self._owed) / pace - (self._clock() - self._last))
         try:
             self._run(self._commands.get(timeout=max(longest, 0.0)))
         except Empty:
@@ -140,7 +141,9 @@ class Runner:
             return
         was_paused = self.paused
         try:
-            future.set_result(command())
+            with self.game.history.watching():
+                result = command()
+            future.set_result(result)
         except Exception as error:  # it belongs to whoever asked, and the game goes on
             future.set_exception(error)
         except BaseException:  # such as a behaviour's sys.exit(); whoever asked must not be left waiting

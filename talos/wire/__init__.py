@@ -16,7 +16,17 @@ from talos.wire.input import (
 )
 from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
+from talos.wire.rewind import RewindRequest, RewindResponse
 from talos.wire.session import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
+from talos.wire.snapshot import (
+    EnginePart,
+    EntityState,
+    HashView,
+    OpaquePart,
+    RestoreResponse,
+    ScriptState,
+    WorldStateView,
+)
 from talos.wire.stamp import StateStamp
 from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
 from talos.wire.teleport import TeleportRequest, TeleportResponse
@@ -34,10 +44,13 @@ __all__ = [
     "ContactRecord",
     "DriftView",
     "Endpoints",
+    "EnginePart",
     "EntitySnapshot",
+    "EntityState",
     "ErrorBody",
     "EventMessage",
     "EventRecord",
+    "HashView",
     "Hello",
     "HitView",
     "InputEvent",
@@ -46,9 +59,14 @@ __all__ = [
     "KeyInput",
     "Lagged",
     "MouseInput",
+    "OpaquePart",
     "PerfSample",
     "RaycastBatch",
     "RaycastRequest",
+    "RestoreResponse",
+    "ScriptState",
+    "RewindRequest",
+    "RewindResponse",
     "ScriptView",
     "SessionHandshake",
     "StateStamp",
@@ -63,5 +81,6 @@ __all__ = [
     "Unwired",
     "VehicleView",
     "VelocityView",
+    "WorldStateView",
     "no_such_entity",
 ]
