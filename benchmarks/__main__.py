@@ -10,6 +10,7 @@ SUITES = {
     "ecs": "The ECS beside its peers",
     "esper_api": "talos.esper beside esper",
     "physics": "Physics beside the bare solvers",
+    "state": "Snapshots of a large scene",
     "swarm": "The swarm's tick",
     "history": "Keeping history, and rewinding",
 }

@@ -9,11 +9,12 @@ import msgspec
 
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Shared, World, component, schema_of
-from talos.errors import MissingComponentError
+from talos.errors import MissingComponentError, TalosError
 from talos.game.objects import Objects
-from talos.render.components import override_material
+from talos.render.components import MaterialOverride, override_material
 
 if TYPE_CHECKING:
+    from talos.game.catalog import Catalog
     from talos.game.game import Game
 
 
@@ -33,11 +34,48 @@ class Overrides:
 
 def override(game: "Game", handle: int, name: str, fields: Mapping[str, object]) -> None:
     """Write `fields` of the component called `name`, all or none, and record them."""
-    world = game.world
+    _override(game.world, game.catalog, handle, name, fields)
+
+
+def rewrite_overrides(world: World, catalog: "Catalog", handle: int, wanted: Mapping[str, Mapping[str, Any]]) -> None:
+    """Make an entity's overrides exactly `wanted`. A field that is left out goes back to how it was authored."""
+    written = overrides_of(world, handle)
+    world.remove(handle, Overrides)
+    if written.pop("material", None):
+        world.remove(handle, MaterialOverride)
+    authored = msgspec.json.decode(world.get(handle, Authored).json) if world.has(handle, Authored) else []
+    props = {part["type"]: part.get("props", {}) for part in authored}
+    for name, fields in written.items():
+        schema, original = schema_of(catalog.find(name)), {}
+        for each in schema.fields:
+            if each.json_name not in fields or each.json_name in wanted.get(name, ()) or each.kind == "handle":
+                continue
+            if each.json_name in props.get(name, ()):
+                original[each.name] = each.from_json(props[name][each.json_name])
+            elif not each.required:
+                original[each.name] = each.default()
+        if original and world.has(handle, schema.cls):
+            world.add(handle, replace(world.copy(handle, schema.cls), **original))
+    for name, edited in wanted.items():
+        if name == "material":
+            _override(world, catalog, handle, name, edited)
+        else:
+            _override(world, catalog, handle, name, _from_json(catalog.find(name), edited))
+
+
+def _from_json(cls: type, props: Mapping[str, Any]) -> dict[str, Any]:
+    shared = {each.json_name: each for each in schema_of(cls).fields if each.kind == "shared"}
+    try:
+        return {key: shared[key].from_json(value) if key in shared else value for key, value in props.items()}
+    except (TypeError, ValueError) as error:
+        raise TalosError(f"{schema_of(cls).name}: {error}") from None
+
+
+def _override(world: World, catalog: "Catalog", handle: int, name: str, fields: Mapping[str, object]) -> None:
     if name == "material":
         shown = override_material(world, handle, fields)
     else:
-        shown = _write(world, handle, game.catalog.find(name), fields)
+        shown = _write(world, handle, catalog.find(name), fields)
     if shown and world.has(handle, Overrides):
         world.get(handle, Overrides).written.setdefault(name, {}).update(shown)
     elif shown:
@@ -53,7 +91,15 @@ def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, objec
     if any(getattr(view, name) != value for name, value in values.items()):
         # Made as a new value, so that the class's own checks see the fields together before any is written.
         world.add(handle, replace(world.copy(handle, cls), **values))
-    return {each.json_name: each.to_json(values[each.name]) for each in schema.fields if each.name in values}
+    shown = {each.json_name: each.to_json(values[each.name]) for each in schema.fields if each.name in values}
+    # A tuple, such as a colour, would come back from a snapshot as a list, so it is made one now.
+    return {key: _listed(value) for key, value in shown.items()}
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _listed(item) for key, item in value.items()}
+    return list(map(_listed, value)) if isinstance(value, tuple | list) else value
 
 
 def overrides_of(world: World, handle: int) -> dict[str, dict[str, Any]]:

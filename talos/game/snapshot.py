@@ -67,4 +67,6 @@ class Snapshot(msgspec.Struct, frozen=True):
 
     def amended(self, plugin: str, **entries: object) -> "Snapshot":
         """Return a copy with these entries written into the mapping that a plugin saved."""
+        if plugin not in self.plugins:
+            raise TalosError(f'the snapshot is damaged: it has no part "{plugin}"; use an earlier copy')
         return replace(self, plugins={**self.plugins, plugin: self.plugins[plugin].amended(**entries)})

@@ -55,17 +55,17 @@ def capture(game: "Game") -> Snapshot:
 
 def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
     """Return a function that restores `snapshot`. Raises `TalosError`, having changed nothing, if that would fail."""
-    with _refusing(game, "the core"):
+    with refusing(game, "the core"):
         core = msgspec.convert(_open(snapshot.core, CORE_VERSION), _Core)
         Random().setstate(core.rng)
     parts = {}
     for name, part in snapshot.plugins.items():
-        with _refusing(game, f'plugin "{name}"'):
+        with refusing(game, f'plugin "{name}"'):
             if name not in game.plugins:
                 raise TalosError("this game lacks it; add the plugin before restoring")
             parts[name] = open_part(part, game.plugins[name])
             game.plugins[name].check(parts[name])
-    with _refusing(game, "the world"):
+    with refusing(game, "the world"):
         load_world = game.world.check(snapshot.world, game.catalog.resolve)
 
     def apply() -> None:
@@ -99,7 +99,8 @@ def _open(part: Part, version: int) -> Any:
 
 
 @contextmanager
-def _refusing(game: "Game", what: str) -> Iterator[None]:
+def refusing(game: "Game", what: str) -> Iterator[None]:
+    """Turn any error into a refusal to restore `what`."""
     # Damaged data can trip a plugin's check in any way at all; each is a refusal, not a crash.
     try:
         yield

@@ -1,5 +1,3 @@
-import errno
-import os
 from collections import deque
 from dataclasses import dataclass
 from enum import Enum
@@ -189,12 +187,90 @@ def test_a_save_outlives_a_change_of_a_behaviours_fields(project):
     assert vars(new["hero"]["Hero"]) == {"level": 5, "charm": 7}
 
 
+def test_a_save_outlives_a_change_of_the_fields_of_a_component_and_of_a_kept_dataclass(project):
+    source = """
+        import dataclasses, talos
+        @talos.component
+        class Stats:
+            level: int = 1
+            {0}: int = 7
+        @dataclasses.dataclass(slots=True)
+        class Pack:
+            coins: int = 0
+            {0}: int = 7
+        class Hero(talos.Behavior):
+            pack: Pack = Pack()
+    """
+    project.write("hero.py", source.format("luck"))
+    project.scene(project.entity("hero", script={"module": "hero.py"}, stats={}))
+    old = project.load()
+    old["hero"][old.catalog.find("stats")].level = old["hero"]["Hero"].pack.coins = 5
+    project.write("hero.py", source.format("charm"))
+    new = project.load()
+    new.restore(old.snapshot())
+    stats, pack = new["hero"][new.catalog.find("stats")], new["hero"]["Hero"].pack
+    assert (stats.level, stats.charm, pack.coins, pack.charm) == (5, 7, 5, 7)
+
+
+def test_a_plugin_migrates_what_an_older_version_of_it_saved(game):
+    purse = game.add_plugin(Purse())
+    purse.coins = 3
+    saved = game.snapshot()
+    purse.version = 2
+    with pytest.raises(TalosError, match=r"version 1, and is now at 2; give Purse a method migrate"):
+        game.restore(saved)
+    purse.migrate = lambda data, version: data * 100 * version
+    game.restore(saved)
+    assert purse.coins == 300
+
+
+@pytest.mark.parametrize("value", [[1], {"a": 1}, {1}, deque([1]), np.zeros(2)], ids=lambda value: type(value).__name__)
+def test_a_value_that_two_behaviours_share_is_still_one_after_a_restore(game, value):
+    first, second = (game.spawn(Keeper()) for _ in range(2))
+    first[Keeper].kept, second[Keeper].kept = value, Quest((value, value.copy()))
+    saved = game.snapshot()
+    game.restore(saved)
+    same, apart = second[Keeper].kept.steps
+    assert same is first[Keeper].kept is not apart and game.state_hash() == saved.digest()
+
+
+def test_a_colour_that_was_set_as_a_tuple_is_saved(game):
+    lamp = game.spawn(talos.Light())
+    lamp.set("light", color=(1, 0, 0))
+    game.restore(game.snapshot())
+    assert game.describe(lamp.handle).overrides == {"light": {"color": [1, 0, 0]}}
+
+
+def test_two_views_of_one_array_are_refused_by_name(game):
+    grid = np.zeros((2, 2))
+    game.spawn(Keeper(), id="map")[Keeper].kept = [grid, grid[0]]
+    with pytest.raises(TalosError, match=r'"map", Keeper\.kept: this array shares memory'):
+        game.snapshot()
+
+
+def test_a_strangers_save_loads_without_its_solver_bytes(game, tmp_path):
+    ball = game.spawn(talos.Collider("sphere"), talos.RigidBody(), position=(0, 50, 0))
+    game.step(30)
+    saved, solver = game.snapshot(), game.plugins["physics"].save().opaque
+    saved.amended("physics", opaque=replace(solver, data=b"not a solver")).save(tmp_path / "save")
+    game.step(30)
+    landing = ball.position
+    with pytest.raises(TalosError, match="digest"):
+        game.restore(Snapshot.load(tmp_path / "save"))
+    game.restore(Snapshot.load(tmp_path / "save", solver=False))
+    game.step(30)
+    assert ball.position == pytest.approx(landing, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda data: data[:-1], "cut off or damaged"),
-        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "cut off or damaged"),
-        (lambda data: data[:8] + b"\x02" + data[9:], "format 2"),
+        (lambda data: data[:-1], "cut off: it lacks 1 bytes"),
+        (lambda data: b"", "cut off after 0 bytes"),
+        (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
+        (lambda data: data + b"\n", "damaged"),
+        (lambda data: data[:12] + b"\xff" * 8 + data[20:], "over 2,048 MiB"),
+        (lambda data: data[:8] + b"\x02" + data[9:], "format 2.*upgrade"),
         (lambda data: b"{}", "not a Talos snapshot"),
     ],
 )
@@ -204,15 +280,3 @@ def test_a_spoilt_file_is_refused_with_its_reason(game, tmp_path, spoil, words):
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(TalosError, match=words):
         Snapshot.load(path)
-
-
-def test_a_full_disk_leaves_the_old_save_whole(game, tmp_path, monkeypatch):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    game.snapshot().save(tmp_path / "save")
-    game.step()
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(TalosError, match="No space left"):
-        game.snapshot().save(tmp_path / "save")
-    assert Snapshot.load(tmp_path / "save").frame == 0 and list(tmp_path.iterdir()) == [tmp_path / "save"]

@@ -1,0 +1,243 @@
+"""A snapshot on the wire. The game's thread only captures and restores; the rest is done on the request's."""
+
+import hashlib
+import logging
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
+
+import msgspec
+import numpy as np
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from talos.api.numbers import Scrubber
+from talos.core.goals import GoalState
+from talos.core.hud import HudValue
+from talos.errors import TalosError
+from talos.game import Game
+from talos.game.census import Census
+from talos.game.revising import Edit, Origin
+from talos.game.snapshot import FORMAT, Snapshot
+from talos.physics.saving import Opaque, PhysicsState
+from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, VelocityView, WorldStateView
+
+log = logging.getLogger(__name__)
+
+_WRAPPING = 1  # the `version` of `opaque`
+_MOST_UNPACKED = 2**30
+_BATCH = 1000
+_POSE = {"position": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
+_MOTION = {"linear": (0, 0, 0), "angular": (0, 0, 0)}
+
+
+class Moment(msgspec.Struct, frozen=True):
+    """What `engine` holds: a snapshot, and what it takes besides to tell which fields of a body have been edited."""
+
+    snapshot: Snapshot
+    origin: Origin
+    seed: int
+    time: float
+    paused: bool
+    hud: dict[str, HudValue]
+    goals: list[GoalState]
+    scripts: bytes  # by handle, as the JSON that was shown
+    solver: bytes = b""  # the digest of the solver's state that belongs with it
+
+    @classmethod
+    def of(cls, game: Game, scrub: Scrubber) -> Self:
+        """Capture the present, on the game's thread."""
+        snapshot, scripts = game.snapshot(), game.scripts
+        views = {h: [ScriptState(v.module, v.state) for v in scripts.views(h)] for h in sorted(scripts.handles())}
+        hud, shown = scrub.value(dict(game.hud)), msgspec.json.encode(scrub.value(views))
+        return cls(snapshot, Origin.of(game), game.seed, game.time, game.paused, hud, list(game.goals), shown)
+
+
+class Changes(NamedTuple):
+    """How the entities of a body differ from a moment's."""
+
+    census: Census
+    edits: dict[int, Edit]  # by handle
+    matched: set[int]
+    strangers: int
+
+
+class _Shown:
+    """What a moment shows for its entities, a column for each field."""
+
+    def __init__(self, moment: Moment, scrub: Scrubber) -> None:
+        self.census = census = Census(moment.snapshot.world)
+        self.ids, self.handles = census.ids, census.handles.tolist()
+        given = census.shared("talos.identity", "name", str, "").tolist()
+        self.names = [name or id for name, id in zip(given, self.ids, strict=True)]
+        self.tags = census.shared("talos.tags", "names", tuple[str, ...], ()).tolist()
+        self.pose = {name: census.numbers("transform", name, rest) for name, rest in _POSE.items()}
+        self.motion = {name: census.numbers("velocity", name, rest) for name, rest in _MOTION.items()}
+        overrides = census.objects("talos.overrides", "written")
+        self.overrides = {row: scrub.value(written) for row, written in overrides.items() if written}
+        self.scripts = msgspec.json.decode(moment.scripts, type=dict[int, tuple[ScriptState, ...]])
+
+    def batches(self, scrub: Scrubber) -> Iterator[list[EntityState]]:
+        moving = self.census.has("rigidbody", "controller")
+        for start in range(0, len(self.ids), _BATCH):
+            part = slice(start, start + _BATCH)
+            pose = (scrub.rows(column[part]) for column in self.pose.values())
+            batch = list(map(EntityState, self.ids[part], self.names[part], self.tags[part], *pose))
+            bodies = np.flatnonzero(moving[part])
+            views = map(VelocityView, *(scrub.rows(column[part][bodies]) for column in self.motion.values()))
+            for index, view in zip(bodies.tolist(), views, strict=True):
+                batch[index].velocity = view
+            for row, entity in enumerate(batch, start):
+                entity.overrides = self.overrides.get(row, UNSET)
+                if scripts := self.scripts.get(self.handles[row]):
+                    entity.script, entity.scripts = scripts[0], scripts if len(scripts) > 1 else UNSET
+            yield batch
+
+
+def show(moment: Moment, scrub: Scrubber) -> tuple[WorldStateView, Iterator[list[EntityState]]]:
+    """Return a moment's body with no entities, and its entities in batches."""
+    view = WorldStateView(
+        format=FORMAT,
+        frame=moment.snapshot.frame,
+        time=moment.time,
+        rng_seed=moment.seed,
+        session_paused=moment.paused or UNSET,
+        entities=[],
+        hud=moment.hud,
+        goals=moment.goals,
+    )
+    physics = moment.snapshot.plugins.get("physics")
+    if physics and (solver := msgspec.msgpack.decode(physics.data, type=PhysicsState).opaque):
+        packed = zlib.compress(solver.data, 1)
+        view.opaque = OpaquePart(solver.backend, _WRAPPING, solver.version, solver.digest.hex(), packed)
+        moment = replace(moment, snapshot=moment.snapshot.without_solver(), solver=solver.digest)
+    packed = zlib.compress(msgspec.msgpack.encode(moment), 1)
+    view.engine = EnginePart(hashlib.sha256(packed).hexdigest(), packed)
+    return view, _Shown(moment, scrub).batches(scrub)
+
+
+def unpack(view: WorldStateView) -> Moment | None:
+    """Return the moment in a body, with its solver if that came too; None if the body has no `engine`."""
+    if view.format is not UNSET and not 1 <= view.format <= FORMAT:
+        remedy = "upgrade Talos" if view.format > FORMAT else "send it as GET /snapshot gave it"
+        raise TalosError(f"the snapshot has format {view.format}, and this Talos reads up to {FORMAT}; {remedy}")
+    if view.engine is UNSET:
+        return None
+    if hashlib.sha256(view.engine.data).hexdigest() != view.engine.digest:
+        raise _damaged("engine", "it does not match its digest")
+    try:
+        moment = msgspec.msgpack.decode(_inflate("engine", view.engine.data), type=Moment)
+    except (ValueError, RecursionError) as error:
+        raise _damaged("engine", error) from None
+    snapshot, opaque = moment.snapshot.without_solver(), view.opaque
+    if isinstance(opaque, OpaquePart) and opaque.data and "physics" in snapshot.plugins:
+        if opaque.version != _WRAPPING:
+            log.warning("the snapshot's opaque has version %s; bodies are made again without it", opaque.version)
+        elif opaque.digest != moment.solver.hex():
+            raise _damaged("opaque", "it is not the one that was captured with this `engine`")
+        else:  # physics checks the digest, and drops what is another solver's
+            solver = Opaque(opaque.backend, opaque.solver, moment.solver, _inflate("opaque", opaque.data))
+            snapshot = snapshot.amended("physics", opaque=solver)
+    return replace(moment, snapshot=snapshot)
+
+
+def _inflate(part: str, data: bytes) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        whole = stream.decompress(data, _MOST_UNPACKED)
+    except zlib.error as error:
+        raise _damaged(part, error) from None
+    if not stream.eof:
+        raise _damaged(part, f"it is cut off, or unpacks to over {_MOST_UNPACKED >> 30} GiB")
+    return whole
+
+
+def _damaged(part: str, cause: object) -> TalosError:
+    return TalosError(
+        f"the snapshot's `{part}` is damaged ({cause}); send it as GET /snapshot gave it, or leave it out"
+    )
+
+
+def compare(moment: Moment, entities: list[EntityState]) -> Changes:
+    """Return how `entities` differ from what `moment` would show."""
+    try:
+        shown = _Shown(moment, Scrubber())
+    except (ValueError, IndexError) as error:
+        raise _damaged("engine", error) from None
+    rows, sent = _match(shown.ids, entities)
+    edits: dict[int, Edit] = {}
+
+    def edit(row: int) -> Edit:
+        return edits.setdefault(shown.handles[row], Edit())
+
+    for row, name, value in _moved(shown, rows, sent):
+        (edit(row).transform if name in _POSE else edit(row).velocity)[name] = value
+    for row, entity in zip(rows, sent, strict=True):
+        if entity.name != shown.names[row] and entity.name is not UNSET:
+            edit(row).name = entity.name
+        if entity.tags != shown.tags[row] and entity.tags is not UNSET:
+            edit(row).tags = entity.tags
+        if (entity.overrides or row in shown.overrides) and not same(entity.overrides, shown.overrides.get(row)):
+            edit(row).overrides = entity.overrides or {}
+        if entity.script or entity.scripts:
+            for place, state in _edited_scripts(entity, shown.scripts.get(shown.handles[row], ())):
+                edit(row).scripts.setdefault(place, {}).update(state)
+    return Changes(shown.census, edits, set(shown.census.handles[rows].tolist()), len(entities) - len(sent))
+
+
+def _match(ids: list[str], entities: list[EntityState]) -> tuple[list[int], list[EntityState]]:
+    """Return the rows that are among `entities`, and the entity for each."""
+    if list(map(attrgetter("id"), entities)) == ids:
+        return list(range(len(ids))), entities
+    index = {id: row for row, id in enumerate(ids)}
+    sent = [entity for entity in entities if entity.id in index]
+    rows = [index[entity.id] for entity in sent]
+    if len(set(rows)) < len(rows):
+        raise TalosError(f'the snapshot has entity "{ids[int(np.bincount(rows).argmax())]}" twice; keep one')
+    return rows, sent
+
+
+def _moved(shown: _Shown, rows: list[int], sent: list[EntityState]) -> Iterator[tuple[int, str, Any]]:
+    """Yield the row, the name and the value of each edited part of a transform or a velocity."""
+    for name, column in shown.pose.items():
+        for row, value in _differing(column, rows, list(map(attrgetter(name), sent))):
+            yield row, name, value
+    moving = {row: entity.velocity for row, entity in zip(rows, sent, strict=True) if entity.velocity is not UNSET}
+    for name, column in shown.motion.items():
+        for row, value in _differing(column, list(moving), list(map(attrgetter(name), moving.values()))):
+            yield row, name, value
+
+
+def _differing(column: Any, rows: list[int], values: list[Any]) -> list[tuple[int, Any]]:
+    """Return each row whose value is given and is not the column's, as a float32 and with NaN shown as 0."""
+    if UNSET in values:
+        rows = [row for row, value in zip(rows, values, strict=True) if value is not UNSET]
+        values = [value for value in values if value is not UNSET]
+    held = column[np.array(rows, np.intp)]
+    with np.errstate(over="ignore"):
+        given = np.fromiter(chain.from_iterable(values), np.float64, held.size).astype(np.float32).reshape(held.shape)
+    different = (given != np.where(np.isfinite(held), held, 0)).any(axis=1)
+    return [(rows[index], values[index]) for index in np.flatnonzero(different).tolist()]
+
+
+def _edited_scripts(entity: EntityState, shown: tuple[ScriptState, ...]) -> Iterator[tuple[int, dict[str, Any]]]:
+    for place, script in (*enumerate(entity.scripts or ()), *enumerate([entity.script] if entity.script else ())):
+        if place >= len(shown) or script.module != shown[place].module:
+            raise TalosError(f'entity "{entity.id}" has no behaviour "{script.module}" there; edit only its `state`')
+        was = shown[place].state
+        if state := {name: value for name, value in script.state.items() if not same(value, was.get(name, UNSET))}:
+            yield place, state
+
+
+def same(sent: Any, shown: Any) -> bool:
+    """Return whether two JSON values are equal, allowing for a client that holds every number as a double."""
+    if sent == shown:
+        return True
+    if isinstance(sent, dict) and isinstance(shown, dict):
+        return sent.keys() == shown.keys() and all(same(sent[key], shown[key]) for key in sent)
+    if isinstance(sent, list) and isinstance(shown, list):
+        return len(sent) == len(shown) and all(map(same, sent, shown))
+    numbers = all(isinstance(each, int | float) and abs(each) < 1e308 for each in (sent, shown))
+    return numbers and float(sent) == float(shown)

@@ -1,0 +1,59 @@
+"""`POST /snapshot`: folds a body's edits into its snapshot, so that the game sees one restore or none."""
+
+from collections.abc import Callable
+from random import Random
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from talos.api.moments import Moment, compare, same, unpack
+from talos.api.numbers import Scrubber
+from talos.errors import TalosError
+from talos.game import Game
+from talos.game.revising import Revision
+from talos.game.snapshot import Snapshot
+from talos.wire import RestoreResponse, WorldStateView
+
+
+def prepare(view: WorldStateView) -> Callable[[Game], RestoreResponse]:
+    """Do all that needs no game, and return the rest. Either raises `TalosError` having changed nothing."""
+    sent = unpack(view)
+    known = None if sent is None else compare(sent, view.entities)
+
+    def restore(game: Game) -> RestoreResponse:
+        # A body with the readable fields alone is laid over the present.
+        moment = sent or Moment.of(game, Scrubber())
+        changes = known or compare(moment, view.entities)
+        snapshot = moment.snapshot if sent else moment.snapshot.without_solver()
+        revision = Revision(game, snapshot, changes.census, moment.origin)
+        snapshot = revision.made(changes.edits)
+        if changes.matched <= revision.lost and (view.entities or len(changes.census.handles)):
+            raise TalosError("no entity in the snapshot is in this scene; it must be from another scene or project")
+        game.restore(_with_the_rest(snapshot, moment, view, game))
+        return RestoreResponse(True, game.frame, changes.strangers + len(revision.lost))
+
+    return restore
+
+
+def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateView, game: Game) -> Snapshot:
+    """Return the snapshot with the body's frame, clock, seed, HUD and goals, where those are not the moment's."""
+    core: dict[str, object] = {}
+    if view.hud is not UNSET and not same(view.hud, moment.hud):
+        core["hud"] = view.hud
+    if view.goals is not UNSET and view.goals != moment.goals:
+        core["goals"] = view.goals
+    if view.rng_seed is not UNSET and not same(view.rng_seed, moment.seed):
+        if not 0 <= view.rng_seed < 2**63:
+            raise TalosError(f"rng_seed is from 0 to 2^63 - 1, not {view.rng_seed}")
+        core |= {"seed": view.rng_seed, "rng": Random(view.rng_seed).getstate()}
+        snapshot = replace(snapshot, world=replace(snapshot.world, seed=view.rng_seed))
+    if any(isinstance(value, int) and abs(value) >= 2**63 for value in (view.hud or {}).values()):
+        raise TalosError("a whole number in the HUD must fit 64 bits; send it as text")
+    paused = view.session_paused is True
+    if (view.frame, view.time, paused) != (snapshot.frame, moment.time, moment.paused):
+        # Time stands still in a pause, so it may be behind the frame. Any other is worked out again.
+        rate = game._level_of(snapshot.scene).scene.meta.tick_rate
+        behind = view.time is not UNSET and 0 <= view.time * rate < view.frame
+        held = view.frame - round((view.time or 0) * rate) if behind else 0
+        snapshot = snapshot.amended("session", paused=paused, held=held)
+    return replace(snapshot, frame=view.frame, core=snapshot.core.amended(**core) if core else snapshot.core)
