@@ -71,7 +71,8 @@ def children_of(world: World, *handles: int) -> list[int]:
     query = world.query(Parent)
     if not len(query):
         return []
-    found = np.concatenate([rows.handles[np.isin(rows.handle, handles)] for (rows,) in query.tables(readonly=True)])
+    among = np.equal if len(handles) == 1 else np.isin  # which takes twenty times as long
+    found = np.concatenate([rows.handles[among(rows.handle, handles)] for (rows,) in query.tables(readonly=True)])
     return sorted(found.tolist(), key=world.serial)
 
 

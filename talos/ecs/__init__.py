@@ -13,6 +13,7 @@ from talos.ecs.state import WorldState
 from talos.ecs.storage import slot_of
 from talos.ecs.symbols import symbol_of, value_of
 from talos.ecs.system import System, system
+from talos.ecs.table import stamped_since
 from talos.ecs.world import World
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "resource",
     "schema_of",
     "slot_of",
+    "stamped_since",
     "symbol_of",
     "system",
     "table_of",

@@ -110,7 +110,8 @@ class Field:
 
     def _within_bounds(self, number: Any) -> None:
         for test, word, limit in self.bounds:
-            if not test(number, limit):
+            # A limit such as 0.01 is stored as a float32 just beyond it, which has to pass when it is read back.
+            if not test(number, limit) and not (self.code == "f" and number == single(limit) and test(limit, limit)):
                 raise ValueError(f"must be {word} {limit:g}, not {number:g}")
 
 
@@ -156,6 +157,11 @@ class HandleField(IntField):
     """A handle, which is stored as an int."""
 
     kind = "handle"
+
+    def coerce(self, value: Any) -> int:
+        if not isinstance(value, int | np.integer):
+            raise TypeError(f"must be a handle, such as an entity's .handle, not {value!r}")
+        return super().coerce(value)
 
 
 class BoolField(Field):

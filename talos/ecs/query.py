@@ -10,13 +10,13 @@ import numpy as np
 from talos.ecs.changes import Tracker
 from talos.ecs.columns import Columns
 from talos.ecs.deferral import Deferral
-from talos.ecs.fields import Field, NDArray
+from talos.ecs.fields import NDArray
 from talos.ecs.kinds import Kind
 from talos.ecs.layout import Head
 from talos.ecs.memory import address_of
 from talos.ecs.schema import schema_of
 from talos.ecs.storage import Storage
-from talos.ecs.table import Table
+from talos.ecs.table import Table, stamped_since
 from talos.ecs.views import Views
 from talos.errors import TalosError
 
@@ -39,6 +39,7 @@ class Query:
         self._barred = frozenset(kind.number for kind in barred)
         self._fields = [field for kind in shown for field in kind.schema.fields]
         self.matches: list[Table] = []
+        self._stamps: list[memoryview] = []
         self.listing = np.zeros(2, np.int64)  # for kernels: how many tables, and the address of their addresses
         for table in storage.tables:
             self.consider(table)
@@ -50,6 +51,7 @@ class Query:
             # a loop may be going over the old one.
             self.matches = self.matches.copy()
             insort(self.matches, table, key=lambda match: match.names)
+            self._stamps += table.stamps(self._fields)
             self._addresses = np.array([match.address for match in self.matches], np.int64)
             self.listing[:] = len(self._addresses), address_of(self._addresses)
 
@@ -94,7 +96,9 @@ class Query:
 
     def written_since(self, mark: int, cls: type | None = None) -> bool:
         """Return whether rows came or went since `mark`, or a column was written: of `cls`, or of any shown."""
-        fields: Sequence[Field] = self._fields if cls is None else schema_of(cls).fields
+        if cls is None:
+            return stamped_since(mark, self._stamps)
+        fields = schema_of(cls).fields
         for table in self.matches:  # noqa: SIM110 - plugins ask each tick, and a generator is slower
             if table.written_since(mark, fields):
                 return True

@@ -104,7 +104,20 @@ class Table:
                 return True
         return False
 
+    def stamps(self, fields: Sequence[Field]) -> list[memoryview]:
+        """Return the words that `written_since` reads, each as a view of one item that lasts as long as the table."""
+        written = (self.columns[field].words[Col.WRITTEN : Col.WRITTEN + 1] for field in fields)
+        return [self.head[Head.SHAPED : Head.SHAPED + 1], *written]
+
     def put_objects(self, kind: Kind, row: int, value: Any) -> None:
         """Write the fields of a value that cannot be staged."""
         for field in kind.schema.objects:
             self.columns[field].put(row, field.check(getattr(value, field.name)))
+
+
+def stamped_since(mark: int, stamps: Sequence[memoryview]) -> bool:
+    """Return `Table.written_since` for the `Table.stamps` of any number of tables, at a fraction of the cost."""
+    for stamp in stamps:  # noqa: SIM110 - as in `Table.written_since`
+        if stamp[0] >= mark:
+            return True
+    return False

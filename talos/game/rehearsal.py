@@ -6,9 +6,10 @@ from talos.camera.components import Camera
 from talos.core.hierarchy import Parent
 from talos.ecs import World, schema_of
 from talos.game.blueprints import Blueprint, Blueprints
-from talos.physics.components import Collider, Joint
+from talos.physics.components import Collider, Controller, Joint, RigidBody
 from talos.physics.joints import check_joint, read_link
 from talos.physics.recipes import PHYSICAL, Reader, checked_vector
+from talos.physics.vehicle import Vehicle
 from talos.scene.reading import Problems
 
 
@@ -47,16 +48,19 @@ def check_bodies(blueprints: Blueprints, problems: Problems) -> None:
 
 
 def _depends_on_others(part: object) -> bool:
-    return isinstance(part, Joint) or (isinstance(part, Collider) and part.shape in ("trimesh", "heightfield"))
+    hollow = isinstance(part, Collider) and part.shape in ("trimesh", "heightfield")
+    return hollow or isinstance(part, Joint | Vehicle)
 
 
 def _spawn(world: World, blueprint: Blueprint) -> int:
-    parts = (use.value for use in blueprint.components if isinstance(use.value, (*PHYSICAL, Joint)))
+    parts = [use.value for use in blueprint.components if isinstance(use.value, (*PHYSICAL, Joint, Vehicle))]
+    if Vehicle in (kinds := set(map(type, parts))) and kinds.isdisjoint((RigidBody, Controller)):
+        parts.append(RigidBody())  # as it will be given in play
     return world.spawn(blueprint.transform, *parts)
 
 
 def _check_together(blueprints: Blueprints, reader: Reader, problems: Problems) -> None:
-    """Try joints and surfaces again, now among their parents and the entities that they name."""
+    """Try joints, vehicles and surfaces again, now among their parents and the entities that they name."""
     scene, world = blueprints.scene, reader.world
     handles = {id: _spawn(world, blueprint) for id, blueprint in blueprints.entities.items()}
     for id, handle in handles.items():
@@ -70,9 +74,12 @@ def _check_together(blueprints: Blueprints, reader: Reader, problems: Problems) 
         for number, child in enumerate(blueprint.children, 1):
             world.add(below := _spawn(world, child), Parent(handle))
             waiting.append((f"{place}, child {number}", child, below, placed))
+    for place, blueprint, handle, placed in waiting:
         for use in (use for use in blueprint.components if _depends_on_others(use.value)):
             with problems.at(place):
                 reader.recipe(handle)
+                if isinstance(use.value, Vehicle):
+                    reader.check_vehicle(handle)
                 if placed and isinstance(use.value, Joint):  # a prefab's may find its body once it has a parent
                     world.get(handle, Joint).to = handles[use.links["to"]] if use.links else 0
                     read_link(reader, handle)

@@ -7,6 +7,7 @@ from msgspec import Meta
 from talos.ecs import Handle, Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Vec2, Vec3
+from talos.math.floats import single
 from talos.physics.backend import EVERY_LAYER, JointKind
 
 # The solver works in float32, and accepts far worse than this without complaint.
@@ -14,6 +15,7 @@ SMALLEST = 1e-4
 LARGEST = 1e6
 STRONGEST = 1e12  # of a force, a torque or an impulse
 MODELLED = ("convex", "trimesh", "heightfield")  # the shapes that are made from an asset
+_THINNEST = single(SMALLEST)  # as a column holds it, which is a little less
 _USUAL = -LARGEST  # a height that was left out
 
 ShapeName = Literal["box", "sphere", "capsule", "cylinder", "convex", "trimesh", "heightfield"]
@@ -32,9 +34,9 @@ EventName = Annotated[str, Shared, Meta(description="An event to raise when some
 def _check_volume(volume: "Collider | Trigger | Goal") -> None:
     if volume.height == _USUAL:
         volume.height = volume.size.y if volume.shape == "cylinder" else 2.0
-    if not all(SMALLEST <= side <= LARGEST for side in volume.size):
+    if not all(_THINNEST <= side <= LARGEST for side in volume.size):
         raise TalosError(f"size is {list(volume.size)}; each side must be from {SMALLEST:g} to {LARGEST:g} metres")
-    if not SMALLEST <= volume.height <= LARGEST:
+    if not _THINNEST <= volume.height <= LARGEST:
         raise TalosError(f"height is {volume.height:g}; it must be from {SMALLEST:g} to {LARGEST:g} metres")
     if volume.shape in MODELLED and not volume.asset:
         raise TalosError(f'a {volume.shape} is made from a model; set "asset" to one of the scene\'s assets')

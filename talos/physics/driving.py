@@ -19,9 +19,8 @@ from talos.physics.components import Controller, RigidBody
 from talos.physics.handling import Footing, Travel
 from talos.physics.mirror import Mirror
 from talos.physics.survey import blamed
-from talos.physics.vehicle import Corner, Vehicle, Wheel
+from talos.physics.vehicle import DEFAULT_MASS, Corner, Vehicle, Wheel
 
-DEFAULT_MASS = 1200.0
 _ZERO = Vec3(0, 0, 0)
 _CORNERS = {corner: index for index, corner in enumerate(get_args(Corner))}
 _LEAN = 0.3  # the share of the way to tipping over that the hardest turn takes a car
@@ -34,12 +33,11 @@ class _Car:
 
     def __init__(self, world: World, mirror: Mirror, entity: int) -> None:
         replace(world.copy(entity, Vehicle))  # kernels write unchecked; building it again runs its checks
+        mirror.survey.reader.check_vehicle(entity)
         self.entity, self.vehicle = entity, world.get(entity, Vehicle)
         self.settings = _settings_of(self.vehicle)
         family = (Part(each, Role.SOLID) for level in generations(world, entity) for each in level)
         parts = {part.entity: spec for part in family if (spec := mirror.parts.get(part)) and spec.body == entity}
-        if not parts:
-            raise TalosError("a vehicle is fitted to its collider; give it one, such as a box of size [1.8, 0.6, 4]")
         self.members = {entity, *parts}
         self.chassis = Chassis(entity, self.vehicle, list(parts.values()))
         self.lengths = [self.chassis.ride] * 4  # of its rays, in this tick
@@ -120,9 +118,7 @@ class Driver:
                 self._mirror.survey.reader.require("vehicle")
                 if (body := self._mirror.bodies.get(entity)) is None:
                     continue  # it has just gone with its parent
-                if body.kind == "character":
-                    raise TalosError("a vehicle cannot be a character too; remove the entity's controller")
-                if body.kind == "dynamic":
+                if body.kind != "kinematic":
                     self._running[entity] = self._checked(entity)
                 else:
                     self._world.get(entity, Vehicle).axles = Vec2(0, 0)

@@ -10,7 +10,7 @@ from talos.errors import TalosError
 from talos.math import Vec2, Vec3
 from talos.physics.components import STRONGEST, Controller, RigidBody
 from talos.physics.forces import Lever
-from talos.physics.queries import vector_argument
+from talos.physics.recipes import vector_argument
 from talos.physics.steering import Space, stick_on_map
 
 if TYPE_CHECKING:

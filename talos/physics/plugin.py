@@ -1,7 +1,7 @@
 """The physics plugin: one system in the `physics` phase, scene queries, `ctx` handles, and its part of a snapshot."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from talos.core.app import App
@@ -9,7 +9,7 @@ from talos.core.hierarchy import generations
 from talos.core.plugin import EntityRef, Plugin
 from talos.core.transform import Velocity
 from talos.math import Vec3
-from talos.physics.backend import RayHit, Sieve, SolverError, find_backend
+from talos.physics.backend import SolverError, find_backend
 from talos.physics.characters import Characters, halt
 from talos.physics.components import Controller, RigidBody
 from talos.physics.driving import Driver, stop
@@ -17,8 +17,8 @@ from talos.physics.forces import Forces, Lever
 from talos.physics.handles import BodyHandle, ControllerHandle
 from talos.physics.landing import Landing
 from talos.physics.mirror import Mirror
-from talos.physics.queries import Queries, vector_argument
-from talos.physics.recipes import PHYSICAL
+from talos.physics.queries import Queries
+from talos.physics.recipes import PHYSICAL, checked_vector
 from talos.physics.saving import PhysicsState, parse, seal, unseal
 from talos.physics.steering import Space
 from talos.physics.survey import blamed
@@ -28,10 +28,6 @@ from talos.physics.watch import flag_differences, scatter
 from talos.scene.meta import Meta
 
 log = logging.getLogger(__name__)
-
-
-def _sieve(exclude: Iterable[int], triggers: bool, fixed_only: bool) -> Sieve:
-    return Sieve(frozenset(map(int, exclude)), triggers=triggers, dynamic=not fixed_only, kinematic=not fixed_only)
 
 
 class PhysicsPlugin(Plugin):
@@ -83,33 +79,6 @@ class PhysicsPlugin(Plugin):
         """Casts and contacts, in handles."""
         return self._queries
 
-    def raycast(
-        self,
-        origin: Sequence[float],
-        direction: Sequence[float],
-        max_distance: float = 1000.0,
-        exclude: Iterable[int] = (),
-        triggers: bool = False,
-        fixed_only: bool = False,
-    ) -> RayHit | None:
-        """Return the first thing along a ray, passing over the entities in `exclude` and whatever rides on them."""
-        return self._queries.raycast(origin, direction, max_distance, _sieve(exclude, triggers, fixed_only))
-
-    def sweep_sphere(
-        self,
-        origin: Sequence[float],
-        direction: Sequence[float],
-        radius: float,
-        max_distance: float = 1000.0,
-        exclude: Iterable[int] = (),
-        triggers: bool = False,
-        fixed_only: bool = False,
-    ) -> RayHit | None:
-        """Return the first thing that a moving sphere touches. Its distance is how far the centre got."""
-        return self._queries.sweep_sphere(
-            origin, direction, radius, max_distance, _sieve(exclude, triggers, fixed_only)
-        )
-
     def room_for(self, handle: int, place: Vec3, allowed: Callable[[Vec3], bool]) -> Vec3 | None:
         """Return the `allowed` place in the world nearest to `place` at which an entity fits, or None.
 
@@ -117,7 +86,7 @@ class PhysicsPlugin(Plugin):
         """
         world = self._app.world
         if any(world.has(handle, cls) for cls in PHYSICAL):
-            vector_argument("its position", place)
+            checked_vector("its position", place)
         if not world.has(handle, Controller):
             return place
         planar = self._space is not Space.SOLID

@@ -10,13 +10,11 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec import Struct, structs
 
 from talos.core.app import App
-from talos.errors import TalosError
 from talos.math import Vec3
 from talos.physics.backend import UNTURNED, Backend, ContactPoint, Part, Pose, Quad, RayHit, Shape, Sieve, Sphere
-from talos.physics.components import LARGEST, SMALLEST
+from talos.physics.components import SMALLEST
 from talos.physics.mirror import Mirror
-from talos.physics.rays import Line, checked_line
-from talos.physics.recipes import checked_vector
+from talos.physics.rays import Line
 
 
 class _Pending(Struct):
@@ -40,23 +38,11 @@ class Queries:
         """Note that the solver has been told of every change."""
         self._pending = None
 
-    def raycast(self, origin: Sequence[float], direction: Sequence[float], reach: float, sieve: Sieve) -> RayHit | None:
-        """Return the first hit of a ray."""
-        return self.cast_rays([_line(origin, direction, reach)], sieve)[0]
-
     def cast_rays(self, lines: Sequence[Line], sieve: Sieve) -> list[RayHit | None]:
         """Return the first hit of each ray."""
         cast = _cast_flat if self._mirror.backend.planar else _cast
         found = [[cast(solver, line, sifted) for line in lines] for solver, sifted in self._solvers(sieve)]
         return found[0] if len(found) == 1 else list(map(_nearest, zip(*found, strict=True)))
-
-    def sweep_sphere(
-        self, origin: Sequence[float], direction: Sequence[float], radius: float, reach: float, sieve: Sieve
-    ) -> RayHit | None:
-        """Return the first hit of a moving sphere."""
-        if not SMALLEST <= radius <= LARGEST:
-            raise TalosError(f"a sweep's radius must be from {SMALLEST:g} to {LARGEST:g} metres, not {radius!r}")
-        return self.sweep(Sphere(float(radius)), *_line(origin, direction, reach), sieve)
 
     def sweep(
         self, shape: Shape, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve, rotation: Quad = UNTURNED
@@ -131,21 +117,6 @@ class Queries:
                 pending.scratch.refresh()
         self._pending = pending
         return pending
-
-
-def vector_argument(name: str, value: Sequence[float]) -> Vec3:
-    """Return what a caller gave as a vector, or raise `TalosError`."""
-    try:
-        vector = Vec3.of(value)
-    except (TypeError, ValueError):
-        raise TalosError(f"{name} is three numbers, such as (0, 1, 0), not {value!r}") from None
-    checked_vector(name, vector)
-    return vector
-
-
-def _line(origin: Sequence[float], direction: Sequence[float], reach: float) -> Line:
-    start, way = vector_argument("a cast's origin", origin), vector_argument("a cast's direction", direction)
-    return checked_line(start, way, reach)
 
 
 def _cast(solver: Backend, line: Line, sieve: Sieve) -> RayHit | None:

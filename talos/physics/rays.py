@@ -12,6 +12,7 @@ from talos.errors import TalosError
 from talos.math import Vec3
 from talos.physics.backend import RayHit
 from talos.physics.components import LARGEST
+from talos.physics.recipes import checked_vector
 
 Line = tuple[Vec3, Vec3, float]  # an origin, a unit direction and a reach
 FARTHEST = 4 * LARGEST  # crosses all the space that anything can be in
@@ -34,10 +35,7 @@ class Hits(NamedTuple):
 
 def checked_point(name: str, point: Sequence[float]) -> Vec3:
     """Return a place that a query can start from, or raise `TalosError`."""
-    x, y, z = point
-    if not (abs(x) <= LARGEST and abs(y) <= LARGEST and abs(z) <= LARGEST):
-        raise TalosError(f"{name} is [{x:g}, {y:g}, {z:g}]; physics needs finite numbers, none beyond {LARGEST:g}")
-    return Vec3(x, y, z)
+    return Vec3(*checked_vector(name, point))
 
 
 def checked_line(origin: Sequence[float], direction: Sequence[float], reach: float) -> Line:
@@ -55,7 +53,7 @@ def checked_line(origin: Sequence[float], direction: Sequence[float], reach: flo
 def checked_lines(origins: ArrayLike, directions: ArrayLike, reaches: ArrayLike) -> list[Line]:
     """Return a ray for each row. Raises `TalosError`, naming the row, if any is senseless."""
     try:
-        starts, ways = (np.atleast_2d(np.asarray(rows, np.float64)) for rows in (origins, directions))
+        starts, ways = _rows(origins), _rows(directions)
         ends = np.atleast_1d(np.asarray(reaches, np.float64))
         if starts.shape[1:] != (3,) or ways.shape[1:] != (3,) or ends.ndim != 1:
             raise ValueError(f"their shapes are {starts.shape}, {ways.shape} and {ends.shape}")
@@ -71,6 +69,11 @@ def checked_lines(origins: ArrayLike, directions: ArrayLike, reaches: ArrayLike)
     except TalosError as error:
         raise TalosError(f"ray {len(lines)} of the batch: {error}") from None
     return lines
+
+
+def _rows(vectors: ArrayLike) -> NDArray[np.float64]:
+    rows = np.asarray(vectors, np.float64)
+    return rows.reshape(0, 3) if rows.shape == (0,) else np.atleast_2d(rows)
 
 
 def gathered(hits: Sequence[RayHit | None]) -> Hits:

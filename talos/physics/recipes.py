@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from talos.core.hierarchy import Parent, ancestors, parent_of, world_pose
+from talos.core.hierarchy import Parent, ancestors, generations, parent_of, world_pose
 from talos.core.models import Models
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Schema, World, schema_of
@@ -37,6 +37,16 @@ def checked_vector(name: str, vector: Sequence[float]) -> Triple:
     if not (abs(x) <= LARGEST and abs(y) <= LARGEST and abs(z) <= LARGEST):
         raise TalosError(f"{name} is [{x:g}, {y:g}, {z:g}]; physics needs finite numbers, none beyond {LARGEST:g}")
     return x, y, z
+
+
+def vector_argument(name: str, value: Sequence[float]) -> Vec3:
+    """Return what a caller gave as a vector, or raise `TalosError`."""
+    try:
+        vector = Vec3.of(value)
+    except (TypeError, ValueError):
+        raise TalosError(f"{name} is three numbers, such as (0, 1, 0), not {value!r}") from None
+    checked_vector(name, vector)
+    return vector
 
 
 def checked_velocity(linear: Sequence[float], angular: Sequence[float]) -> tuple[Triple, Triple]:
@@ -92,6 +102,15 @@ class Reader:
             if world.has(handle, RigidBody) or world.has(handle, Controller):
                 return handle
         return 0
+
+    def check_vehicle(self, entity: int) -> None:
+        """Raise `TalosError` if a vehicle on this entity, which is a body or a character, could not be driven."""
+        world = self.world
+        if world.has(entity, Controller):
+            raise TalosError("a vehicle cannot be a character too; remove the entity's controller")
+        family = (each for level in generations(world, entity) for each in level)
+        if not any(world.has(each, Collider) and self.body_above(each) == entity for each in family):
+            raise TalosError("a vehicle is fitted to its collider; give it one, such as a box of size [1.8, 0.6, 4]")
 
     def recipe(self, entity: int) -> Recipe:
         """Return what an entity's components ask for now; it may be dead. Raises `TalosError` if that cannot be."""

@@ -11,6 +11,7 @@ from talos.ecs import Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Vec2
 
+DEFAULT_MASS = 1200.0  # of the body that a vehicle is given if it has none
 ROLES = ("throttle", "brake", "steer", "handbrake")  # the actions that drive a car
 Corner = Literal["front-left", "front-right", "rear-left", "rear-right"]
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from talos.ecs import Columns, World, kernel, schema_of, slot_of, table_of
+from talos.ecs import Columns, World, kernel, schema_of, slot_of, stamped_since, table_of
 
 Handles = NDArray[np.int64]
 Words = NDArray[np.uint32]
@@ -88,6 +88,7 @@ class Watch:
         self._seen: list[Words] = [np.empty((0, max(field.size // 4, 1)), np.uint32) for field in self._fields]
         self._mark = self._structure = -1
         self._sheets: list[_Sheet] = []
+        self._stamps: list[memoryview] = []  # of all the sheets
         self._listed = self._version = -1  # the world's structure when they were last checked, and last made
         self._routed: tuple[int, bytes] | None = None
         self._routes: list[tuple[Columns, Handles]] = []
@@ -98,12 +99,15 @@ class Watch:
 
     def written_since(self, mark: int) -> bool:
         """Return whether anyone may have written these fields since `mark`, entities that have gone aside."""
-        return any(sheet.table.written_since(mark, self._fields) for sheet in self._current())
+        self._catch_up()
+        return stamped_since(mark, self._stamps)
 
     def changes(self) -> Changes:
         """Return what differs. Asking changes nothing."""
-        written = [sheet for sheet in self._current() if sheet.table.written_since(self._mark, self._fields)]
-        found = [changes for changes in map(self._compare, written) if changes] if written else ()
+        found: Sequence[Changes] = ()
+        if self.written_since(self._mark):
+            written = [sheet for sheet in self._sheets if sheet.table.written_since(self._mark, self._fields)]
+            found = [changes for changes in map(self._compare, written) if changes]
         gone = self._gone() if self._version > self._structure else NOBODY
         if not found:
             return Changes(gone=gone) if len(gone) else NO_CHANGES
@@ -132,7 +136,8 @@ class Watch:
 
         Nobody else may have written the component since `rest`.
         """
-        if self._routed != (key := (self._world.structure, handles.tobytes())):
+        self._catch_up()
+        if self._routed != (key := (self._version, handles.tobytes())):
             self._routed, self._routes = key, self._route(handles)
         for name, values, words in zip(self._names, fields, self._seen, strict=False):
             seen = words.view(np.float32)
@@ -165,15 +170,15 @@ class Watch:
                 found.append((rows, routes))
         return found
 
-    def _current(self) -> list[_Sheet]:
+    def _catch_up(self) -> None:
         if self._listed != (structure := self._world.structure):
             self._listed = structure
             if self._version != (version := max(query.version for query in self._queries)):
                 tables = [rows for query in self._queries for (rows,) in query.tables(readonly=True)]
                 self._version, self._sheets = version, [_Sheet(rows, self._names) for rows in tables]
+                self._stamps = [stamp for sheet in self._sheets for stamp in sheet.table.stamps(self._fields)]
                 for sheet in self._sheets:
                     self._make_room(sheet.slots)
-        return self._sheets
 
     def _compare(self, sheet: _Sheet) -> Changes | None:
         flags, fields = np.zeros(len(sheet.slots), np.int64), sheet.fields()

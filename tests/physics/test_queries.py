@@ -48,20 +48,15 @@ def test_a_ray_passes_over_triggers_and_what_is_excluded(stack, options, first):
     assert stack.raycast_batch((0, 10, 0), DOWN, **options).handles.tolist() == [stack[first].handle]
 
 
-def test_a_query_can_look_past_everything_that_moves(stack):
-    assert stack.plugins["physics"].raycast((0, 10, 0), DOWN, fixed_only=True).handle == stack["floor"].handle
-
-
 def test_a_ray_that_starts_inside_hits_at_once(stack):
     hit = stack.raycast((5, -0.2, 0), DOWN)
     assert (hit.distance, hit.normal) == (0, (0, 1, 0))
 
 
 def test_a_sphere_catches_what_a_ray_misses(stack):
-    physics = stack.plugins["physics"]
-    assert physics.raycast((0.8, 10, 0), DOWN).handle == stack["floor"].handle
-    hit = physics.sweep_sphere((0.8, 10, 0), DOWN, 0.5)
-    assert hit.handle == stack["hat"].handle and (*hit.point, hit.distance) == approx((0.5, 3, 0, 6.6), abs=0.01)
+    assert stack.raycast((0.8, 10, 0), DOWN).entity.id == "floor"
+    hit = stack.sweep(0.5, (0.8, 10, 0), DOWN)
+    assert hit.entity.id == "hat" and (*hit.point, hit.distance) == approx((0.5, 3, 0, 6.6), abs=0.01)
 
 
 def test_a_ray_sees_a_move_a_spawn_and_a_despawn_at_once(stack):
@@ -114,7 +109,7 @@ def test_a_batch_of_rays_answers_in_arrays(stack):
     assert hits.hit.tolist() == [True, True, False, False]
     assert hits.distances.tolist() == approx([7, 10, math.inf, math.inf], abs=0.02)
     assert (hits.points[1].tolist(), hits.normals[1].tolist()) == (approx([5, 0, 0], abs=1e-4), approx([0, 1, 0]))
-    assert stack.raycast_batch(np.empty((0, 3)), DOWN).points.shape == (0, 3)
+    assert stack.raycast_batch(np.empty((0, 3)), DOWN).points.shape == stack.raycast_batch([], []).points.shape == (0, 3)
 
 
 def test_a_swept_box_is_turned_by_its_rotation(stack):

@@ -9,7 +9,8 @@ import rapier3d
 from pytest import approx
 
 import talos
-from talos import Collider, Controller, RigidBody, Transform, Trigger, Velocity
+from talos import Camera, Collider, Controller, Joint, RigidBody, Transform, Trigger, Vehicle, Velocity, Wheel, World
+from talos.ecs import schema_of
 from talos.game import check
 from talos.physics.backend import Part, PartSpec, Role, SolverError, Sphere, find_backend
 from talos.physics.rapier import Rapier
@@ -31,6 +32,29 @@ def test_an_impossible_component_cannot_be_made(cls, props, word):
         cls(**props)
 
 
+@pytest.mark.parametrize("cls", [Collider, Trigger, RigidBody, Joint, Controller, Vehicle, Wheel, Camera])
+def test_a_number_at_its_limit_is_still_within_it_once_stored(cls):
+    world, fields = World(), [field for field in schema_of(cls).fields if field.kind == "float"]
+    limits = [(field, limit) for field in fields for test, _, limit in field.bounds if test(limit, limit)]
+    for field, limit in limits:
+        stored = world.get(world.spawn(cls()), cls)
+        setattr(stored, field.name, limit)
+        assert field.check(getattr(stored, field.name)) == approx(limit)
+    assert limits
+
+
+def test_the_thinnest_and_lightest_body_is_taken(backend, game):
+    speck = game.spawn(Collider(size=(1e-4, 1e-4, 1e-4), height=1e-4), RigidBody(mass=1e-4))
+    game.step(30)
+    assert speck.position.y < -1
+
+
+@pytest.mark.parametrize("to", [lambda game: "floor", lambda game: game["floor"]], ids=["id", "entity"])
+def test_a_joint_that_is_not_given_a_handle_says_what_to_give(ground, to):
+    with pytest.raises(talos.TalosError, match=r"Joint\.to.*\.handle"):
+        ground.spawn(Collider(), RigidBody(), Joint(to=to(ground)))
+
+
 @pytest.mark.parametrize(
     ("cls", "field", "value"),
     [
@@ -45,7 +69,7 @@ def test_an_impossible_component_cannot_be_made(cls, props, word):
     ],
 )
 @pytest.mark.parametrize("kind", ["dynamic", "kinematic"])
-def test_a_bad_write_to_a_column_is_named_and_can_be_mended(ground, kind, cls, field, value):
+def test_a_bad_write_to_a_column_is_named_and_can_be_mended(backend, ground, kind, cls, field, value):
     ground.spawn(Collider(), RigidBody(kind), id="box", position=(0, 0.5, 0))
     ground.step(5)
 
@@ -66,7 +90,7 @@ def test_a_bad_write_to_a_column_is_named_and_can_be_mended(ground, kind, cls, f
 
 
 @pytest.mark.parametrize(("cls", "field"), [(Controller, "move"), (Controller, "speed"), (Velocity, "linear")])
-def test_a_nan_in_a_character_is_named(ground, cls, field):
+def test_a_nan_in_a_character_is_named(backend, ground, cls, field):
     player = ground.spawn(Controller(), id="player")
     ground.step(5)
     [(rows,)] = ground.world.query(cls).tables()

@@ -7,6 +7,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Controller, Drift, Quat, RigidBody, Vec3, Vehicle, Wheel
+from talos.game import check
 
 BODY = (1.8, 0.6, 4)
 
@@ -197,6 +198,24 @@ def test_what_cannot_be_a_car_is_refused_by_name(game, parts, word):
     game.spawn(*parts, id="car")
     with pytest.raises(talos.TalosError, match=f'"car".*{word}'):
         game.step()
+
+
+@pytest.mark.parametrize(
+    ("parts", "word"), [({}, "collider"), ({"trigger": {}}, "collider"), ({"controller": {}}, "controller")]
+)
+def test_check_names_what_cannot_be_a_car(project, parts, word):
+    project.scene(project.entity("car", vehicle={}, **parts))
+    [problem] = check(project.root)
+    assert 'entity "car"' in problem and word in problem
+
+
+def test_a_scene_s_car_needs_no_rigidbody_to_tow_or_to_be_made_of_children(project):
+    car = project.entity("car", vehicle={}, joint={"kind": "rope", "to": "trailer"})
+    shell = project.entity("shell", scale=BODY, collider={}) | {"parent": "car"}
+    kart = {"components": [{"type": "vehicle"}], "children": [{"children": [{"components": [{"type": "collider"}]}]}]}
+    project.scene(car, shell, project.entity("trailer", (0, 0, 5), collider={}, rigidbody={}), prefabs={"kart": kart})
+    assert check(project.root) == []
+    project.load(strict=True).step()
 
 
 def test_a_car_in_two_dimensions_is_refused(planar, project):
