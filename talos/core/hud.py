@@ -65,7 +65,7 @@ class Hud(MutableMapping[str, Any]):
     def lay_out(self, layout: Mapping[str, HudField]) -> None:
         """Start again with a scene's fields."""
         self.layout, self.unwired = dict(layout), 0
-        self.replace({name: field.value for name, field in layout.items() if field.value is not None})
+        self.replace({name: field.value for name, field in layout.items()})
 
     def replace(self, values: Mapping[str, HudValue]) -> None:
         """Hold exactly these values."""

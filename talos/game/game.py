@@ -137,8 +137,10 @@ class Game(Casts):
         """Return the entities that have `tag`, in entity order."""
         handles: list[int] = []
         for (tags,) in self.world.query(Tags).tables(readonly=True):
-            wanted = [symbol for symbol in np.unique(tags.names).tolist() if tag in value_of(symbol)]
-            handles += tags.handles[np.isin(tags.names, wanted)].tolist()
+            names = tags.names
+            for symbol in set(names.tolist()) if len(tags) < 500 else np.unique(names).tolist():  # whichever is quicker
+                if tag in value_of(symbol):
+                    handles += tags.handles[names == symbol].tolist()
         return [self.entity(handle) for handle in sorted(handles, key=self.world.serial)]
 
     def describe(self, handle: int) -> Description:

@@ -233,12 +233,14 @@ class Rapier(Casts):
         body = self._bodies[entity]
         own = body.mass_properties
         frame, turns = body.rotation * own.principal_inertia_local_frame, body.enabled_rotations
-        rows = [[0.0] * 3 for _ in range(3)]
+        xx = xy = xz = yy = yz = zz = 0.0
         for unit, moment in zip(_UNITS, own.principal_inertia.to_tuple(), strict=True):
-            axis = [part * free for part, free in zip(frame.transform_vector(unit).to_tuple(), turns, strict=True)]
-            for row, part in zip(rows, axis if moment else (), strict=False):
-                row[:] = [held + part * other / moment for held, other in zip(row, axis, strict=True)]
-        x, y, z = (Vec3(*row) for row in rows)
+            if moment:
+                a, b, c = frame.transform_vector(unit).to_tuple()
+                a, b, c = a * turns[0], b * turns[1], c * turns[2]
+                xx, xy, xz = xx + a * a / moment, xy + a * b / moment, xz + a * c / moment
+                yy, yz, zz = yy + b * b / moment, yz + b * c / moment, zz + c * c / moment
+        x, y, z = Vec3(xx, xy, xz), Vec3(xy, yy, yz), Vec3(xz, yz, zz)
         centre = body.position.transform_point(own.local_com)
         return Inertia(body.mass, Vec3(centre.x, centre.y, centre.z + self._depths.get(entity, 0.0)), (x, y, z))
 

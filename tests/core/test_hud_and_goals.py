@@ -15,6 +15,12 @@ def test_a_layout_places_its_fields_and_counts_writes_to_others(project):
     assert (game.hud.lines(), game.hud.unwired) == ([("top-right", "Points", "0")], 1)
 
 
+def test_a_field_that_is_laid_out_with_no_value_reads_as_none_and_does_not_show(project):
+    project.scene(hud={"message": {"anchor": "center"}})
+    hud = project.load().hud
+    assert (hud["message"], hud.lines()) == (None, [])
+
+
 def test_a_field_that_was_never_set_is_explained(game):
     game.hud["score"] = 0
     with pytest.raises(TalosError, match='did you mean "score"'):

@@ -123,6 +123,22 @@ def test_a_surface_is_refused_under_a_dynamic_parent_too(project, level):
         project.load()
 
 
+@pytest.mark.parametrize("shape", ["trimesh", "heightfield"])
+def test_a_pile_asleep_on_a_mesh_wakes_the_same_way_in_a_game_that_is_restored(project, level, backend, shape):
+    boxes = [project.entity(f"box{n}", (1, 0.6 + 1.1 * n, 0), collider={}, rigidbody={}) for n in range(3)]
+    level(terrain(lambda x, z: max(abs(x) - 3, 0)), land(project, shape), *boxes)
+    game, stranger = project.load(strict=True), project.load(strict=True)
+    game.step(300, until=lambda: game["box2"].body.asleep)
+    assert game["box0"].body.asleep
+    stranger.restore(saved := game.snapshot())
+    if backend == "pymunk":  # where only restores agree
+        game.restore(saved)
+    for each in (game, stranger):
+        each["box0"].body.apply_impulse((9, 0, 0))
+        each.step(60)
+    assert game.state_hash() == stranger.state_hash() and game["box2"].position.y < 2
+
+
 def test_a_broken_model_is_refused_at_load_with_its_file_and_line(project, level):
     level("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9", land(project, "trimesh"))
     with pytest.raises(TalosError, match=r'asset "land": models/my land.OBJ: line 4: a face uses vertex 9'):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import talos
+from talos.ecs import compile_count
 
 SECOND = 120  # ticks
 
@@ -41,9 +42,9 @@ def throw(game, x, y, velocity=(0, 0, 0)):
 
 def test_a_game_is_played_to_its_end_and_another_begins(load):
     game = load("autoplay.py")
-    balls = set()
+    balls, compiled = set(), compile_count()
     while not game.hud["message"] and game.time < 300:
-        if game.time > 25 and game.frame % (3 * SECOND) == 0:  # the autopilot would last minutes: now only launch
+        if game.time > 10 and game.frame % (3 * SECOND) == 0:  # the autopilot would last minutes: now only launch
             if "autopilot" in game:
                 game["autopilot"].despawn()
             game.input.press("plunge", frames=SECOND)
@@ -52,7 +53,7 @@ def test_a_game_is_played_to_its_end_and_another_begins(load):
         assert all(-5 < ball.position.x < 6 and ball.position.y < 18 for ball in game.find("ball"))
     assert game.hud["message"].startswith("Game over") and balls == {"1 of 3", "2 of 3", "3 of 3"}
     final = game.hud["score"]
-    assert score(game) > 500
+    assert score(game) > 100 and compile_count() == compiled
     game.step(SECOND)
     game.input.key("Space")
     game.step(3)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import talos
+from talos.ecs import compile_count
 
 PROJECT = Path(__file__).parents[1]
 COUNTDOWN = 181  # ticks
@@ -24,16 +25,18 @@ def test_the_autopilot_drifts_its_way_to_a_win_and_can_race_again():
             tiers.add(car.drift_tier)
             return "player" in game["referee"]["Referee"].finished
 
+        game["referee"]["Referee"].laps = 2  # a third would show nothing new
         game.step(COUNTDOWN)
+        compiled = compile_count()
         assert car.input == "auto"
         game.step(100 * 60, until=finished)
         assert game.hud["message"].startswith("You win!")
-        assert (game.hud["lap"], game.hud["place"]) == ("3 / 3", "1st of 4")
-        assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 2 for each in game.find("car"))
+        assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4") and compile_count() == compiled
+        assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 1 for each in game.find("car"))
         assert [event.frame for event in game.events.named("teleported") if event.frame > 1] == []
         game.input.key("R")
         game.step(5)
-        assert (game.hud["message"], game.hud["lap"], game.hud["place"]) == ("3", "1 / 3", "4th of 4")
+        assert (game.hud["message"], game.hud["lap"], game.hud["place"]) == ("3", "1 / 2", "4th of 4")
 
 
 def test_nobody_moves_until_the_countdown_ends(game):
