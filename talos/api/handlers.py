@@ -106,11 +106,10 @@ def step(call: Call) -> Reply:
 
 def snapshot(call: Call) -> Reply:
     wanted = _state(call).stamp if "at" in call.request.params else None
-    (view, batches), stamp = call.source.snapshot()
+    body, stamp = call.source.snapshot()
     if wanted not in (None, stamp):
         _state(call)  # the game moved on before it could be asked, which this refuses as stale
-    fields = {name: value for name, value in msgspec.structs.asdict(view).items() if value is not msgspec.UNSET}
-    return Reply({**fields, "entities": _array(batches)}, stamp)
+    return Reply(body, stamp)
 
 
 def restore(call: Call) -> Reply:

@@ -19,7 +19,6 @@ from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import (
     ApiError,
-    EntityState,
     HashView,
     HitView,
     InputEvent,
@@ -35,7 +34,7 @@ from talos.wire import (
     TeleportResponse,
     TimeRequest,
     TimeResponse,
-    WorldStateView,
+    WorldStateBody,
     no_such_entity,
 )
 
@@ -105,13 +104,13 @@ class LiveSource:
         response, state = self._ask(partial(self._teleport, id, request), [id])
         return Stamped(response, state.stamp)
 
-    def snapshot(self) -> Stamped[tuple[WorldStateView, Iterable[list[EntityState]]]]:
+    def snapshot(self) -> Stamped[WorldStateBody]:
         scrub = self._publisher.scrubber
         with _refused_as("internal"):
             moment, state = self._ask(partial(moments.Moment.of, self._game, scrub))
         return Stamped(moments.show(moment, scrub), state.stamp)
 
-    def restore(self, state: WorldStateView) -> Stamped[RestoreResponse]:
+    def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]:
         def command() -> RestoreResponse:
             response = restore(self._game)
             self._publisher.note_change()

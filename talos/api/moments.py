@@ -1,10 +1,13 @@
 """A snapshot on the wire. The game's thread only captures and restores; the rest is done on the request's."""
 
+import gc
 import hashlib
 import logging
+import struct
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import contextmanager
+from itertools import starmap
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -12,6 +15,7 @@ import msgspec
 import numpy as np
 from msgspec import UNSET
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from talos.api.numbers import Scrubber
 from talos.core.goals import GoalState
@@ -22,13 +26,14 @@ from talos.game.census import Census
 from talos.game.revising import Edit, Origin
 from talos.game.snapshot import FORMAT, Snapshot
 from talos.physics.saving import Opaque, PhysicsState
-from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, VelocityView, WorldStateView
+from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, VelocityView, WorldStateBody
 
 log = logging.getLogger(__name__)
 
 _WRAPPING = 1  # the `version` of `opaque`
 _MOST_UNPACKED = 2**30
-_BATCH = 1000
+_MOST_ENTITIES = 200_000
+_BATCH = 500
 _POSE = {"position": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _MOTION = {"linear": (0, 0, 0), "angular": (0, 0, 0)}
 
@@ -45,6 +50,7 @@ class Moment(msgspec.Struct, frozen=True):
     goals: list[GoalState]
     scripts: bytes  # by handle, as the JSON that was shown
     solver: bytes = b""  # the digest of the solver's state that belongs with it
+    entities: bytes = b""  # the digest of the JSON of the entities, as they were sent
 
     @classmethod
     def of(cls, game: Game, scrub: Scrubber) -> Self:
@@ -60,7 +66,7 @@ class Changes(NamedTuple):
 
     census: Census
     edits: dict[int, Edit]  # by handle
-    matched: set[int]
+    matched: NDArray[np.int64]
     strangers: int
 
 
@@ -96,15 +102,32 @@ class _Shown:
             yield batch
 
 
-def show(moment: Moment, scrub: Scrubber) -> tuple[WorldStateView, Iterator[list[EntityState]]]:
-    """Return a moment's body with no entities, and its entities in batches."""
-    view = WorldStateView(
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Hold off the garbage collector, which a body's many short-lived tuples would send through the whole heap."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_uncollected()
+def show(moment: Moment, scrub: Scrubber) -> WorldStateBody:
+    """Return a moment's body."""
+    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
+    batches = (msgspec.json.encode(batch)[1:-1] for batch in _Shown(moment, scrub).batches(scrub))
+    entities = b"[" + b",".join(batches) + b"]"
+    moment = replace(moment, entities=hashlib.sha256(entities).digest())
+    view = WorldStateBody(
         format=FORMAT,
         frame=moment.snapshot.frame,
         time=moment.time,
         rng_seed=moment.seed,
         session_paused=moment.paused or UNSET,
-        entities=[],
+        entities=msgspec.Raw(entities),
         hud=moment.hud,
         goals=moment.goals,
     )
@@ -115,10 +138,10 @@ def show(moment: Moment, scrub: Scrubber) -> tuple[WorldStateView, Iterator[list
         moment = replace(moment, snapshot=moment.snapshot.without_solver(), solver=solver.digest)
     packed = zlib.compress(msgspec.msgpack.encode(moment), 1)
     view.engine = EnginePart(hashlib.sha256(packed).hexdigest(), packed)
-    return view, _Shown(moment, scrub).batches(scrub)
+    return view
 
 
-def unpack(view: WorldStateView) -> Moment | None:
+def unpack(view: WorldStateBody) -> Moment | None:
     """Return the moment in a body, with its solver if that came too; None if the body has no `engine`."""
     if view.format is not UNSET and not 1 <= view.format <= FORMAT:
         remedy = "upgrade Talos" if view.format > FORMAT else "send it as GET /snapshot gave it"
@@ -160,12 +183,33 @@ def _damaged(part: str, cause: object) -> TalosError:
     )
 
 
-def compare(moment: Moment, entities: list[EntityState]) -> Changes:
-    """Return how `entities` differ from what `moment` would show."""
+@_uncollected()
+def compare(moment: Moment, json: msgspec.Raw) -> Changes:
+    """Return how a body's entities differ from what `moment` would show."""
     try:
+        if hashlib.sha256(json).digest() == moment.entities:
+            census = Census(moment.snapshot.world)
+            _require_few(len(census.handles))
+            return Changes(census, {}, census.handles, 0)
         shown = _Shown(moment, Scrubber())
     except (ValueError, IndexError) as error:
         raise _damaged("engine", error) from None
+    try:
+        entities = msgspec.json.decode(json, type=list[EntityState])
+    except (ValueError, RecursionError) as error:
+        raise TalosError(f"the snapshot's `entities`: {error}; send them as GET /snapshot gave them") from None
+    _require_few(len(entities))
+    return _changes(shown, entities)
+
+
+def _require_few(entities: int) -> None:
+    if entities > _MOST_ENTITIES:
+        raise TalosError(
+            f"the snapshot has {entities:,} entities, and the most is {_MOST_ENTITIES:,}; use game.restore"
+        )
+
+
+def _changes(shown: _Shown, entities: list[EntityState]) -> Changes:
     rows, sent = _match(shown.ids, entities)
     edits: dict[int, Edit] = {}
 
@@ -174,17 +218,17 @@ def compare(moment: Moment, entities: list[EntityState]) -> Changes:
 
     for row, name, value in _moved(shown, rows, sent):
         (edit(row).transform if name in _POSE else edit(row).velocity)[name] = value
+    for name, texts in (("name", shown.names), ("tags", shown.tags)):
+        for row, value in zip(rows, map(attrgetter(name), sent), strict=True):
+            if value != texts[row] and value is not UNSET:
+                setattr(edit(row), name, value)
     for row, entity in zip(rows, sent, strict=True):
-        if entity.name != shown.names[row] and entity.name is not UNSET:
-            edit(row).name = entity.name
-        if entity.tags != shown.tags[row] and entity.tags is not UNSET:
-            edit(row).tags = entity.tags
         if (entity.overrides or row in shown.overrides) and not same(entity.overrides, shown.overrides.get(row)):
             edit(row).overrides = entity.overrides or {}
         if entity.script or entity.scripts:
             for place, state in _edited_scripts(entity, shown.scripts.get(shown.handles[row], ())):
                 edit(row).scripts.setdefault(place, {}).update(state)
-    return Changes(shown.census, edits, set(shown.census.handles[rows].tolist()), len(entities) - len(sent))
+    return Changes(shown.census, edits, shown.census.handles[rows], len(entities) - len(sent))
 
 
 def _match(ids: list[str], entities: list[EntityState]) -> tuple[list[int], list[EntityState]]:
@@ -212,12 +256,13 @@ def _moved(shown: _Shown, rows: list[int], sent: list[EntityState]) -> Iterator[
 
 def _differing(column: Any, rows: list[int], values: list[Any]) -> list[tuple[int, Any]]:
     """Return each row whose value is given and is not the column's, as a float32 and with NaN shown as 0."""
-    if UNSET in values:
+    if not all(values):  # UNSET is false
         rows = [row for row, value in zip(rows, values, strict=True) if value is not UNSET]
         values = [value for value in values if value is not UNSET]
-    held = column[np.array(rows, np.intp)]
+    held = column[np.fromiter(rows, np.intp, len(rows))]
+    packed = b"".join(starmap(struct.Struct(f"={held.shape[1]}d").pack, values))  # quicker than numpy at reading tuples
     with np.errstate(over="ignore"):
-        given = np.fromiter(chain.from_iterable(values), np.float64, held.size).astype(np.float32).reshape(held.shape)
+        given = np.frombuffer(packed).astype(np.float32).reshape(held.shape)
     different = (given != np.where(np.isfinite(held), held, 0)).any(axis=1)
     return [(rows[index], values[index]) for index in np.flatnonzero(different).tolist()]
 

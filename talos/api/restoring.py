@@ -12,10 +12,10 @@ from talos.errors import TalosError
 from talos.game import Game
 from talos.game.revising import Revision
 from talos.game.snapshot import Snapshot
-from talos.wire import RestoreResponse, WorldStateView
+from talos.wire import RestoreResponse, WorldStateBody
 
 
-def prepare(view: WorldStateView) -> Callable[[Game], RestoreResponse]:
+def prepare(view: WorldStateBody) -> Callable[[Game], RestoreResponse]:
     """Do all that needs no game, and return the rest. Either raises `TalosError` having changed nothing."""
     sent = unpack(view)
     known = None if sent is None else compare(sent, view.entities)
@@ -27,7 +27,8 @@ def prepare(view: WorldStateView) -> Callable[[Game], RestoreResponse]:
         snapshot = moment.snapshot if sent else moment.snapshot.without_solver()
         revision = Revision(game, snapshot, changes.census, moment.origin)
         snapshot = revision.made(changes.edits)
-        if changes.matched <= revision.lost and (view.entities or len(changes.census.handles)):
+        empty = not changes.strangers and not len(changes.census.handles)
+        if revision.lost.issuperset(changes.matched.tolist()) and not empty:
             raise TalosError("no entity in the snapshot is in this scene; it must be from another scene or project")
         game.restore(_with_the_rest(snapshot, moment, view, game))
         return RestoreResponse(True, game.frame, changes.strangers + len(revision.lost))
@@ -35,7 +36,7 @@ def prepare(view: WorldStateView) -> Callable[[Game], RestoreResponse]:
     return restore
 
 
-def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateView, game: Game) -> Snapshot:
+def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateBody, game: Game) -> Snapshot:
     """Return the snapshot with the body's frame, clock, seed, HUD and goals, where those are not the moment's."""
     core: dict[str, object] = {}
     if view.hud is not UNSET and not same(view.hud, moment.hud):

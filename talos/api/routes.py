@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from talos.api import handlers
 from talos.api.handlers import Call, Reply
 from talos.wire import (
     ActionInput,
     AxisInput,
-    EntityState,
     InputRequest,
     RaycastBatch,
     RaycastRequest,
@@ -18,7 +17,7 @@ from talos.wire import (
     StepRequest,
     TeleportRequest,
     TimeRequest,
-    WorldStateView,
+    WorldStateBody,
 )
 
 
@@ -39,7 +38,7 @@ class Route(NamedTuple):
 _JUMP = ActionInput("jump", held=True, frames=2)
 _WALK = AxisInput("move", (0.0, 1.0), frames=6)
 _RAY = RaycastRequest((0, 50, 0), (0, -1, 0), 100)
-_STATE = WorldStateView(frame=130, entities=[EntityState("player", position=(0, 1, 0))])
+_STATE = WorldStateBody(frame=130, entities=Raw(b'[{"id":"player","position":[0,1,0]}]'))
 
 ROUTES = (
     Route("GET", "/entities", "entities, filtered and paged", handlers.entities),

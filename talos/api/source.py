@@ -11,7 +11,6 @@ from talos.wire import (
     ENTITY_FIELDS,
     ContactRecord,
     EntitySnapshot,
-    EntityState,
     HashView,
     HitView,
     InputRequest,
@@ -28,7 +27,7 @@ from talos.wire import (
     TeleportResponse,
     TimeRequest,
     TimeResponse,
-    WorldStateView,
+    WorldStateBody,
 )
 
 if TYPE_CHECKING:
@@ -103,10 +102,9 @@ class QuerySource(Protocol):
     def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
         """Cast every ray on one frame."""
 
-    def snapshot(self) -> Stamped[tuple[WorldStateView, Iterable[list[EntityState]]]]:
-        """Return the whole state with no entities, and its entities in batches."""
+    def snapshot(self) -> Stamped[WorldStateBody]: ...
 
-    def restore(self, state: WorldStateView) -> Stamped[RestoreResponse]: ...
+    def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]: ...
 
     def state_hash(self) -> Stamped[HashView]: ...
 

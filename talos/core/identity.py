@@ -1,6 +1,7 @@
 """Ids, names and tags. An id such as `crate#7` is two integers in a column, and becomes text only when asked for."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -50,6 +51,12 @@ def make_tags(tags: Iterable[str]) -> Tags:
     if names is None or not all(isinstance(name, str) for name in names):
         raise TalosError(f'tags are a list of words, such as ["enemy"], not {tags!r}')
     return Tags(tuple(dict.fromkeys(names)))
+
+
+@lru_cache(maxsize=16)  # a restore mostly brings back the ids that the last one did
+def _by_id(stems: bytes, handles: bytes) -> dict[str, int]:
+    ids = map(value_of, np.frombuffer(stems, np.int64).tolist())
+    return dict(zip(ids, np.frombuffer(handles, np.int64).tolist(), strict=True))
 
 
 class Ids:
@@ -108,8 +115,8 @@ class Ids:
         self._named = {}
         for (identities,) in self._world.query(Identity).tables(readonly=True):
             named = (identities.number == 0) & (identities.stem != symbol_of(""))
-            stems = map(value_of, identities.stem[named].tolist())
-            self._named.update(zip(stems, identities.handles[named].tolist(), strict=True))
+            if named.any():
+                self._named.update(_by_id(identities.stem[named].tobytes(), identities.handles[named].tobytes()))
 
     def _search(self, stem: str, number: int) -> int:
         if number > self.counters.get(stem, 0):

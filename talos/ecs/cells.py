@@ -55,7 +55,7 @@ def _distinct(cells: NDArray) -> NDArray:
     if len(cells) < 2 or (cells == cells[0]).all():
         return cells[:1]
     ascending = np.sort(cells)  # several times quicker than np.unique
-    return ascending[np.append(True, ascending[1:] != ascending[:-1])]
+    return ascending.compress(np.append(True, ascending[1:] != ascending[:-1]))
 
 
 def _values(symbols: bytes) -> tuple[bytes, bytes]:

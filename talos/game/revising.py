@@ -122,7 +122,7 @@ class Revision:
     def _unlisted(self, origin: Origin) -> set[int]:
         """Return the entities that the scene has lost, and the copies of the prefabs that it has lost."""
         now, census = self._level.blueprints, self._census
-        entities = {id for id in origin.entities if id not in now.entities}
+        entities = set() if origin.entities == list(now.entities) else set(origin.entities) - now.entities.keys()
         prefabs = tuple(f"{name}#" for name in origin.prefabs if name not in now.prefabs)
         if not entities and not prefabs:
             return set()

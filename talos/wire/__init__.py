@@ -25,6 +25,7 @@ from talos.wire.snapshot import (
     OpaquePart,
     RestoreResponse,
     ScriptState,
+    WorldStateBody,
     WorldStateView,
 )
 from talos.wire.stamp import StateStamp
@@ -81,6 +82,7 @@ __all__ = [
     "Unwired",
     "VehicleView",
     "VelocityView",
+    "WorldStateBody",
     "WorldStateView",
     "no_such_entity",
 ]

@@ -2,13 +2,12 @@
 
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
 from talos.wire.entities import Props, Rotation, Vector, VelocityView
 
-MOST_ENTITIES = 200_000
 _Count = Annotated[int, Meta(ge=0, le=2**62)]
 
 
@@ -63,9 +62,11 @@ class WorldStateView(Struct, kw_only=True):
     engine: EnginePart | UnsetType = UNSET
     opaque: OpaquePart | UnsetType | None = UNSET
 
-    def __post_init__(self) -> None:
-        if len(self.entities) > MOST_ENTITIES:
-            raise ValueError(f"it has {len(self.entities):,} entities, and the most is {MOST_ENTITIES:,}")
+
+class WorldStateBody(WorldStateView, kw_only=True):
+    """The same with its entities still as JSON: most of a body's size, and not worth reading if nobody edited them."""
+
+    entities: Raw  # type: ignore[assignment]
 
 
 class RestoreResponse(Struct, frozen=True, omit_defaults=True):

@@ -8,7 +8,7 @@ from talos.core.files import Container, write_atomically
 from talos.errors import TalosError
 
 NOTES = Container("note", b"TALOSNOT", 1)
-SAVE = "import sys\nfrom talos.core.files import Container\n{}\nContainer('note', b'TALOSNOT', 1).save(sys.argv[1], 'x' * 10**6)"
+SAVE = "import sys, talos.core.files as f\n{}\nf.Container('note', b'TALOSNOT', 1).save(sys.argv[1], 'x' * 10**6)"
 # The system lets half of the bytes through. Then it refuses the rest, as a full disk does, or kills the process.
 LIMIT = "import resource, signal\nresource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))\n"
 KILL = "signal.signal(signal.SIGXFSZ, signal.SIG_DFL)\nresource.setrlimit(resource.RLIMIT_CORE, (0, 0))"
@@ -17,7 +17,8 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a limit on 
 
 def save_over(path, prelude):
     NOTES.save(path, "old")
-    return subprocess.run([sys.executable, "-c", SAVE.format(prelude), path], capture_output=True, text=True)
+    command = [sys.executable, "-c", SAVE.format(prelude), path]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 @posix
