@@ -8,6 +8,7 @@ from talos import Material, Mesh, Quat
 
 Point = tuple[float, float]
 
+HAIRLINE = 0.05  # too thin to show round ends
 FACE_ON = Quat.from_axis_angle((1, 0, 0), math.pi / 2)  # makes a disc of a cylinder
 
 
@@ -19,12 +20,13 @@ def neon(color: str, asset: str = "cube", shadow: bool = False) -> Mesh:
 def stroke(game: talos.Game, start: Point, end: Point, mesh: Mesh, width: float, z: float = 0, **naming: Any) -> None:
     """Draw a line with round ends."""
     game.spawn(mesh, scale=(width, math.dist(start, end), 0.1), **along(start, end, z), **naming)
-    for at in (start, end):
-        disc(game, at, width / 2, z, Mesh("cylinder", mesh.material, cast_shadow=mesh.cast_shadow), **naming)
+    # The ends are flat cones: a mesh gets coarser as its number grows, and the big discs are cylinders.
+    for at in (start, end) if width > HAIRLINE else ():
+        disc(game, at, width / 2, z, Mesh("cone", mesh.material, cast_shadow=mesh.cast_shadow), **naming)
 
 
 def disc(game: talos.Game, at: Point, radius: float, z: float, *parts: object, **naming: Any) -> None:
-    """Lay a cylinder on its end."""
+    """Lay a cylinder or a cone on its end."""
     game.spawn(*parts, position=(*at, z), rotation=FACE_ON, scale=(2 * radius, 0.1, 2 * radius), **naming)
 
 

@@ -154,6 +154,8 @@ class Rapier(Casts):
         body.enabled_rotations = (False, False, False) if spec.lock_rotation else self._turns
         if spec.can_sleep != (entity not in self._specs or self._specs[entity].can_sleep):
             body.activation = rp.RigidBodyActivation() if spec.can_sleep else rp.RigidBodyActivation.cannot_sleep()
+        if entity in self._specs:
+            self._world.wake_up(handle, True)  # Rapier's setters leave a sleeper deaf to its new settings
         self._forget(entity)
         self._specs[entity] = spec
         if spec.kind == "dynamic":

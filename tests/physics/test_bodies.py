@@ -226,3 +226,25 @@ def test_a_behaviour_can_strike_its_body(game):
     box = game.spawn(Collider(), RigidBody(mass=2, gravity_scale=0, velocity=(1, 0, 0)), Kick())
     game.step(30)
     assert (box.position.x, roll(box)) == approx((2, 1), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda box, shelf: shelf.despawn(),
+        lambda box, shelf: shelf.teleport((9, 3, 0)),
+        lambda box, shelf: shelf.set("collider", mask=0),
+        lambda box, shelf: shelf.set("collider", size=(0.1, 0.1, 0.1)),
+        lambda box, shelf: shelf.add(RigidBody()),
+        lambda box, shelf: box.set("collider", mask=0),
+        lambda box, shelf: box.set("rigidbody", gravity_scale=-1),
+    ],
+    ids=["gone", "moved", "masked", "shrunk", "let go", "ghost", "weightless"],
+)
+def test_a_sleeper_wakes_when_what_kept_it_still_changes(backend, game, change):
+    shelf, box = game.spawn(Collider(), position=(0, 3, 0)), game.spawn(Collider(), RigidBody(), position=(0, 4, 0))
+    game.step(300, until=lambda: box.body.asleep)
+    assert box.body.asleep
+    change(box, shelf)
+    game.step(30)
+    assert abs(box.position.y - 4) > 0.3
