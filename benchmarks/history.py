@@ -14,7 +14,7 @@ from benchmarks.state import BODIES, ENTITIES, write_project
 from benchmarks.swarm import SWARM
 from benchmarks.timing import timed
 
-TICKS, TICKS_A_TURN, SHARE = 1800, 20, 0.10
+TICKS, TICKS_A_TURN, SHARE = 2400, 20, 0.10
 
 
 def _turn(game: talos.Game) -> float:
@@ -25,9 +25,20 @@ def _turn(game: talos.Game) -> float:
     return time.process_time() - start
 
 
-def scene(name: str, path: Path) -> Iterator[Figure]:
+def _stir(game: talos.Game, dt: float) -> None:
+    if game.frame % 30 == 0:
+        for velocity, _ in game.world.query(talos.Velocity, talos.RigidBody).tables():
+            velocity.linear[:, 1] = 1.0
+
+
+def scene(name: str, path: Path, stirred: bool = False, hosted: bool = False) -> Iterator[Figure]:
     with talos.load(path) as keeping, talos.load(path) as forgetting:
         forgetting.history.seconds = 0
+        for game in (keeping, forgetting):
+            game.history.vouched = hosted
+            if stirred:
+                game.add_system(_stir)
+            game.step()  # the first checkpoint is part of starting
         # They take turns, so that a slow spell falls on both.
         turns = [(_turn(keeping), _turn(forgetting)) for _ in range(TICKS // TICKS_A_TURN)]
         kept, bare = (sum(times) / TICKS for times in zip(*turns, strict=True))
@@ -40,6 +51,9 @@ def scene(name: str, path: Path) -> Iterator[Figure]:
 
 def measure() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as root:
-        yield from scene(f"{ENTITIES:,} entities, {BODIES} of them bodies in piles", write_project(Path(root)))
+        large = write_project(Path(root))
+        yield from scene(f"{ENTITIES:,} entities, {BODIES} of them bodies kept awake", large, stirred=True)
+        yield from scene("the same once its piles are asleep", large)
+        yield from scene("the same asleep, as `talos run` plays it", large, hosted=True)
     yield from scene("the yard", YARD)
     yield from scene("games/swarm", SWARM)

@@ -8,12 +8,14 @@ from talos.ecs.registry import Registry
 from talos.ecs.storage import Storage
 from talos.ecs.table import Column, Table
 
+_COUNT, _STRUCTURE, _SEED, _RUNS = map(int, (Head.COUNT, Root.STRUCTURE, Root.SEED, Root.RUNS))
+
 
 class Witness:
     """Every write stamps a table's header with the clock, so the headers are all that most worlds need compared.
 
     Three things change with no stamp, and are compared by value: columns of which someone holds a numpy view, the
-    arrays of resources, and the objects of object columns. `encode` turns the last two into something comparable.
+    arrays of resources, and the objects of object columns. `encode` turns those objects into something comparable.
     """
 
     def __init__(self, storage: Storage, registry: Registry, readers: Readers, encode: Callable[[object], object]):
@@ -22,6 +24,7 @@ class Witness:
         self._tables: list[Table] = []
         self._heads: list[memoryview] = []
         self._objects: list[tuple[memoryview, Column]] = []
+        self._arrays: list[tuple[memoryview, Column]] = []
         self._mark, self._stamps = 0, b""
         self._lent: dict[Column, bytes] = {}
         self._rest: object = None
@@ -32,7 +35,9 @@ class Witness:
         if self._counted != (counted := (len(storage.tables), len(resources))):
             self._counted, self._tables = counted, self._all_tables()
             self._heads = [table.head for table in self._tables]
-            self._objects = [(table.head, column) for table in self._tables for column in table.objects]
+            unstamped = [(table.head, column) for table in self._tables for column in table.objects]
+            self._arrays = [each for each in unstamped if each[1].field.kind == "array"]
+            self._objects = [each for each in unstamped if each[1].field.kind != "array"]
         self._mark = storage.mark()
         self._stamps = b"".join(self._heads)
         if storage.lent or self._lent:
@@ -64,12 +69,12 @@ class Witness:
         )
 
     def _unstamped(self) -> object:
-        words, count = self._storage.state, Head.COUNT
-        objects = [column.cells[: head[count]].tolist() for head, column in self._objects if head[count]]
+        words = self._storage.state
+        arrays = [column.cells[0].tobytes() for head, column in self._arrays if head[_COUNT]]
+        objects = [self._encode(each.cells[:count].tolist()) for head, each in self._objects if (count := head[_COUNT])]
         channels = [
-            (len(channel.table), channel.old, dict(channel.cursors))
+            (count, channel.old, dict(channel.cursors))
             for channel in self._registry.channels.values()
-            if channel.table.head[count]
+            if (count := channel.table.head[_COUNT])
         ]
-        roots = words[Root.STRUCTURE], words[Root.SEED], words[Root.RUNS]
-        return roots, channels, self._readers.marks(), self._encode(objects)
+        return words[_STRUCTURE], words[_SEED], words[_RUNS], arrays, objects, channels, self._readers.marks()

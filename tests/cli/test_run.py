@@ -79,7 +79,8 @@ def test_a_flag_that_makes_no_sense_is_refused_before_anything_loads(cli, flags,
 )
 def test_a_mistake_in_the_code_is_one_line_with_its_place(cli, script, lines, words):
     result = cli("run", script(*lines), "--headless", "--frames", 1)
-    assert result.exit_code == 1 and words in result.stderr and result.stderr.count("\n") == 1
+    said = result.stderr.partition("A replay of the crash is in ")[0]
+    assert result.exit_code == 1 and words in said and said.count("\n") == 1
 
 
 def test_a_misspelt_path_is_told_the_nearest(cli, script):

@@ -1,5 +1,7 @@
 import sys
 import threading
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 from pytest import approx
@@ -12,6 +14,8 @@ class Ticker:
 
     dt = 1 / 60
     frame = 0
+    session = SimpleNamespace(pace=1.0)
+    history = SimpleNamespace(watching=nullcontext)
 
     def step(self, ticks):
         self.frame += ticks

@@ -43,13 +43,14 @@ def values(column: ColumnState) -> list[Any]:
 
 def ids(snapshot: Snapshot) -> dict[int, str]:
     """Return the id of each entity, by its handle."""
-    found, serials = {}, iter(np.frombuffer(snapshot.world.serials, np.int64).tolist())
+    found: dict[int, str] = {}
+    serials = iter(np.frombuffer(snapshot.world.serials, np.int64).tolist())
     for table in snapshot.world.tables:
         handles = np.frombuffer(table.handles, np.int64).tolist()
         identity = table.components.get("talos.identity")
         stems, numbers = (values(identity[name]) if identity else [0] * len(handles) for name in ("stem", "number"))
         for handle, stem, number, serial in zip(handles, stems, numbers, serials, strict=False):
-            found[handle] = (f"{stem}#{number}" if number else stem) if stem else f"{BARE}#{serial}"
+            found[handle] = (f"{stem}#{number}" if number else str(stem)) if stem else f"{BARE}#{serial}"
     return found
 
 

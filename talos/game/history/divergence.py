@@ -92,7 +92,8 @@ def places(recorded: Marks, snapshot: Snapshot) -> list[str]:
     """Return the places at which a snapshot differs from the one that had these marks."""
     marks, columns, ids = Marker().marks(snapshot), contents.columns(snapshot), contents.ids(snapshot)
     differing = [place for place in {**marks, **recorded} if marks.get(place) != recorded.get(place)]
-    exact, vague = [], []
+    exact: list[str] = []
+    vague: list[str] = []
     for place in differing:
         if place not in columns:
             (exact if place.startswith("entity ") or place == _ENTITIES else vague).append(place)

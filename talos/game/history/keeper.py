@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 SECONDS = 30.0
 BUDGET = 256 << 20
-_NEAREST, _FURTHEST = 1.0, 10.0  # seconds of play between checkpoints
-_THRIFT = 50  # between those two, ticks take this many times as long as checkpoints do
+_NEAREST, _FURTHEST = 1.0, 30.0  # seconds of play between checkpoints
+_THRIFT = 40  # between those two, ticks take this many times as long as checkpoints do
 _FOOTHOLDS = (96, 48, 24, 12, 6)  # ticks short of a rewind's end at which it leaves checkpoints for the next rewind
 _MOST_REQUESTS = 1000
 _REWIND = "talos.rewind"

@@ -21,7 +21,7 @@ _LARGEST = 1 << 30
 
 
 class Recording:
-    """Records every tick from now on. If the game comes to hold what cannot be saved, it ends, and `problem` says so."""
+    """Records every tick from now on, until the game holds what cannot be saved; then `problem` says so."""
 
     def __init__(self, game: "Game") -> None:
         try:
