@@ -86,9 +86,10 @@ def over_http(root: Path) -> Iterator[Figure]:
         yield Figure(f"`GET /snapshot`, {len(body) / 1e6:.1f} MB", duration(reading))
         yield Figure("`GET /hash`", duration(_median(partial(call, "GET", "/hash"))))
         state = json.loads(body)
+        bodies = {"as it was sent": body, "parsed and written out again": json.dumps(state).encode()}
         state["entities"][1]["position"] = [0, 30, 0]
-        edited = json.dumps(state).encode()
-        for how, sent in (("as it was sent", body), ("written out again with one position edited", edited)):
+        bodies["with one position edited"] = json.dumps(state).encode()
+        for how, sent in bodies.items():
             cost = _median(partial(call, "POST", "/snapshot", sent))
             yield Figure(f"`POST /snapshot`, {how}", duration(cost), target="100 ms, aiming at 26", met=cost <= 0.1)
 

@@ -3,11 +3,9 @@
 import gc
 import hashlib
 import logging
-import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import starmap
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -219,7 +217,8 @@ def _changes(shown: _Shown, entities: list[EntityState]) -> Changes:
     for row, name, value in _moved(shown, rows, sent):
         (edit(row).transform if name in _POSE else edit(row).velocity)[name] = value
     for name, texts in (("name", shown.names), ("tags", shown.tags)):
-        for row, value in zip(rows, map(attrgetter(name), sent), strict=True):
+        values = list(map(attrgetter(name), sent))
+        for row, value in () if sent is entities and values == texts else zip(rows, values, strict=True):
             if value != texts[row] and value is not UNSET:
                 setattr(edit(row), name, value)
     for row, entity in zip(rows, sent, strict=True):
@@ -259,12 +258,18 @@ def _differing(column: Any, rows: list[int], values: list[Any]) -> list[tuple[in
     if not all(values):  # UNSET is false
         rows = [row for row, value in zip(rows, values, strict=True) if value is not UNSET]
         values = [value for value in values if value is not UNSET]
-    held = column[np.fromiter(rows, np.intp, len(rows))]
-    packed = b"".join(starmap(struct.Struct(f"={held.shape[1]}d").pack, values))  # quicker than numpy at reading tuples
+    held = column.take(np.fromiter(rows, np.intp, len(rows)), axis=0)
     with np.errstate(over="ignore"):
-        given = np.frombuffer(packed).astype(np.float32).reshape(held.shape)
-    different = (given != np.where(np.isfinite(held), held, 0)).any(axis=1)
-    return [(rows[index], values[index]) for index in np.flatnonzero(different).tolist()]
+        given = _doubles(values, held.shape[1]).astype(np.float32)
+    different = np.flatnonzero(given != np.where(np.isfinite(held), held, 0)) // held.shape[1]
+    return [(rows[index], values[index]) for index in dict.fromkeys(different.tolist())]
+
+
+def _doubles(vectors: list[tuple[float, ...]], axes: int) -> NDArray[np.float64]:
+    """Return tuples of floats as an array, by way of MessagePack: that is several times quicker than `np.array`."""
+    row = np.dtype([("length", "u1"), ("axes", [("tag", "u1"), ("value", ">f8")], (axes,))])
+    packed = msgspec.msgpack.encode(vectors)
+    return np.frombuffer(packed, row, offset=len(packed) - len(vectors) * row.itemsize)["axes"]["value"]
 
 
 def _edited_scripts(entity: EntityState, shown: tuple[ScriptState, ...]) -> Iterator[tuple[int, dict[str, Any]]]:

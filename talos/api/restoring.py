@@ -48,8 +48,6 @@ def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateBody, gam
             raise TalosError(f"rng_seed is from 0 to 2^63 - 1, not {view.rng_seed}")
         core |= {"seed": view.rng_seed, "rng": Random(view.rng_seed).getstate()}
         snapshot = replace(snapshot, world=replace(snapshot.world, seed=view.rng_seed))
-    if any(isinstance(value, int) and abs(value) >= 2**63 for value in (view.hud or {}).values()):
-        raise TalosError("a whole number in the HUD must fit 64 bits; send it as text")
     paused = view.session_paused is True
     if (view.frame, view.time, paused) != (snapshot.frame, moment.time, moment.paused):
         # Time stands still in a pause, so it may be behind the frame. Any other is worked out again.

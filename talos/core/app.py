@@ -26,8 +26,13 @@ from talos.errors import TalosError
 P = TypeVar("P", bound=Plugin)
 TICK_RATE = 60.0
 _PLUGIN_METHODS = {
-    **{"build": ["game"], "ready": [], "close": []},
-    **{"save": [], "migrate": ["data", "version"], "check": ["data"], "load": ["data"]},
+    "build": ["game"],
+    "ready": [],
+    "save": [],
+    "migrate": ["data", "version"],
+    "check": ["data"],
+    "load": ["data"],
+    "close": [],
 }
 
 

@@ -26,7 +26,10 @@ class Part(msgspec.Struct, frozen=True):
             others = msgspec.msgpack.decode(self.data, type=dict[str, msgspec.Raw])
         except (msgspec.DecodeError, RecursionError) as error:
             raise TalosError(f"the snapshot is damaged ({error}); use an earlier copy") from None
-        return Part(self.version, msgspec.msgpack.encode({**others, **entries}))
+        try:
+            return Part(self.version, msgspec.msgpack.encode({**others, **entries}))
+        except OverflowError:
+            raise TalosError(f"a whole number in {' or '.join(entries)} does not fit 64 bits; make it text") from None
 
 
 class Snapshot(msgspec.Struct, frozen=True):

@@ -129,6 +129,22 @@ def test_an_entity_whose_component_is_gone_is_skipped(project, serve):
     assert api.post("/snapshot", **state)["skipped"] == 1 and api.ids() == ["plank"]
 
 
+def test_a_state_of_another_scene_switches_to_it_with_its_edits(project, serve):
+    project.scene({"id": "hall"})
+    project.scene(project.entity("ball", collider={}, rigidbody={}), name="cellar")
+    state, api = serve(project.root / "scenes/cellar.scene.json").get("/snapshot"), serve(project.root)
+    entity(state, "ball")["position"] = [1, 2, 3]
+    assert api.call("POST", "/snapshot", state).stamp.startswith("2.0.")
+    assert [(each["id"], each["position"]) for each in api.get("/entities")] == [("ball", [1, 2, 3])]
+
+
+def test_a_game_with_no_entities_is_restored(serve):
+    api = serve(lambda game: None)
+    state = api.get("/snapshot")
+    api.post("/time", step=3)
+    assert api.post("/snapshot", **state) == {"restored": True, "frame": 0} and "opaque" not in state
+
+
 SPOILT = {
     "`opaque` is damaged": lambda state: flipped(state, "opaque"),
     "`engine` is damaged": lambda state: flipped(state, "engine"),

@@ -207,7 +207,51 @@ def joints_and_forces(game):
     game.add_system(lambda game, dt: arm.alive and meddle(game, dt), "late")
 
 
+class Director(Behavior):
+    timer: int = 0
+
+    def init(self, ctx):
+        self.timer = ctx.after(0.37, "cue", {"n": 1}, repeat=True, private=True)
+        ctx.tween("rotation", talos.Quat.from_yaw(2), 0.7, ease="in-out-sine", loop="yoyo")
+
+    def on_event(self, ctx, name, data):
+        if name == "cue":
+            ctx.tween("position.x", ctx.rng.random(), ctx.rng.random(), ease="out-back", delay=0.05, done="there")
+            ctx.session.time_scale = ctx.rng.uniform(0.5, 2)
+
+    def update(self, ctx, dt):
+        if ctx.frame == 45:
+            ctx.session.pause()
+        elif ctx.frame == 120:
+            ctx.session.load_scene("scenes/main.scene.json", fade=5)
+        elif ctx.frame == 150:
+            ctx.cancel(self.timer)
+
+    def while_paused(self, ctx):
+        if ctx.frame == 60:
+            ctx.session.resume()
+
+
+def timers_tweens_a_pause_and_a_fade(game):
+    game.spawn(Director())
+    game.tween(game.world.spawn_batch(9, Transform(), Spark()).handles, "spark.life", range(9), 3, done="there")
+
+
+class Tally(Behavior):
+    marks: object = None
+
+    def update(self, ctx, dt):
+        self.marks.append(len(self.marks))
+
+
+def a_list_that_two_behaviours_share(game):
+    first, second = (game.spawn(Tally())[Tally] for _ in range(2))
+    first.marks = second.marks = []
+
+
 ROWS = [
+    a_list_that_two_behaviours_share,
+    timers_tweens_a_pause_and_a_fade,
     joints_and_forces,
     jumps_platforms_and_teleports,
     a_drifting_car_and_its_collisions,
