@@ -41,6 +41,7 @@ _KINDS = {
     "character": rp.RigidBodyType.KINEMATIC_VELOCITY_BASED,
 }
 _UNITS = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+_DYNAMIC_SOLIDS = rp.QueryFilter(rp.QueryFilterFlags.ONLY_DYNAMIC | rp.QueryFilterFlags.EXCLUDE_SENSORS)
 _ASTRAY = 1e-4  # metres by which a character's body may miss its place
 _ONE_WAY_CONE = 0.8  # radians from a one-way part's +Y within which it stops things
 
@@ -182,6 +183,27 @@ class Rapier(Casts):
     @guarded
     def place_body(self, entity: int, pose: Pose) -> None:
         self._bodies[entity].position, self._stale = self._isometry(pose), True
+        if self._specs[entity].kind != "dynamic":
+            for handle in self._bodies[entity].colliders:
+                self._wake_around(handle)
+
+    def _wake_around(self, handle: rp.ColliderHandle) -> None:
+        """Wake what a solid has been put into, unless it is on a dynamic body, which does that itself.
+
+        Rapier never solves a contact that began while neither side was awake, so the solid would be a ghost.
+        """
+        colliders = self._world.colliders
+        collider = colliders[handle]
+        if not self._dynamic or collider.is_sensor or collider.parent in self._dynamic:
+            return
+        pose = collider.position  # which, on a body, follows only at the next step
+        if collider.parent is not None and (mount := collider.position_wrt_parent) is not None:
+            pose = self._world.rigid_bodies[collider.parent].position * mount
+        near: list[rp.ColliderHandle] = []
+        self._queries.intersect_aabb_conservative(collider.shape.compute_aabb(pose), near.append, _DYNAMIC_SOLIDS)
+        for other in sorted(filter(self._parts.__contains__, near), key=self._parts.__getitem__):
+            if (body := colliders[other].parent) is not None:
+                self._world.wake_up(body, True)
 
     @guarded
     def sweep_body(self, entity: int, pose: Pose) -> None:
@@ -307,6 +329,7 @@ class Rapier(Casts):
         handle = self._world.add_collider(builder, self._body_handles[spec.body] if spec.body else None)
         self._parts[handle], self._colliders[part], self._stale = part, handle, True
         self._reweigh(spec.body)
+        self._wake_around(handle)
 
     @guarded
     def move_part(self, part: Part, pose: Pose) -> None:
@@ -316,6 +339,7 @@ class Rapier(Casts):
         else:
             collider.position_wrt_parent = self._isometry(pose)
             self._reweigh(self._world.rigid_bodies[collider.parent].user_data)
+        self._wake_around(self._colliders[part])
 
     @guarded
     def remove_part(self, part: Part) -> None:

@@ -248,3 +248,33 @@ def test_a_sleeper_wakes_when_what_kept_it_still_changes(backend, game, change):
     change(box, shelf)
     game.step(30)
     assert abs(box.position.y - 4) > 0.3
+
+
+@pytest.mark.parametrize("way", ["spawned", "dropped", "moved", "grown", "teleported"])
+def test_a_wall_that_comes_into_a_sleeper_pushes_it_out(backend, ground, way):
+    box = ground.spawn(Collider(), RigidBody(), position=(0, 0.5, 0))
+    bystander = ground.spawn(Collider(size=(0.1, 0.1, 0.1)), RigidBody(), position=(0.9, 0.05, 0))
+    wall = ground.spawn(Collider(), *[RigidBody("kinematic")][: way == "teleported"], position=(2, 0.5, 0))
+    ground.step(300, until=lambda: box.body.asleep)
+    assert box.body.asleep
+    bystander.despawn()  # the solver's index of colliders then has a dead entry
+    if way == "spawned":
+        ground.spawn(Collider(), position=(0.7, 0.5, 0))
+    elif way == "dropped":
+        ground.spawn(Collider(), RigidBody(mass=1000), position=(0.7, 0.5, 0))
+    elif way == "grown":
+        wall.scale = (3.6, 1, 1)
+    else:
+        wall.teleport((0.7, 0.5, 0))
+    ground.step(60)
+    assert box.position.x < -0.25
+
+
+def test_a_sleeper_that_gains_a_collider_inside_a_wall_is_pushed_out(backend, ground):
+    box = ground.spawn(Collider(), RigidBody(lock_rotation=True), position=(0, 0.5, 0))
+    ground.spawn(Collider(), position=(1.7, 0.5, 0))
+    ground.step(300, until=lambda: box.body.asleep)
+    assert box.body.asleep
+    ground.spawn(Collider(size=(1, 0.8, 0.8)), parent=box, position=(1, 0, 0))
+    ground.step(60)
+    assert box.position.x < -0.25

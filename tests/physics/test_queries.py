@@ -109,7 +109,8 @@ def test_a_batch_of_rays_answers_in_arrays(stack):
     assert hits.hit.tolist() == [True, True, False, False]
     assert hits.distances.tolist() == approx([7, 10, math.inf, math.inf], abs=0.02)
     assert (hits.points[1].tolist(), hits.normals[1].tolist()) == (approx([5, 0, 0], abs=1e-4), approx([0, 1, 0]))
-    assert stack.raycast_batch(np.empty((0, 3)), DOWN).points.shape == stack.raycast_batch([], []).points.shape == (0, 3)
+    assert stack.raycast_batch(np.empty((0, 3)), DOWN).points.shape == (0, 3)
+    assert stack.raycast_batch([], []).points.shape == (0, 3)
 
 
 def test_a_swept_box_is_turned_by_its_rotation(stack):
