@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _WRAPPING = 1  # the `version` of `opaque`
 _MOST_UNPACKED = 2**30
 _MOST_ENTITIES = 200_000
-_BATCH = 500
+_BATCH = 250
 _POSE = {"position": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _MOTION = {"linear": (0, 0, 0), "angular": (0, 0, 0)}
 
@@ -49,6 +49,7 @@ class Moment(msgspec.Struct, frozen=True):
     scripts: bytes  # by handle, as the JSON that was shown
     solver: bytes = b""  # the digest of the solver's state that belongs with it
     entities: bytes = b""  # the digest of the JSON of the entities, as they were sent
+    batches: list[bytes] = []  # the same for each `_BATCH` of them
 
     @classmethod
     def of(cls, game: Game, scrub: Scrubber) -> Self:
@@ -116,9 +117,9 @@ def _uncollected() -> Iterator[None]:
 def show(moment: Moment, scrub: Scrubber) -> WorldStateBody:
     """Return a moment's body."""
     # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
-    batches = (msgspec.json.encode(batch)[1:-1] for batch in _Shown(moment, scrub).batches(scrub))
+    batches = [msgspec.json.encode(batch)[1:-1] for batch in _Shown(moment, scrub).batches(scrub)]
     entities = b"[" + b",".join(batches) + b"]"
-    moment = replace(moment, entities=hashlib.sha256(entities).digest())
+    moment = replace(moment, entities=_digest(entities), batches=list(map(_digest, batches)))
     view = WorldStateBody(
         format=FORMAT,
         frame=moment.snapshot.frame,
@@ -185,7 +186,7 @@ def _damaged(part: str, cause: object) -> TalosError:
 def compare(moment: Moment, json: msgspec.Raw) -> Changes:
     """Return how a body's entities differ from what `moment` would show."""
     try:
-        if hashlib.sha256(json).digest() == moment.entities:
+        if _digest(json) == moment.entities:
             census = Census(moment.snapshot.world)
             _require_few(len(census.handles))
             return Changes(census, {}, census.handles, 0)
@@ -193,11 +194,34 @@ def compare(moment: Moment, json: msgspec.Raw) -> Changes:
     except (ValueError, IndexError) as error:
         raise _damaged("engine", error) from None
     try:
-        entities = msgspec.json.decode(json, type=list[EntityState])
+        untouched, entities = _sift(moment, json)
     except (ValueError, RecursionError) as error:
         raise TalosError(f"the snapshot's `entities`: {error}; send them as GET /snapshot gave them") from None
-    _require_few(len(entities))
-    return _changes(shown, entities)
+    return _changes(shown, entities, untouched)
+
+
+def _sift(moment: Moment, json: msgspec.Raw) -> tuple[list[int], list[EntityState]]:
+    """Return the rows that have come back as they were sent, spaces aside, and the other entities, parsed."""
+    each = msgspec.json.decode(msgspec.json.format(bytes(json), indent=-1), type=list[msgspec.Raw])
+    _require_few(len(each))
+    untouched: list[int] = []
+    others: list[EntityState] = []
+    for number, start in enumerate(range(0, len(each), _BATCH)):
+        batch = each[start : start + _BATCH]
+        text = b",".join(batch)
+        if moment.batches[number : number + 1] == [_digest(text)]:
+            untouched += range(start, start + len(batch))
+            continue
+        try:
+            others += msgspec.json.decode(b"[" + text + b"]", type=list[EntityState])
+        except msgspec.ValidationError:  # raised again from the whole, so that it names the right entity
+            msgspec.json.decode(json, type=list[EntityState])
+            raise
+    return untouched, others
+
+
+def _digest(data: bytes | msgspec.Raw) -> bytes:
+    return hashlib.sha256(data).digest()
 
 
 def _require_few(entities: int) -> None:
@@ -207,8 +231,8 @@ def _require_few(entities: int) -> None:
         )
 
 
-def _changes(shown: _Shown, entities: list[EntityState]) -> Changes:
-    rows, sent = _match(shown.ids, entities)
+def _changes(shown: _Shown, entities: list[EntityState], untouched: list[int]) -> Changes:
+    rows, sent = _match(shown.ids, entities, untouched)
     edits: dict[int, Edit] = {}
 
     def edit(row: int) -> Edit:
@@ -217,8 +241,7 @@ def _changes(shown: _Shown, entities: list[EntityState]) -> Changes:
     for row, name, value in _moved(shown, rows, sent):
         (edit(row).transform if name in _POSE else edit(row).velocity)[name] = value
     for name, texts in (("name", shown.names), ("tags", shown.tags)):
-        values = list(map(attrgetter(name), sent))
-        for row, value in () if sent is entities and values == texts else zip(rows, values, strict=True):
+        for row, value in zip(rows, map(attrgetter(name), sent), strict=True):
             if value != texts[row] and value is not UNSET:
                 setattr(edit(row), name, value)
     for row, entity in zip(rows, sent, strict=True):
@@ -227,18 +250,17 @@ def _changes(shown: _Shown, entities: list[EntityState]) -> Changes:
         if entity.script or entity.scripts:
             for place, state in _edited_scripts(entity, shown.scripts.get(shown.handles[row], ())):
                 edit(row).scripts.setdefault(place, {}).update(state)
-    return Changes(shown.census, edits, shown.census.handles[rows], len(entities) - len(sent))
+    return Changes(shown.census, edits, shown.census.handles[untouched + rows], len(entities) - len(sent))
 
 
-def _match(ids: list[str], entities: list[EntityState]) -> tuple[list[int], list[EntityState]]:
+def _match(ids: list[str], entities: list[EntityState], untouched: list[int]) -> tuple[list[int], list[EntityState]]:
     """Return the rows that are among `entities`, and the entity for each."""
-    if list(map(attrgetter("id"), entities)) == ids:
-        return list(range(len(ids))), entities
-    index = {id: row for row, id in enumerate(ids)}
+    index = dict(zip(ids, range(len(ids)), strict=True))
     sent = [entity for entity in entities if entity.id in index]
     rows = [index[entity.id] for entity in sent]
-    if len(set(rows)) < len(rows):
-        raise TalosError(f'the snapshot has entity "{ids[int(np.bincount(rows).argmax())]}" twice; keep one')
+    counts = np.bincount(np.array(untouched + rows, np.intp), minlength=1)
+    if counts.max() > 1:
+        raise TalosError(f'the snapshot has entity "{ids[counts.argmax()]}" twice; keep one')
     return rows, sent
 
 

@@ -145,6 +145,17 @@ def test_a_game_with_no_entities_is_restored(serve):
     assert api.post("/snapshot", **state) == {"restored": True, "frame": 0} and "opaque" not in state
 
 
+def test_one_edit_is_found_among_many_entities_and_a_mistake_is_placed(serve):
+    api = serve(lambda game: [game.spawn(id=f"e{n}", position=(n, 0.1, 0)) for n in range(700)])
+    state = api.get("/snapshot")
+    state["entities"][333]["position"][1] = 5
+    api.post("/snapshot", **state)
+    assert api.get("/snapshot")["entities"] == state["entities"]
+    for last, words in (({"id": "e0"}, "twice"), ({"id": "e699", "scale": 1}, "$[699].scale")):
+        state["entities"][699] = last
+        assert words in api.call("POST", "/snapshot", state).json["message"]
+
+
 SPOILT = {
     "`opaque` is damaged": lambda state: flipped(state, "opaque"),
     "`engine` is damaged": lambda state: flipped(state, "engine"),
