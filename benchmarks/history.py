@@ -56,4 +56,5 @@ def measure() -> Iterator[Figure]:
         yield from scene("the same once its piles are asleep", large)
         yield from scene("the same asleep, as `talos run` plays it", large, hosted=True)
     yield from scene("the yard", YARD)
+    yield from scene("the yard, as `talos run` plays it", YARD, hosted=True)
     yield from scene("games/swarm", SWARM)
