@@ -14,6 +14,8 @@ from talos.game.subsystems import SUBSYSTEMS
 if TYPE_CHECKING:
     from talos.game.entity import Entity
     from talos.game.game import Game
+    from talos.game.session import Session
+    from talos.game.store import Store
 
 
 @dataclass(slots=True, eq=False)
@@ -92,6 +94,40 @@ class Context:
     def time(self) -> float:
         """Seconds of play."""
         return self.game.time
+
+    @property
+    def session(self) -> "Session":
+        """Pausing, the time scale, changes of scene, save slots and rewinding."""
+        return self.game.session
+
+    @property
+    def save(self) -> "Store":
+        """Settings and scores, kept in the user's data folder."""
+        return self.game.save
+
+    def after(
+        self, seconds: float, event: str, data: object = None, *, repeat: bool = False, private: bool = False
+    ) -> int:
+        """Do as `game.after`, for as long as this entity lives. Only its own behaviours hear a `private` event."""
+        return self.game._timing.after(seconds, event, data, repeat, self.entity.handle, private)
+
+    def tween(
+        self,
+        field: str,
+        to: object,
+        seconds: float,
+        *,
+        ease: str = "linear",
+        delay: float = 0.0,
+        loop: str = "once",
+        done: str | None = None,
+    ) -> int:
+        """Do as `game.tween`, for this entity."""
+        return self.game.tween(self.entity, field, to, seconds, ease=ease, delay=delay, loop=loop, done=done)
+
+    def cancel(self, which: int | str) -> bool:
+        """Stop a timer or a tween by its id, or this entity's timers of an event. Return whether any was running."""
+        return self.game._timing.cancel(which, self.entity.handle)
 
     def log(self, message: object, data: object = None) -> None:
         """Put a `log` record among the game's events."""

@@ -49,6 +49,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
             with blaming(library.project.root):
                 setup(game)
                 game.ready()
+            game._session.scenes.note_opening()
         on_failure.pop_all()
     return game
 

@@ -33,7 +33,8 @@ class Console:
                     where = f'in {_HOOKS.get(record.phase, record.phase)} of "{record.entity}" at frame {record.frame}'
                     self._say(f"Error: {record.message} ({where}; that behaviour is off, and the game goes on)")
             elif isinstance(record, ScriptWarningRecord) and self._is_new(record.module, record.message):
-                self._say(f'Warning: {record.module}, on "{record.entity}": {record.message}')
+                where = f', on "{record.entity}"' if record.entity else ""
+                self._say(f"Warning: {record.module}{where}: {record.message}")
 
     def _is_new(self, module: str, mistake: str) -> bool:
         new = (module, mistake) not in self._shown

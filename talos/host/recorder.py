@@ -41,13 +41,14 @@ def record(
     game, start = runner.game, runner.ticks
     _check(out)
     picture = game.capture(*size)  # before the folder is made, so that a machine with no OpenGL is left as it was
-    written = 0
+    written, played = 0, 0.0  # pictures, and pictures' worth of play, which the time scale stretches
     # Pillow's encoder lets go of the GIL, so one frame is compressed while the next is simulated and drawn.
     with ThreadPoolExecutor(1, "talos-recorder") as encoder:
         while True:
             saving: Future[None] = encoder.submit(_save, picture, out / f"frame_{written:06d}.png")
             written += 1
-            due = start + math.floor(written / fps / game.dt + 0.5) - runner.ticks
+            played += game.session.pace
+            due = start + math.floor(played / fps / game.dt + 0.5) - runner.ticks
             try:
                 more = runner.step(max(due, 0)) >= due and written < total and not runner.stopped
                 if more:

@@ -16,7 +16,17 @@ def examples(page, language):
     "source",
     [
         s
-        for page in ("cameras.md", "ecs.md", "game.md", "input.md", "maths.md", "state.md", "queries.md", "vehicles.md")
+        for page in (
+            "cameras.md",
+            "ecs.md",
+            "game.md",
+            "input.md",
+            "maths.md",
+            "state.md",
+            "sessions.md",
+            "queries.md",
+            "vehicles.md",
+        )
         for s in examples(page, "python")
     ],
     ids=len,

@@ -241,6 +241,16 @@ class Controls:
         self._published, self.loads = None, self.loads + 1
         self._publish()
 
+    def carry(self, hands: InputState) -> None:
+        """Keep what the players are doing now, which `save` gave, over a jump to another moment or scene.
+
+        Else a key that was down in that moment would stick, and one that is down now would be lost.
+        """
+        state, kept = self._state, deepcopy(hands)
+        kept.contexts, kept.seating, kept.entities, kept.settled = state.contexts, state.seating, state.entities, False
+        kept.seat(len(state.players))
+        self.load(kept)
+
     def _publish(self) -> None:
         state = self._state
         for player, (actions, channel) in enumerate(zip(self._players, state.players, strict=False), 1):
