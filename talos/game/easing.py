@@ -14,7 +14,7 @@ def _bounce(t: NDArray) -> NDArray:
     # Four parabolas, each a quarter as high as the one before.
     t = (1 - t) * 2.75
     arcs = [t**2, (t - 1.5) ** 2 + 0.75, (t - 2.25) ** 2 + 0.9375, (t - 2.625) ** 2 + 0.984375]
-    return 1 - np.select([t < 1, t < 2, t < 2.5], arcs[:3], arcs[3])
+    return np.asarray(1 - np.select([t < 1, t < 2, t < 2.5], arcs[:3], arcs[3]))
 
 
 _STARTS: dict[str, Easing] = {

@@ -84,7 +84,7 @@ class Scenes:
         if rate > 0 and darkness > 1 - _ROUNDING:
             asked = self._fade
             # Something else that was asked for in this tick, such as a slot, may have come first.
-            self._game.between_ticks(lambda: self._fade == asked and self._arrive(scene, Fade(1.0, -rate)))
+            self._game.between_ticks(lambda: self._arrive(scene, Fade(1.0, -rate)) if self._fade == asked else None)
 
     def _arrive(self, scene: str | None, afterwards: Fade) -> None:
         try:

@@ -91,7 +91,8 @@ class Store(MutableMapping[str, Any]):
         self._change(key, _GONE)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._game.outside("talos.save.keys", lambda: sorted(self._values())))
+        keys: list[str] = self._game.outside("talos.save.keys", lambda: sorted(self._values()))
+        return iter(keys)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
