@@ -139,10 +139,12 @@ class Watch:
         self._catch_up()
         if self._routed != (key := (self._version, handles.tobytes())):
             self._routed, self._routes = key, self._route(handles)
-        for name, values, words in zip(self._names, fields, self._seen, strict=False):
+        for field, values, words in zip(self._fields, fields, self._seen, strict=False):
             seen = words.view(np.float32)
             for rows, routes in self._routes:
-                scatter(values, routes, getattr(rows, name), seen)
+                column = table_of(rows).columns[field]  # borrowing a view would cost more than the copy
+                scatter(values, routes, column.cells, seen)
+                column.touch()
         self._mark = self._world.mark()
 
     def save(self) -> Seen:
