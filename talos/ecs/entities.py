@@ -128,7 +128,7 @@ class Entities:
     def has(self, handles: Handles, cls: type) -> Any:
         """Return whether an entity has a component. For an array, return an array, with False for the dead."""
         kind = self._kinds.get(cls) or self._registry.component(cls)
-        if isinstance(handles, int | np.integer):
+        if isinstance(handles, (int, np.integer)):  # a union would be made anew in each call
             return kind.number in self._storage.locate(handles)[0].numbers
         handles = as_handles(handles)
         found = self._storage.alive(handles)

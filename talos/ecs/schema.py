@@ -18,6 +18,7 @@ class Schema:
         self.cls, self.name, self.role, self.internal = cls, name, role, internal
         self.fields = tuple(fields)
         self.by_name = {field.name: field for field in fields}
+        self._by_either_name = {field.json_name: field for field in fields} | self.by_name
         self.numeric = tuple(field for field in fields if field.numeric)
         self.objects = tuple(field for field in fields if not field.numeric)
         self.size = sum(field.size for field in self.numeric)
@@ -46,7 +47,7 @@ class Schema:
 
     def convert(self, props: Mapping[str, Any]) -> dict[str, Any]:
         """Return checked values by field name, from keys in either spelling. Run-time fields are allowed."""
-        return self._convert(props, {**{field.json_name: field for field in self.fields}, **self.by_name})
+        return self._convert(props, self._by_either_name)
 
     def to_props(self, value: Any, runtime: bool = False) -> dict[str, Any]:
         """Return a value or a view as JSON; with `runtime`, the fields that a scene cannot set too."""

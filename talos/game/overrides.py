@@ -88,18 +88,22 @@ def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, objec
         raise MissingComponentError(f"it has no {schema.name}; add one first")
     values = schema.convert(fields)
     view: Any = world.get(handle, cls)
-    if any(getattr(view, name) != value for name, value in values.items()):
+    shown, changed = {}, False
+    for name, value in values.items():
+        each = schema.by_name[name]
+        changed = changed or getattr(view, name) != value
+        # A tuple, such as a colour, would come back from a snapshot as a list, so it is made one now.
+        shown[each.json_name] = _listed(each.to_json(value))
+    if changed:
         # Made as a new value, so that the class's own checks see the fields together before any is written.
         world.add(handle, replace(world.copy(handle, cls), **values))
-    shown = {each.json_name: each.to_json(values[each.name]) for each in schema.fields if each.name in values}
-    # A tuple, such as a colour, would come back from a snapshot as a list, so it is made one now.
-    return {key: _listed(value) for key, value in shown.items()}
+    return shown
 
 
 def _listed(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _listed(item) for key, item in value.items()}
-    return list(map(_listed, value)) if isinstance(value, tuple | list) else value
+    return list(map(_listed, value)) if isinstance(value, (tuple, list)) else value
 
 
 def overrides_of(world: World, handle: int) -> dict[str, dict[str, Any]]:

@@ -76,9 +76,9 @@ class Scenes:
 
     def advance(self) -> None:
         """Move the fade on by a tick."""
-        darkness, rate, scene = msgspec.structs.astuple(self._fade)
-        if not rate:
+        if not self._fade.rate:
             return
+        darkness, rate, scene = msgspec.structs.astuple(self._fade)
         darkness += rate
         self.fade = Fade() if darkness < _ROUNDING else Fade(min(darkness, 1.0), rate, scene)
         if rate > 0 and darkness > 1 - _ROUNDING:
