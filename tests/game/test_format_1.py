@@ -8,6 +8,8 @@ from pytest import approx
 
 import talos
 from talos.api import restoring
+from talos.game.history.playback import Playback
+from talos.game.history.replay import Replay
 from talos.wire import WorldStateBody
 
 KEPT = Path(__file__).parents[1] / "fixtures" / "format1"
@@ -31,7 +33,17 @@ def from_the_wire(game):
     assert restoring.prepare(body)(game).skipped == 0
 
 
-@pytest.mark.parametrize("arrive", [from_the_scene, from_the_file, from_the_file_without_its_solver, from_the_wire])
+def from_the_replay(game):
+    """It holds input, a teleport, a restore and a value read from outside. Its hashes hold only where it was made."""
+    playback = Playback(game, Replay.load(KEPT / "harbour.replay"))
+    game.step(110)
+    assert playback.done and game["cart"].position.z == approx(9, abs=0.2)
+    game.history.source = None
+
+
+@pytest.mark.parametrize(
+    "arrive", [from_the_scene, from_the_file, from_the_file_without_its_solver, from_the_wire, from_the_replay]
+)
 def test_what_was_saved_in_format_1_still_loads_and_plays_on(arrive):
     with talos.load(KEPT / "harbour", strict=True) as game:
         arrive(game)
@@ -42,3 +54,9 @@ def test_what_was_saved_in_format_1_still_loads_and_plays_on(arrive):
         assert game["crate#1"][game.catalog.find("cargo")].tide.name == "HIGH"
         for id, place in {"player": (8, 0, -10.6), "crane": (0, 4, 5.3), "sign": (-6, 3, 0)}.items():
             assert game[id].position == approx(place, abs=0.2)
+
+
+def test_settings_that_were_saved_in_format_1_are_still_read(game):
+    game.save.path.parent.mkdir()
+    game.save.path.write_bytes((KEPT / "save.json").read_bytes())
+    assert dict(game.save) == {"best": 12, "keys": {"jump": ["Space"]}, "name": "café", "volume": 0.5}

@@ -6,12 +6,11 @@ import pytest
 
 import talos
 from talos.errors import TalosError
-from talos.game.history.packing import unpack
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording, recent
 from talos.game.history.replay import Replay
 
-FIXTURE = Path(__file__).parent / "format-1.replay"  # kept for good: never make it again
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "format1" / "harbour.replay"
 
 
 def eventful(game):
@@ -148,15 +147,6 @@ def test_a_bad_file_is_refused_with_its_reason(tmp_path, spoil, reason):
     (tmp_path / "bad.replay").write_bytes(spoil(FIXTURE.read_bytes()))
     with pytest.raises(TalosError, match=reason):
         Replay.load(tmp_path / "bad.replay")
-
-
-def test_a_format_1_replay_always_opens_and_plays(yard):
-    replay = Replay.load(FIXTURE)
-    assert (len(replay.ticks), unpack(replay.start).frame, unpack(replay.ticks[-1].checkpoint).frame) == (80, 0, 35)
-    with talos.load(yard) as game:
-        Playback(game, replay)
-        game.step(80)
-        assert game.frame == 35
 
 
 def test_the_example_in_the_manual_runs(project):
