@@ -20,7 +20,7 @@ def replay(path: Path, file: Path) -> None:
     from talos.host.replays import report
 
     recorded = Replay.load(file)
-    with running(path, recorded.seed) as runner:
+    with running(path, recorded.seed, replaying=True) as runner:
         playback = Playback(runner.game, recorded)
         try:
             while not (playback.done or playback.explained or runner.stopped):

@@ -29,7 +29,7 @@ class _Options:
     seed: int | None
     size: tuple[int, int] | None
     record: Path | None
-    seconds: float
+    seconds: float | None
     fps: float
     save_replay: Path | None
     replay: Path | None
@@ -88,12 +88,13 @@ def run(context: click.Context, /, **flags: Any) -> None:
     if not (options.headless or options.record):
         require_display()
     seed = options.seed if replay is None else replay.seed
-    with running(options.path, seed, options.paused, options.frames) as runner, ExitStack() as stack:
+    starting = running(options.path, seed, options.paused, options.frames, replaying=replay is not None)
+    with starting as runner, ExitStack() as stack:
         playback = None if replay is None else Playback(runner.game, replay)
         if replay is not None:
             runner.frames = min(len(replay.ticks), options.frames or len(replay.ticks))
             if "seconds" not in given:
-                options = replace(options, seconds=runner.frames * runner.game.dt + 1 / options.fps)
+                options = replace(options, seconds=None)
         if options.save_replay:
             stack.enter_context(saving(runner.game, options.save_replay, partial(click.echo, err=options.serve)))
         try:

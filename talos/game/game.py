@@ -65,6 +65,7 @@ class Game(Casts):
         *,
         strict: bool = False,
         _start: tuple[Library, Level] | None = None,
+        _for_replay: bool = False,
     ) -> None:
         meta = convert({"seed": 0 if seed is None else seed, "physics": physics}, Meta)
         super().__init__(meta.seed)
@@ -78,6 +79,7 @@ class Game(Casts):
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self.catalog.learn)
         self.history = History(self, self._tick)
+        self.history.for_replay = _for_replay
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
         self._teleports = self.add_plugin(Teleports(), Rank.CORE)
         self._timing = self.add_plugin(Timing(), Rank.CORE)
@@ -269,7 +271,7 @@ class Game(Casts):
     @property
     def replaying(self) -> bool:
         """Whether ticks are being run again, for a rewind or from a replay. Write no file while they are."""
-        return self.history.rerunning or self.history.source is not None
+        return self.history.rerunning or self.history.for_replay or self.history.source is not None
 
     def between_ticks(self, request: Callable[[], object]) -> None:
         """Call `request()` when the tick in hand ends, or now if there is none. It may restore, rewind or load."""

@@ -31,6 +31,15 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
 
     `seed` replaces the scene's. Raises one `TalosError` that names every mistake in the scene.
     """
+    return _load(path, seed, strict, for_replay=False)
+
+
+def load_for_replay(path: str | os.PathLike[str] | Setup, seed: int | None) -> Game:
+    """Do as `load`, for a game that is `replaying` from its first line, so that not even its `setup` saves anything."""
+    return _load(path, seed, strict=False, for_replay=True)
+
+
+def _load(path: str | os.PathLike[str] | Setup, seed: int | None, strict: bool, for_replay: bool) -> Game:
     if callable(path):
         check_callback(path, ("game",))
         code = getattr(path, "__code__", None)
@@ -44,7 +53,7 @@ def load(path: str | os.PathLike[str] | Setup, seed: int | None = None, *, stric
         setup = path if callable(path) else library.setup_of(target.script) if target.script else None
         library.modules.mentions.update(used_by(setup))
         level = library.level(target.scene) if setup is None else library.empty(Meta())
-        game = on_failure.enter_context(Game(seed, strict=strict, _start=(library, level)))
+        game = on_failure.enter_context(Game(seed, strict=strict, _start=(library, level), _for_replay=for_replay))
         if setup is not None:
             with blaming(library.project.root):
                 setup(game)

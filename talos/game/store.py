@@ -119,10 +119,13 @@ class Store(MutableMapping[str, Any]):
 
     def _change(self, key: str, value: object) -> None:
         game = self._game
-        if game.replaying or (repr(self._values().get(key, _GONE)) == repr(value) and key not in self._changes):
+        unchanged = repr(self._values().get(key, _GONE)) == repr(value) and key not in self._changes
+        if game.history.rerunning or unchanged:
+            return
+        self._known = _merged(self._values(), {key: value})
+        if game.replaying:  # `setup` and `dispose` run outside the log, and must read back what they set
             return
         self._changes[key] = value
-        self._known = _merged(self._values(), {key: value})
         if not game.history.busy:
             self._write()
         elif self._asked != game.frame:

@@ -14,6 +14,7 @@ from typing import Any
 from talos.errors import TalosError
 from talos.game import Game, load
 from talos.game.blame import users_mistake
+from talos.game.loading import load_for_replay
 from talos.host.console import Console
 from talos.host.replays import leave_behind
 from talos.host.runner import Runner
@@ -65,11 +66,13 @@ def require_display() -> None:
 
 
 @contextmanager
-def running(what: Path | Setup, seed: int | None, paused: bool = False, frames: int | None = None) -> Iterator[Runner]:
+def running(
+    what: Path | Setup, seed: int | None, paused: bool = False, frames: int | None = None, *, replaying: bool = False
+) -> Iterator[Runner]:
     """Load a game and yield its runner. What the game's own code raises comes out as a `TalosError` with its place."""
     token = _loading.set(True)
     try:
-        game = load(what, seed=seed)
+        game = load_for_replay(what, seed) if replaying else load(what, seed=seed)
     finally:
         _loading.reset(token)
     runner, console = Runner(game, paused, frames), Console(game, sys.stderr)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from talos.host.runner import Runner
 
 MOST_FRAMES = 1_000_000  # their names have six digits
+_HALF = 0.5 + 1e-6  # of a tick; a sum of halves may land a hair short
 _FRAME = re.compile(r"frame_\d+\.png")
 _NOT_FOLDERS = (".gif", ".mp4", ".png", ".webm", ".mov", ".avi")
 
@@ -24,7 +25,7 @@ _NOT_FOLDERS = (".gif", ".mp4", ".png", ".webm", ".mov", ".avi")
 def record(
     runner: Runner,
     out: Path,
-    seconds: float,
+    seconds: float | None,
     fps: float,
     size: tuple[int, int],
     on_frame: Callable[[int, int], object] = lambda done, total: None,
@@ -32,32 +33,40 @@ def record(
     """Write `out`/frame_000000.png and on, the first being the game as it stands. Return how many were written.
 
     It stops early, with every file whole, once the runner is done. `on_frame(done, total)` follows its progress.
+    With no `seconds` it goes on until then, however much the game's time scale stretches the runner's `frames`.
     """
-    if not 0 < seconds * fps <= MOST_FRAMES or fps <= 0:
+    length = _seconds_left(runner) if seconds is None else seconds
+    if not 0 <= length * fps <= MOST_FRAMES or fps <= 0 or seconds == 0:
         raise TalosError(
-            f"{seconds:g} seconds at {fps:g} frames a second cannot be recorded; ask for 1 to {MOST_FRAMES:,} frames"
+            f"{length:g} seconds at {fps:g} frames a second cannot be recorded; ask for 1 to {MOST_FRAMES:,} frames"
         )
-    total = max(1, round(seconds * fps))
+    total = max(1, round(length * fps))
     game, start = runner.game, runner.ticks
     _check(out)
     picture = game.capture(*size)  # before the folder is made, so that a machine with no OpenGL is left as it was
-    written, played = 0, 0.0  # pictures, and pictures' worth of play, which the time scale stretches
+    written, played = 0, 0.0  # pictures, and the ticks that they stand for
     # Pillow's encoder lets go of the GIL, so one frame is compressed while the next is simulated and drawn.
     with ThreadPoolExecutor(1, "talos-recorder") as encoder:
         while True:
             saving: Future[None] = encoder.submit(_save, picture, out / f"frame_{written:06d}.png")
             written += 1
-            played += game.session.pace
-            due = start + math.floor(played / fps / game.dt + 0.5) - runner.ticks
+            played += game.session.pace / fps / game.dt
+            due = start + math.floor(played + _HALF) - runner.ticks
+            if seconds is None:
+                total = min(written + math.ceil(_seconds_left(runner) * fps), MOST_FRAMES)
             try:
                 more = runner.step(max(due, 0)) >= due and written < total and not runner.stopped
                 if more:
                     picture = game.capture(*size)
             finally:
                 saving.result()
-            on_frame(written, total)
+            on_frame(written, total if more or seconds else written)
             if not more:
                 return written
+
+
+def _seconds_left(runner: Runner) -> float:
+    return ((runner.frames or 0) - runner.ticks) * runner.game.dt / runner.game.session.pace
 
 
 def _check(out: Path) -> None:

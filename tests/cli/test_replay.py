@@ -67,3 +67,25 @@ def test_a_replay_of_another_game_is_refused(cli, project, replay):
     project.scene()
     run = cli("replay", project.root, replay)
     assert (run.exit_code, "cannot start the replay" in run.output) == (1, True)
+
+
+def test_a_replay_in_slow_motion_is_recorded_to_its_end(cli, project, tmp_path, opengl):
+    game = project.write("slow.py", "def setup(game): game.session.time_scale = 0.25")
+    cli("run", game, "--headless", "--frames", 30, "--save-replay", tmp_path / "slow.replay")
+    run = cli("run", game, "--replay", tmp_path / "slow.replay", "--record", tmp_path / "out", "--fps", 3)
+    assert (run.exit_code, len(list((tmp_path / "out").iterdir()))) == (0, 7)
+
+
+@pytest.mark.parametrize("command", [("replay", "{}"), ("run", "--headless", "--replay", "{}")])
+def test_a_replay_saves_nothing_even_from_setup(cli, project, tmp_path, monkeypatch, command):
+    code = """
+        def setup(game):
+            game.save["runs"] = game.save.get("runs", 0) + 1
+            game.hud["runs"] = game.save["runs"]
+    """
+    game, file = project.write("counting.py", code), tmp_path / "run.replay"
+    for _ in range(2):
+        cli("run", game, "--headless", "--frames", 3, "--save-replay", file)
+    monkeypatch.setenv("TALOS_DATA_DIR", str(tmp_path / "elsewhere"))
+    assert cli(command[0], game, *(word.format(file) for word in command[1:])).exit_code == 0
+    assert not (tmp_path / "elsewhere").exists()

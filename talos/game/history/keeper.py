@@ -54,6 +54,7 @@ class History:
         self.sink: Sink | None = None
         self.vouched = False  # the host promises that Python leaves the game alone, except under `watching`
         self.rerunning = False
+        self.for_replay = False  # the game was loaded only to play one
         self.failed: Turn | None = None  # the last tick, if it did not finish
         self._game, self._simulate, self._watch = game, simulate, Watch(game)
         self._stale: Cause | None = "jump"  # why the log no longer leads to the game as it is
@@ -174,7 +175,7 @@ class History:
             raise
         if self._rewound or self._game.input.loads != self._loads:
             # Game code may have gone on to change what it rewound to, as by putting back the keys that are down.
-            self._stale = "write" if self._rewound == (self._game.frame, self._game.scene_path) else "jump"
+            self._stale = "write" if self._just_rewound() else "jump"
             self._checkpoint(tell=False)
         elif self.seconds and self.timeline.stretches:
             self._keep(turn, perf_counter() - started)
@@ -197,8 +198,12 @@ class History:
 
     def _earliest(self) -> int:
         game = self._game
-        jumped = self._turn is None and (game.input.loads != self._loads or self._stale == "jump")
+        loaded = game.input.loads != self._loads
+        jumped = loaded and not self._just_rewound() if self.busy else loaded or self._stale == "jump"
         return game.frame if jumped or game.meta.physics == "pymunk" else self.timeline.earliest(game.frame)
+
+    def _just_rewound(self) -> bool:
+        return self._rewound == (self._game.frame, self._game.scene_path)
 
     def _run(self, turn: Turn) -> None:
         self._turn = turn
@@ -296,6 +301,8 @@ class History:
             self.catch_up()
         stretch = self.timeline.find(frame)
         if frame == game.frame and (stretch is None or inside or self._stale == "jump"):
+            if inside and game.input.loads == self._loads:
+                self._rewound = frame, game.scene_path  # so that going nowhere is not taken for a jump
             return  # no tick that is kept has made this frame, so it is as it stands
         if stretch is None:
             kept = ", ".join(f"{first} to {last}" for first, last in self.timeline.spans()[-4:])
