@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from msgspec import UNSET
+from msgspec import UNSET, msgpack
 from msgspec.structs import replace
 
 from talos.api.moments import Moment, compare, same, unpack
@@ -11,7 +11,8 @@ from talos.api.numbers import Scrubber
 from talos.errors import TalosError
 from talos.game import Game
 from talos.game.revising import Revision
-from talos.game.snapshot import Snapshot
+from talos.game.snapshot import Part, Snapshot
+from talos.game.state import open_part, refusing
 from talos.wire import RestoreResponse, WorldStateBody
 
 
@@ -55,4 +56,14 @@ def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateBody, gam
         behind = view.time is not UNSET and 0 <= view.time * rate < view.frame
         held = view.frame - round((view.time or 0) * rate) if behind else 0
         snapshot = snapshot.amended("session", paused=paused, held=held)
+        if shift := view.frame - held - round(moment.time * rate):
+            snapshot = _postponed(snapshot, shift, game)
     return replace(snapshot, frame=view.frame, core=snapshot.core.amended(**core) if core else snapshot.core)
+
+
+def _postponed(snapshot: Snapshot, ticks: int, game: Game) -> Snapshot:
+    """Return the snapshot with each timer and tween as far from its end as it was before the clock was edited."""
+    timing = game._timing
+    with refusing(game, f'plugin "{timing.name}"'):
+        saved = timing.postponed(open_part(snapshot.plugins[timing.name], timing), ticks)
+    return replace(snapshot, plugins={**snapshot.plugins, timing.name: Part(timing.version, msgpack.encode(saved))})

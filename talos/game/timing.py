@@ -133,6 +133,17 @@ class Timing(Plugin):
         self._endings = {id: (event, by) for id, event, by in saved.endings}
         self._requeue()
 
+    def postponed(self, data: Any, ticks: int) -> _Saved:
+        """Return saved timers and tweens as they must be to keep their places when the clock is put on by `ticks`."""
+        saved = msgspec.convert(data, _Saved)
+        for timer in saved.timers:
+            timer.due = max(timer.due + ticks, 0.0)
+        tracks = self._revive(saved).values()
+        for track in tracks:
+            track.postpone(ticks)
+        saved.tracks = [track.save() for track in tracks]
+        return saved
+
     def _now(self) -> int:
         return self._game.frame - self._game.held
 

@@ -112,6 +112,11 @@ class Track:
             raise TalosError(f"the tweens of {self.field} are damaged")
         self._rows = rows
 
+    def postpone(self, ticks: int) -> None:
+        """Make every tween begin this much later."""
+        self._rows = self.rows.copy()
+        self._rows["begins"] += ticks
+
     def _ends(self, to: Any, count: int) -> NDArray:
         width = self._width
         try:

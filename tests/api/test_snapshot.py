@@ -197,3 +197,18 @@ def test_nan_is_shown_as_0_and_comes_back_as_nan(serve):
     before, state = api.get("/hash"), api.get("/snapshot")
     api.post("/snapshot", **state)
     assert state["entities"][0]["position"] == [0, 1, 2] and api.get("/hash") == before
+
+
+@pytest.mark.parametrize("edit", [{"frame": 0}, {"frame": 900, "time": 99}, {"frame": 900}, {"time": 0.1}])
+def test_timers_and_tweens_keep_their_places_when_the_clock_is_edited(serve, edit):
+    def setup(game):
+        game.tween(game.spawn(id="door"), "position.y", 6, 1)
+        game.after(1, "rang")
+
+    api = serve(setup)
+    api.post("/time", step=30)
+    api.post("/snapshot", **api.get("/snapshot") | edit)
+    api.post("/time", step=20)
+    assert (api.game["door"].position.y, api.game.events.named("rang")) == (approx(5), [])
+    api.post("/time", step=10)
+    assert len(api.game.events.named("rang")) == 1
