@@ -256,11 +256,12 @@ class Game(Casts):
             self._restore(level, snapshot)
             return
         # Plugins that do not exist yet cannot check their parts, so this way must be undone if they refuse.
-        way_back = self._level, self.snapshot()
+        way_back, loads = (self._level, self.snapshot()), self.input.loads
         try:
             self._restore(level, snapshot)
         except TalosError:
             self._restore(*way_back)
+            self.history.overlook(loads)
             raise
 
     def rewind(self, frame: int) -> None:

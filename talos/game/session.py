@@ -116,7 +116,9 @@ class Session:
         def go_back() -> None:
             left, hands = game.frame, game.input.save()
             game.rewind(max(game.history.earliest, left - ticks))
+            loads = game.input.loads
             game.input.carry(hands)
+            game.history.overlook(loads)
             game.events.post("rewound", {"seconds": (left - game.frame) * game.dt})
 
         self._attempt(go_back, "rewind-failed", {})

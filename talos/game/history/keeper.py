@@ -120,6 +120,12 @@ class History:
         if self._turn is None and not self.rerunning:
             self._stale = self._stale or "write"
 
+    def overlook(self, loads: int) -> None:
+        """Say that what has been loaded since `input.loads` was this left the game at the same moment: no jump."""
+        if self._loads == loads:
+            self._loads = self._game.input.loads
+            self.disturb()
+
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Run code for which the host does not vouch."""

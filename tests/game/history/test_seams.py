@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+import talos
 from talos.api import moments, restoring
 from talos.api.numbers import Scrubber
 from talos.game.history.playback import Playback
@@ -44,7 +45,8 @@ SCRIPT = """
                 ctx.after(0.1, "rang")
                 ctx.tween("position.x", ctx.rng.random(), 0.2, done="moved")
 """
-KEYS = dict(zip("pause slow restart travel save load erase rewind score wait".split(), "ABCDEFGHIJ", strict=True))
+ACTIONS = ["pause", "slow", "restart", "travel", "save", "load", "erase", "rewind", "score", "wait"]
+KEYS = dict(zip(ACTIONS, "ABCDEFGHIJ", strict=True))
 
 
 @pytest.fixture
@@ -126,3 +128,33 @@ def test_a_rewind_that_goes_nowhere_keeps_the_past(game):
     game.add_system(lambda game, dt: game.session.rewind(0) if game.frame == 20 else None)
     game.step(30)
     assert game.history.earliest == 0
+
+
+def test_rewinds_from_between_ticks_go_further_back_each_time(game):
+    game.step(50)
+    for frame in (44, 38):
+        game.session.rewind(0.1)
+        assert game.frame == frame
+    game.step()
+    assert game.history.earliest == 0
+
+
+@pytest.mark.parametrize("from_a_key", [False, True])
+def test_a_refused_save_of_another_scene_leaves_the_game_and_its_past(stage, from_a_key):
+    game = stage.load("scenes/two.scene.json")
+    game.session.save_slot("quick")
+    (slot,) = game.save.path.parent.iterdir()
+    talos.Snapshot.load(slot).amended("session", time_scale=-1).save(slot)
+    game = stage.load()
+    game.step(20)
+    if from_a_key:
+        game.input.press("load")
+    else:
+        with pytest.raises(talos.TalosError, match="time_scale"):
+            game.session.load_slot("quick")
+    game.step(5)
+    then = game.state_hash()
+    game.step(5)
+    assert (game.frame, game.history.earliest) == (30, 0)
+    game.rewind(25)
+    assert game.state_hash() == then
