@@ -18,9 +18,8 @@ def timed(work: Callable[[], object], times: int = 1) -> float:
 
 def race(rivals: Mapping[str, Callable[[], object]], seconds: float = 1.5) -> dict[str, float]:
     """Return each rival's best time for one call. They take turns, so that a slow spell falls on all of them."""
-    for work in rivals.values():
-        work()
-    repeats = {name: 1 + int(_SHORTEST_SAMPLE / timed(work)) for name, work in rivals.items()}
+    # A first call finds the processor's cache cold, and would make a quick rival's samples too short.
+    repeats = {name: 1 + int(_SHORTEST_SAMPLE / min(timed(work) for _ in range(3))) for name, work in rivals.items()}
     best = dict.fromkeys(rivals, float("inf"))
     gc.collect()
     end, turns = time.perf_counter() + seconds, 0

@@ -9,7 +9,7 @@ import numpy as np
 from talos.ecs import shortcuts
 from talos.ecs.declare import component
 from talos.ecs.fields import Field
-from talos.ecs.memory import address_of
+from talos.ecs.memory import Slab, address_of
 from talos.ecs.schema import Schema
 from talos.ecs.shortcuts import Access, Class, Way
 from talos.ecs.symbols import value_of
@@ -33,6 +33,7 @@ class Kind:
         self.schema, self.number = schema, number
         self.view: type[Any] = object  # set by whoever knows where the values live
         self.staging = np.zeros(max(1, schema.size), np.uint8)
+        self.slabs = {field: Slab() for field in schema.fields}
         self.kept: list[object] = []  # whatever the words below point to
         self._offsets = dict(
             zip(schema.numeric, np.cumsum([0, *(f.size for f in schema.numeric)]).tolist(), strict=False)

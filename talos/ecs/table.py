@@ -9,7 +9,7 @@ import numpy as np
 from talos.ecs.fields import ArrayField, Field, NDArray
 from talos.ecs.kinds import Kind
 from talos.ecs.layout import WORD, Col, Head, Link, Root
-from talos.ecs.memory import address_of, aligned
+from talos.ecs.memory import Slab, address_of
 
 _FIRST_ROOM = 16
 
@@ -17,15 +17,15 @@ _FIRST_ROOM = 16
 class Column:
     """One field's cells in one table."""
 
-    def __init__(self, field: Field, words: memoryview, world: memoryview) -> None:
-        self.field, self.words, self._world = field, words, world
+    def __init__(self, field: Field, slab: Slab, words: memoryview, world: memoryview) -> None:
+        self.field, self._slab, self.words, self._world = field, slab, words, world
         self.cells = self.frozen = np.empty((0, *field.shape), field.dtype)
         self.lease: weakref.ref[NDArray] | None = None  # the array that writable views are cut from
         self._span = np.zeros(2, np.int64) if isinstance(field, ArrayField) else None
 
     def resize(self, count: int, room: int) -> None:
         """Move to new memory. A view that someone still holds keeps the old memory alive."""
-        cells = aligned((room, *self.field.shape), self.field.dtype)
+        cells = self._slab.take((room, *self.field.shape), self.field.dtype)
         cells[:count] = self.cells[:count]
         self.cells, self.frozen, self.lease = cells, cells.view(), None
         self.frozen.flags.writeable = False
@@ -64,7 +64,7 @@ class Table:
                 words = self.head[at : at + Col.SIZE]
                 words[Col.BYTES], words[Col.STAGED] = field.size, kind.staged.get(field, 0)
                 words[Col.COMPONENT], words[Col.FIELD] = kind.number, position
-                self.columns[field] = Column(field, words, world)
+                self.columns[field] = Column(field, kind.slabs[field], words, world)
                 at += Col.SIZE
         self.objects = [column for column in self.columns.values() if not column.field.numeric]
         self.head[Head.INDEX], self.head[Head.COLUMNS], self.head[Head.OBJECTS] = index, count, bool(self.objects)

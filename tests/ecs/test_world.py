@@ -320,3 +320,10 @@ def test_a_class_that_the_world_has_met_can_be_given_by_name(world):
     assert (world.get(handle, "health").hp, world.resource("wind").force.x, len(world.query("health"))) == (3, 1, 1)
     with pytest.raises(TalosError, match='did you mean "health"'):
         world.query("helth")
+
+
+def test_many_small_tables_keep_their_own_rows_as_they_grow(world):
+    tags = [talos.component(type(f"Group{n}", (), {})) for n in range(12)]
+    handles = np.concatenate([world.spawn_batch(3**step, Health(), tag()).handles for step in range(9) for tag in tags])
+    world.write(handles, Health, "hp", np.arange(len(handles)))
+    assert world.read(handles, Health, "hp").tolist() == list(range(len(handles)))
