@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from talos.api.http.server import HTTP_PORT, WS_PORT, Server
 from talos.api.limits import Limits
-from talos.api.live import LiveSource
-from talos.api.server import HTTP_PORT, WS_PORT, Server
+from talos.api.live.source import LiveSource
 from talos.core.plugin import Plugin
 from talos.host.runner import Runner
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec import Raw, Struct
 
-from talos.api import handlers
-from talos.api.handlers import Call, Reply
+from talos.api.handlers import control, physics, reads, state
+from talos.api.handlers.call import Call, Reply
 from talos.wire import (
     ActionInput,
     AxisInput,
@@ -41,19 +41,19 @@ _RAY = RaycastRequest((0, 50, 0), (0, -1, 0), 100)
 _STATE = WorldStateBody(frame=130, entities=Raw(b'[{"id":"player","position":[0,1,0]}]'))
 
 ROUTES = (
-    Route("GET", "/entities", "entities, filtered and paged", handlers.entities),
-    Route("GET", "/entity/{id}", "one entity", handlers.entity),
-    Route("GET", "/events", "recent events", handlers.events),
-    Route("GET", "/frame", "the tick", handlers.frame),
-    Route("GET", "/perf", "the cost of the last frame", handlers.perf),
-    Route("GET", "/stream", "events over a WebSocket", handlers.stream),
-    Route("POST", "/time", "pausing, scaling and stepping", handlers.time, TimeRequest(0.5, True, 1)),
-    Route("POST", "/input", "synthetic input", handlers.input, InputRequest((_JUMP, _WALK))),
-    Route("POST", "/step", "input, ticks and a read at once", handlers.step, StepRequest((_WALK,), 6, ("player",))),
-    Route("POST", "/entity/{id}/teleport", "teleporting", handlers.teleport, TeleportRequest((2.0, 0.0, -7.0), 3.14)),
-    Route("GET", "/contacts", "contact points", handlers.contacts),
-    Route("POST", "/raycast", "ray casts", handlers.raycast, _RAY, RaycastBatch((_RAY,))),
-    Route("POST", "/rewind", "rewinding", handlers.rewind, RewindRequest(120)),
+    Route("GET", "/entities", "entities, filtered and paged", reads.entities),
+    Route("GET", "/entity/{id}", "one entity", reads.entity),
+    Route("GET", "/events", "recent events", reads.events),
+    Route("GET", "/frame", "the tick", reads.frame),
+    Route("GET", "/perf", "the cost of the last frame", reads.perf),
+    Route("GET", "/stream", "events over a WebSocket", reads.stream),
+    Route("POST", "/time", "pausing, scaling and stepping", control.time, TimeRequest(0.5, True, 1)),
+    Route("POST", "/input", "synthetic input", control.input, InputRequest((_JUMP, _WALK))),
+    Route("POST", "/step", "input, ticks and a read at once", control.step, StepRequest((_WALK,), 6, ("player",))),
+    Route("POST", "/entity/{id}/teleport", "teleporting", control.teleport, TeleportRequest((2.0, 0.0, -7.0), 3.14)),
+    Route("GET", "/contacts", "contact points", physics.contacts),
+    Route("POST", "/raycast", "ray casts", physics.raycast, _RAY, RaycastBatch((_RAY,))),
+    Route("POST", "/rewind", "rewinding", state.rewind, RewindRequest(120)),
     Route("GET", "/", "the list of routes"),
     Route("GET", "/schema", "the list of schemas"),
     Route("GET", "/schema/{name}", "one JSON Schema"),
@@ -71,9 +71,9 @@ ROUTES = (
     Route("GET", "/environment", "reading the sky"),
     Route("POST", "/environment", "changing the sky"),
     Route("GET", "/feel", "measures of game feel"),
-    Route("GET", "/snapshot", "saving the world", handlers.snapshot),
-    Route("POST", "/snapshot", "restoring the world", handlers.restore, _STATE),
-    Route("GET", "/hash", "the state hash", handlers.state_hash),
+    Route("GET", "/snapshot", "saving the world", state.snapshot),
+    Route("POST", "/snapshot", "restoring the world", state.restore, _STATE),
+    Route("GET", "/hash", "the state hash", state.state_hash),
     Route("POST", "/scene", "switching scenes"),
     Route("POST", "/reload", "hot reload"),
     Route("POST", "/stop", "ending the process"),

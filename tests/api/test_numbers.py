@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from talos.api.numbers import Scrubber, shortest
+from talos.api.live.numbers import Scrubber, shortest
 from talos.wire import VelocityView
 
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import talos
-from talos.api import restoring
+from talos.api.live import restoring
 from talos.game.history.playback import Playback
 from talos.game.history.replay import Replay
 from talos.wire import WorldStateBody

@@ -10,12 +10,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.api.cost import resident_mb
-from talos.api.describe import Describer, authored
-from talos.api.frozen import ABSENT, Frozen, Handles, Rows
-from talos.api.numbers import Scrubber
-from talos.api.physical import contact_records
-from talos.api.roster import Roster
+from talos.api.live.cost import resident_mb
+from talos.api.live.describe import Describer, authored
+from talos.api.live.frozen import ABSENT, Frozen, Handles, Rows
+from talos.api.live.numbers import Scrubber
+from talos.api.live.physical import contact_records
+from talos.api.live.roster import Roster
 from talos.api.source import EntityPage, EntitySelector
 from talos.core.hierarchy import WorldTransform
 from talos.core.identity import Tags

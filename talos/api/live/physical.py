@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import UNSET
 
-from talos.api.frozen import Frozen
-from talos.api.numbers import Scrubber
-from talos.api.roster import Roster
+from talos.api.live.frozen import Frozen
+from talos.api.live.numbers import Scrubber
+from talos.api.live.roster import Roster
 from talos.core.input.bindings import InputMap
 from talos.ecs.kinds import detached
 from talos.game import Game

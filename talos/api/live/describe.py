@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 from msgspec import UNSET
 
-from talos.api.frozen import ABSENT, Frozen, Rows
-from talos.api.physical import Pose, vehicle_view
+from talos.api.live.frozen import ABSENT, Frozen, Rows
+from talos.api.live.physical import Pose, vehicle_view
 from talos.core.hierarchy import Parent
 from talos.core.identity import Tags
 from talos.core.transform import Static, Transform, Velocity
@@ -27,7 +27,7 @@ from talos.wire import ComponentView, EntitySnapshot, VelocityView
 from talos.wire.entities import Props
 
 if TYPE_CHECKING:
-    from talos.api.published import Published
+    from talos.api.live.published import Published
 
 Column = Sequence[Any]
 

@@ -1,12 +1,12 @@
 """Publishes a running game into a feed: its events every tick, and its state once for each batch of ticks."""
 
-from talos.api import cost
 from talos.api.feed import Feed
-from talos.api.frozen import Freezer, Frozen
-from talos.api.numbers import Scrubber
-from talos.api.physical import driving_actions
-from talos.api.published import Published
-from talos.api.roster import Roster
+from talos.api.live import cost
+from talos.api.live.frozen import Freezer, Frozen
+from talos.api.live.numbers import Scrubber
+from talos.api.live.physical import driving_actions
+from talos.api.live.published import Published
+from talos.api.live.roster import Roster
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.identity import Identity, Tags
 from talos.core.transform import Static, Transform, Velocity

@@ -6,8 +6,8 @@ from random import Random
 from msgspec import UNSET, msgpack
 from msgspec.structs import replace
 
-from talos.api.moments import Moment, compare, same, unpack
-from talos.api.numbers import Scrubber
+from talos.api.live.moments import Moment, compare, same, unpack
+from talos.api.live.numbers import Scrubber
 from talos.errors import TalosError
 from talos.game import Game
 from talos.game.revising import Revision

@@ -12,12 +12,12 @@ import msgspec
 from waitress import create_server, wasyncore
 from waitress.server import BaseWSGIServer
 
-from talos.api.app import create_app
-from talos.api.channel import Channel, Shared
-from talos.api.guard import Guard
+from talos.api.http.app import create_app
+from talos.api.http.channel import Channel, Shared
+from talos.api.http.guard import Guard
+from talos.api.http.stream import Streams
 from talos.api.limits import Limits
 from talos.api.source import QuerySource
-from talos.api.stream import Streams
 from talos.errors import TalosError
 from talos.wire import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
 

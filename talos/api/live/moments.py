@@ -15,7 +15,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from talos.api.numbers import Scrubber
+from talos.api.live.numbers import Scrubber
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
 from talos.errors import TalosError

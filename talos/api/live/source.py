@@ -9,10 +9,10 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from talos.api import hands, moments, physical, restoring
 from talos.api.limits import Limits
-from talos.api.numbers import shortest
-from talos.api.publisher import Publisher
+from talos.api.live import hands, moments, physical, restoring
+from talos.api.live.numbers import shortest
+from talos.api.live.publisher import Publisher
 from talos.api.source import Stamped, State
 from talos.errors import TalosError
 from talos.game.blame import users_mistake

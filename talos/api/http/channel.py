@@ -13,11 +13,11 @@ from waitress.parser import HTTPRequestParser
 from waitress.task import ErrorTask
 from waitress.utilities import RequestEntityTooLarge
 
-from talos.api.app import stamp_headers
 from talos.api.feed import Feed
-from talos.api.guard import Guard
+from talos.api.http.app import stamp_headers
+from talos.api.http.guard import Guard
+from talos.api.http.stream import Streams
 from talos.api.limits import Limits, body_limit, too_large
-from talos.api.stream import Streams
 from talos.wire import ApiError
 
 

@@ -11,8 +11,8 @@ import msgspec
 from falcon import Request, Response
 
 from talos.api.ceiling import Ceiling
-from talos.api.guard import Guard
-from talos.api.handlers import Call
+from talos.api.handlers.call import Call
+from talos.api.http.guard import Guard
 from talos.api.limits import Limits, body_limit, too_large
 from talos.api.routes import ROUTES, Route
 from talos.api.source import QuerySource

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.api.frozen import ABSENT, Frozen, Handles, Members, Rows
+from talos.api.live.frozen import ABSENT, Frozen, Handles, Members, Rows
 from talos.core.identity import BARE
 from talos.ecs import value_of
 

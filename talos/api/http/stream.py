@@ -15,9 +15,9 @@ from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
-from talos.api.app import stamp_headers
 from talos.api.ceiling import Ceiling
 from talos.api.feed import Feed
+from talos.api.http.app import stamp_headers
 from talos.api.limits import Limits
 from talos.wire import API_VERSION, ApiError, EventMessage, Hello, Lagged, StreamMessage
 

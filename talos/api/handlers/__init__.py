@@ -1,0 +1,1 @@
+"""What each route does: parse the request, ask the source, shape the answer."""

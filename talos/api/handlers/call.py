@@ -1,0 +1,50 @@
+"""One request and its reply, as a handler sees them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from falcon import Request
+
+from talos.api.ceiling import Ceiling
+from talos.api.handlers import parameters
+from talos.api.limits import Limits
+from talos.api.source import QuerySource, State
+from talos.wire import StateStamp
+
+
+class Call(NamedTuple):
+    """One request, with its body decoded as the route's table row says."""
+
+    source: QuerySource
+    limits: Limits
+    exact_jobs: Ceiling
+    request: Request
+    path: Mapping[str, str]
+    body: Any
+
+
+class Reply(NamedTuple):
+    value: object
+    stamp: StateStamp
+    headers: tuple[tuple[str, str], ...] = ()
+
+
+def json_array(batches: Iterable[Sequence[object]]) -> msgspec.Raw:
+    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
+    return msgspec.Raw(b"[" + b",".join(msgspec.json.encode(batch)[1:-1] for batch in batches) + b"]")
+
+
+def state_for(call: Call, details: bool = False) -> State:
+    """Return the state that `at` names, or else the latest."""
+    wanted = parameters.wanted_stamp(call.request)
+    if details:
+        call.source.want_details()
+    state = call.source.feed.state
+    if wanted is None or wanted == state.stamp:
+        return state
+    call.exact_jobs.take()
+    try:
+        return call.source.feed.state_at(wanted, call.limits.patience)
+    finally:
+        call.exact_jobs.release()

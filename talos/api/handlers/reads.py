@@ -1,0 +1,47 @@
+"""The routes that read what the game last published."""
+
+from talos.api.handlers import parameters
+from talos.api.handlers.call import Call, Reply, json_array, state_for
+from talos.wire import ApiError, no_such_entity
+
+
+def entities(call: Call) -> Reply:
+    selector = parameters.entity_selector(call.request)
+    state = state_for(call, details=True)
+    page = state.entities(selector)
+    headers: tuple[tuple[str, str], ...] = (("x-argus-total", str(page.total)),)
+    if page.next_cursor is not None:
+        headers += (("x-argus-next-cursor", str(page.next_cursor)),)
+    return Reply(json_array(page.batches), state.stamp, headers)
+
+
+def entity(call: Call) -> Reply:
+    id = call.path["id"]
+    if "at" not in call.request.params and id not in call.source.feed.state:
+        raise no_such_entity(id)  # before asking for details, since a refusal never waits on the game
+    state = state_for(call, details=True)
+    found = state.entity(id)
+    if found is None:
+        raise no_such_entity(id)
+    return Reply(found, state.stamp)
+
+
+def events(call: Call) -> Reply:
+    feed = call.source.feed
+    stamp = feed.state.stamp  # first, so that every event of that state is in the list
+    return Reply(feed.events(parameters.event_filter(call.request)), stamp)
+
+
+def frame(call: Call) -> Reply:
+    stamp = call.source.feed.state.stamp
+    return Reply(stamp.frame, stamp)
+
+
+def perf(call: Call) -> Reply:
+    state = state_for(call)
+    return Reply(state.perf(), state.stamp)
+
+
+def stream(call: Call) -> Reply:
+    """A real upgrade is taken off the connection before it gets here."""
+    raise ApiError("bad_request", "/stream is a WebSocket; open it with a WebSocket client, or poll GET /events")

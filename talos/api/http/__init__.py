@@ -1,0 +1,1 @@
+"""HTTP and WebSockets: the listeners, and the rules that hold on every request."""

@@ -1,0 +1,1 @@
+"""The source over a running game."""
