@@ -1,6 +1,16 @@
 """The structs that the query API speaks. One declaration both checks a body and describes it."""
 
+from talos.wire.camera import CameraRequest, CameraResponse
 from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse
+from talos.wire.editing import (
+    CvarView,
+    EditResponse,
+    ResourcesRequest,
+    ResourcesView,
+    SetRequest,
+    SpawnPart,
+    SpawnRequest,
+)
 from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, VelocityView
 from talos.wire.errors import ApiError, ErrorBody, no_such_entity
 from talos.wire.events import EventRecord
@@ -8,8 +18,10 @@ from talos.wire.input import (
     ActionInput,
     AxisInput,
     InputEvent,
+    InputReceiver,
     InputRequest,
     InputResponse,
+    InputStateView,
     KeyInput,
     MouseInput,
     SteerInput,
@@ -17,6 +29,7 @@ from talos.wire.input import (
 from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.rewind import RewindRequest, RewindResponse
+from talos.wire.scene import SceneRequest, SceneResponse
 from talos.wire.session import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
 from talos.wire.snapshot import (
     EnginePart,
@@ -41,9 +54,13 @@ __all__ = [
     "ApiError",
     "AxisInput",
     "BoundAction",
+    "CameraRequest",
+    "CameraResponse",
     "ComponentView",
     "ContactRecord",
+    "CvarView",
     "DriftView",
+    "EditResponse",
     "Endpoints",
     "EnginePart",
     "EntitySnapshot",
@@ -55,8 +72,10 @@ __all__ = [
     "Hello",
     "HitView",
     "InputEvent",
+    "InputReceiver",
     "InputRequest",
     "InputResponse",
+    "InputStateView",
     "KeyInput",
     "Lagged",
     "MouseInput",
@@ -64,12 +83,19 @@ __all__ = [
     "PerfSample",
     "RaycastBatch",
     "RaycastRequest",
+    "ResourcesRequest",
+    "ResourcesView",
     "RestoreResponse",
     "RewindRequest",
     "RewindResponse",
+    "SceneRequest",
+    "SceneResponse",
     "ScriptState",
     "ScriptView",
     "SessionHandshake",
+    "SetRequest",
+    "SpawnPart",
+    "SpawnRequest",
     "StateStamp",
     "SteerInput",
     "StepRequest",

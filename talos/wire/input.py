@@ -1,6 +1,6 @@
-"""Synthetic input: the events of `POST /input`, and its answer."""
+"""Synthetic input: the events of `POST /input`, its answer, and the map that `GET /input` shows."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -62,6 +62,8 @@ InputEvents = Annotated[tuple[InputEvent, ...], Meta(max_length=MOST_INPUTS)]
 
 
 class InputRequest(Struct, frozen=True):
+    """Events that act in order, at the next tick."""
+
     actions: InputEvents
 
 
@@ -71,3 +73,22 @@ class InputResponse(Struct, frozen=True, omit_defaults=True):
     accepted: int
     frame: int
     unbound: tuple[str, ...] = ()
+
+
+class InputReceiver(Struct, frozen=True):
+    """The entity that the first player drives."""
+
+    entity: str
+    scripts: Annotated[tuple[str, ...], Meta(description="the modules of its running behaviours")]
+    native: Annotated[bool, Meta(description="whether the engine itself moves it by the player's actions")]
+
+
+class InputStateView(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """Where a press goes. `scene` is absent for a game that is all code, and `input` for the built-in map."""
+
+    scene: str | None = None
+    input: Annotated[dict[str, Any], Meta(description="the scene's `meta.input`")] | None = None
+    context: str
+    frame: int
+    receiver: InputReceiver | None = None
+    unrouted: Annotated[tuple[str, ...], Meta(description="entities whose behaviours read input that cannot come")]
