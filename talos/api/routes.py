@@ -1,100 +1,154 @@
 """Every route of the API, in one table. A row without a handler answers 501."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import Annotated
 
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw
 
+from talos import wire
 from talos.api.handlers import control, physics, reads, state
-from talos.api.handlers.call import Call, Reply
-from talos.wire import (
-    ActionInput,
-    AxisInput,
-    InputRequest,
-    RaycastBatch,
-    RaycastRequest,
-    RewindRequest,
-    StepRequest,
-    TeleportRequest,
-    TimeRequest,
-    WorldStateBody,
+from talos.api.route import Parameter, Route
+
+_JUMP = wire.ActionInput("jump", held=True, frames=2)
+_WALK = wire.AxisInput("move", (0.0, 1.0), frames=6)
+_RAY = wire.RaycastRequest((0, 50, 0), (0, -1, 0), 100)
+_STATE = wire.WorldStateBody(frame=130, entities=Raw(b'[{"id":"player","position":[0,1,0]}]'))
+
+_OBSERVE: tuple[wire.Capability] = ("observe",)
+_EDIT: tuple[wire.Capability] = ("snapshot-restore",)
+
+_Count = Annotated[int, Meta(ge=0)]
+_AT = Parameter("at", wire.StampText, "Answer from exactly this state, or refuse.")
+_LIMIT = Parameter("limit", _Count, "The most to answer with.")
+_FILTERS = (
+    Parameter("id", str, "Ids, separated by commas. `*` and `?` are wildcards."),
+    Parameter("name", str, "A pattern that the name matches."),
+    Parameter("tag", list[str], "Tags, all of which it has."),
+    Parameter("component", list[str], "Component types, all of which it has."),
+    Parameter("near", str, "A sphere that holds it: x,y,z,radius."),
+    Parameter("inside", str, "A box that holds it: minX,minY,minZ,maxX,maxY,maxZ."),
+    Parameter("fields", str, "The fields to keep besides `id`, separated by commas."),
+    _LIMIT,
+    Parameter("cursor", _Count, "Where the page starts, from `x-argus-next-cursor`."),
+    _AT,
+)
+_PAGED = (
+    Parameter("x-argus-total", _Count, "How many matched, before paging."),
+    Parameter("x-argus-next-cursor", _Count, "The next page's `cursor`. The last page has none."),
+)
+_EVENTS = (
+    Parameter("after_seq", _Count, "Only events after this one."),
+    Parameter("since", _Count, "Only events from this frame on."),
+    Parameter("filter", str, "Types, and names of custom events, separated by commas."),
+    _LIMIT,
 )
 
-
-class Route(NamedTuple):
-    """`example` is a valid body: its type is the route's, and a caller who sends a bad one is shown it."""
-
-    method: str
-    path: str
-    summary: str
-    handler: Callable[[Call], Reply] | None = None
-    example: Struct | None = None
-    batch: Struct | None = None  # a body of its other shape, which is known by its first key
-
-    def __str__(self) -> str:
-        return f"{self.method} {self.path}"
-
-
-_JUMP = ActionInput("jump", held=True, frames=2)
-_WALK = AxisInput("move", (0.0, 1.0), frames=6)
-_RAY = RaycastRequest((0, 50, 0), (0, -1, 0), 100)
-_STATE = WorldStateBody(frame=130, entities=Raw(b'[{"id":"player","position":[0,1,0]}]'))
-
 ROUTES = (
-    Route("GET", "/entities", "entities, filtered and paged", reads.entities),
-    Route("GET", "/entity/{id}", "one entity", reads.entity),
-    Route("GET", "/events", "recent events", reads.events),
-    Route("GET", "/frame", "the tick", reads.frame),
-    Route("GET", "/perf", "the cost of the last frame", reads.perf),
-    Route("GET", "/stream", "events over a WebSocket", reads.stream),
-    Route("POST", "/time", "pausing, scaling and stepping", control.time, TimeRequest(0.5, True, 1)),
-    Route("POST", "/input", "synthetic input", control.input, InputRequest((_JUMP, _WALK))),
-    Route("POST", "/step", "input, ticks and a read at once", control.step, StepRequest((_WALK,), 6, ("player",))),
-    Route("POST", "/entity/{id}/teleport", "teleporting", control.teleport, TeleportRequest((2.0, 0.0, -7.0), 3.14)),
-    Route("GET", "/contacts", "contact points", physics.contacts),
-    Route("POST", "/raycast", "ray casts", physics.raycast, _RAY, RaycastBatch((_RAY,))),
-    Route("POST", "/rewind", "rewinding", state.rewind, RewindRequest(120)),
-    Route("GET", "/", "the list of routes"),
-    Route("GET", "/schema", "the list of schemas"),
-    Route("GET", "/schema/{name}", "one JSON Schema"),
-    Route("GET", "/openapi.json", "the OpenAPI document"),
-    Route("GET", "/inspect", "the inspector"),
-    Route("GET", "/session", "the session handshake"),
-    Route("GET", "/state", "the stamp and the ceilings"),
-    Route("GET", "/input", "the input map"),
-    Route("GET", "/trace", "the trace of transforms"),
-    Route("POST", "/path", "path finding"),
-    Route("GET", "/navmesh", "the navigation mesh"),
-    Route("GET", "/frame.png", "the last picture"),
-    Route("POST", "/capture", "captures"),
-    Route("POST", "/camera", "overriding the view"),
-    Route("GET", "/environment", "reading the sky"),
-    Route("POST", "/environment", "changing the sky"),
-    Route("GET", "/feel", "measures of game feel"),
-    Route("GET", "/snapshot", "saving the world", state.snapshot),
-    Route("POST", "/snapshot", "restoring the world", state.restore, _STATE),
-    Route("GET", "/hash", "the state hash", state.state_hash),
-    Route("POST", "/scene", "switching scenes"),
-    Route("POST", "/reload", "hot reload"),
-    Route("POST", "/stop", "ending the process"),
-    Route("POST", "/spawn", "spawning"),
-    Route("POST", "/entity/{id}/despawn", "despawning"),
-    Route("POST", "/entity/{id}/set", "writing components"),
-    Route("GET", "/resources", "reading resources"),
-    Route("POST", "/resources", "writing resources"),
-    Route("GET", "/profile", "the flight recorder"),
-    Route("POST", "/profile/capture", "saving a profile"),
-    Route("GET", "/profile/captures", "the saved profiles"),
-    Route("GET", "/profile/captures/{id}", "one saved profile"),
-    Route("GET", "/ui", "the UI tree"),
-    Route("GET", "/ui/screens", "the screen stack"),
-    Route("GET", "/ui/schema", "what the UI supports"),
-    Route("POST", "/ui/activate", "activating a UI node"),
-    Route("POST", "/ui/focus", "moving the UI's focus"),
-    Route("POST", "/ui/input", "UI input"),
-    Route("POST", "/ui/theme", "UI themes"),
-    Route("POST", "/ui/scale", "UI scale"),
-    Route("POST", "/ui/locale", "UI locales"),
-    Route("POST", "/ui/push", "opening a screen"),
-    Route("POST", "/ui/pop", "closing a screen"),
+    Route(
+        "GET",
+        "/entities",
+        _OBSERVE,
+        "entities, filtered and paged",
+        reads.entities,
+        list[wire.EntitySnapshot],
+        query=_FILTERS,
+        headers=_PAGED,
+    ),
+    Route("GET", "/entity/{id}", _OBSERVE, "one entity", reads.entity, wire.EntitySnapshot, query=(_AT,)),
+    Route("GET", "/events", _OBSERVE, "recent events", reads.events, list[wire.EventRecord], query=_EVENTS),
+    Route("GET", "/frame", _OBSERVE, "the tick", reads.frame, wire.FrameIndex),
+    Route("GET", "/perf", _OBSERVE, "the cost of the last frame", reads.perf, wire.PerfSample, query=(_AT,)),
+    Route("GET", "/stream", _OBSERVE, "events over a WebSocket", reads.stream),
+    Route(
+        "POST",
+        "/time",
+        ("time",),
+        "pausing, scaling and stepping",
+        control.time,
+        wire.TimeResponse,
+        wire.TimeRequest(0.5, True, 1),
+    ),
+    Route(
+        "POST",
+        "/input",
+        ("input",),
+        "synthetic input",
+        control.input,
+        wire.InputResponse,
+        wire.InputRequest((_JUMP, _WALK)),
+    ),
+    Route(
+        "POST",
+        "/step",
+        ("time", "input"),
+        "input, ticks and a read at once",
+        control.step,
+        wire.StepResponse,
+        wire.StepRequest((_WALK,), 6, ("player",)),
+    ),
+    Route(
+        "POST",
+        "/entity/{id}/teleport",
+        _EDIT,
+        "teleporting",
+        control.teleport,
+        wire.TeleportResponse,
+        wire.TeleportRequest((2.0, 0.0, -7.0), 3.14),
+    ),
+    Route("GET", "/contacts", _OBSERVE, "contact points", physics.contacts, list[wire.ContactRecord], query=(_AT,)),
+    Route(
+        "POST",
+        "/raycast",
+        _OBSERVE,
+        "ray casts",
+        physics.raycast,
+        wire.HitView | list[wire.HitView | None] | None,
+        _RAY,
+        wire.RaycastBatch((_RAY,)),
+    ),
+    Route("POST", "/rewind", _EDIT, "rewinding", state.rewind, wire.RewindResponse, wire.RewindRequest(120)),
+    Route("GET", "/", _OBSERVE, "the list of routes"),
+    Route("GET", "/schema", _OBSERVE, "the list of schemas"),
+    Route("GET", "/schema/{name}", _OBSERVE, "one JSON Schema"),
+    Route("GET", "/openapi.json", _OBSERVE, "the OpenAPI document"),
+    Route("GET", "/inspect", _OBSERVE, "the inspector"),
+    Route("GET", "/session", (), "the session handshake"),
+    Route("GET", "/state", _OBSERVE, "the stamp and the ceilings"),
+    Route("GET", "/input", _OBSERVE, "the input map"),
+    Route("GET", "/trace", _OBSERVE, "the trace of transforms"),
+    Route("POST", "/path", _OBSERVE, "path finding"),
+    Route("GET", "/navmesh", _OBSERVE, "the navigation mesh"),
+    Route("GET", "/frame.png", ("capture",), "the last picture"),
+    Route("POST", "/capture", ("capture",), "captures"),
+    Route("POST", "/camera", ("camera",), "overriding the view"),
+    Route("GET", "/environment", _OBSERVE, "reading the sky"),
+    Route("POST", "/environment", ("reload",), "changing the sky"),
+    Route("GET", "/feel", _OBSERVE, "measures of game feel"),
+    Route(
+        "GET", "/snapshot", ("snapshot-read",), "saving the world", state.snapshot, wire.WorldStateView, query=(_AT,)
+    ),
+    Route("POST", "/snapshot", _EDIT, "restoring the world", state.restore, wire.RestoreResponse, _STATE),
+    Route("GET", "/hash", ("snapshot-read",), "the state hash", state.state_hash, wire.HashView),
+    Route("POST", "/scene", ("reload",), "switching scenes"),
+    Route("POST", "/reload", ("reload",), "hot reload"),
+    Route("POST", "/stop", ("stop",), "ending the process"),
+    Route("POST", "/spawn", _EDIT, "spawning"),
+    Route("POST", "/entity/{id}/despawn", _EDIT, "despawning"),
+    Route("POST", "/entity/{id}/set", _EDIT, "writing components"),
+    Route("GET", "/resources", _OBSERVE, "reading resources"),
+    Route("POST", "/resources", _EDIT, "writing resources"),
+    Route("GET", "/profile", _OBSERVE, "the flight recorder"),
+    Route("POST", "/profile/capture", _OBSERVE, "saving a profile"),
+    Route("GET", "/profile/captures", _OBSERVE, "the saved profiles"),
+    Route("GET", "/profile/captures/{id}", _OBSERVE, "one saved profile"),
+    Route("GET", "/ui", _OBSERVE, "the UI tree"),
+    Route("GET", "/ui/screens", _OBSERVE, "the screen stack"),
+    Route("GET", "/ui/schema", _OBSERVE, "what the UI supports"),
+    Route("POST", "/ui/activate", ("input",), "activating a UI node"),
+    Route("POST", "/ui/focus", ("input",), "moving the UI's focus"),
+    Route("POST", "/ui/input", ("input",), "UI input"),
+    Route("POST", "/ui/theme", ("input",), "UI themes"),
+    Route("POST", "/ui/scale", ("input",), "UI scale"),
+    Route("POST", "/ui/locale", ("input",), "UI locales"),
+    Route("POST", "/ui/push", ("input",), "opening a screen"),
+    Route("POST", "/ui/pop", ("input",), "closing a screen"),
 )

@@ -30,7 +30,17 @@ from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.rewind import RewindRequest, RewindResponse
 from talos.wire.scene import SceneRequest, SceneResponse
-from talos.wire.session import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
+from talos.wire.session import (
+    API_VERSION,
+    CAPABILITIES,
+    READY_PREFIX,
+    Capability,
+    Endpoints,
+    SessionDevices,
+    SessionHandshake,
+    SessionKind,
+    StopResponse,
+)
 from talos.wire.snapshot import (
     EnginePart,
     EntityState,
@@ -41,7 +51,7 @@ from talos.wire.snapshot import (
     WorldStateBody,
     WorldStateView,
 )
-from talos.wire.stamp import StateStamp
+from talos.wire.stamp import FrameIndex, StampText, StateStamp
 from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
 from talos.wire.teleport import TeleportRequest, TeleportResponse
 
@@ -56,6 +66,7 @@ __all__ = [
     "BoundAction",
     "CameraRequest",
     "CameraResponse",
+    "Capability",
     "ComponentView",
     "ContactRecord",
     "CvarView",
@@ -68,6 +79,7 @@ __all__ = [
     "ErrorBody",
     "EventMessage",
     "EventRecord",
+    "FrameIndex",
     "HashView",
     "Hello",
     "HitView",
@@ -92,14 +104,18 @@ __all__ = [
     "SceneResponse",
     "ScriptState",
     "ScriptView",
+    "SessionDevices",
     "SessionHandshake",
+    "SessionKind",
     "SetRequest",
     "SpawnPart",
     "SpawnRequest",
+    "StampText",
     "StateStamp",
     "SteerInput",
     "StepRequest",
     "StepResponse",
+    "StopResponse",
     "StreamMessage",
     "TeleportRequest",
     "TeleportResponse",

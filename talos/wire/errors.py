@@ -8,12 +8,15 @@ from talos.errors import TalosError
 
 Code = Literal[
     "bad_request",
+    "unauthorized",
     "forbidden",
+    "capability_denied",
     "not_found",
     "method_not_allowed",
     "session_mismatch",
     "stale_stamp",
     "payload_too_large",
+    "session_required",
     "internal",
     "unsupported",
     "timeout",
@@ -22,12 +25,15 @@ Code = Literal[
 
 _STATUS: dict[Code, int] = {
     "bad_request": 400,
+    "unauthorized": 401,
     "forbidden": 403,
+    "capability_denied": 403,
     "not_found": 404,
     "method_not_allowed": 405,
     "session_mismatch": 409,
     "stale_stamp": 409,
     "payload_too_large": 413,
+    "session_required": 428,
     "internal": 500,
     "unsupported": 501,
     "timeout": 503,
@@ -36,10 +42,13 @@ _STATUS: dict[Code, int] = {
 
 
 class ErrorBody(Struct, frozen=True, omit_defaults=True):
-    """`mismatch` comes with `session_mismatch` only; `wanted` and `current` with `stale_stamp` only."""
+    """`mismatch` comes with `session_mismatch` only; `wanted` and `current` with `stale_stamp` only;
+    `capability` with `capability_denied` and `session_required` only.
+    """
 
     error: Code
     message: str
+    capability: str | None = None
     mismatch: str | None = None
     wanted: str | None = None
     current: str | None = None

@@ -1,10 +1,14 @@
 """The stamp that names one committed state of a game."""
 
 import re
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 _TEXT = re.compile(r"([0-9]{1,20})\.([0-9]{1,20})\.([0-9]{1,20})\.([0-9]{1,20})")
+
+FrameIndex = Annotated[int, Meta(ge=0, description="The count of fixed ticks since the scene was loaded.")]
+StampText = Annotated[str, Meta(pattern=f"^{_TEXT.pattern}$", description="artifact.frame.revision.structure")]
 
 
 class StateStamp(Struct, frozen=True):

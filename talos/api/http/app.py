@@ -14,7 +14,8 @@ from talos.api.ceiling import Ceiling
 from talos.api.handlers.call import Call
 from talos.api.http.guard import Guard
 from talos.api.limits import Limits, body_limit, too_large
-from talos.api.routes import ROUTES, Route
+from talos.api.route import Route
+from talos.api.routes import ROUTES
 from talos.api.source import QuerySource
 from talos.errors import suggest
 from talos.version import VERSION
@@ -62,7 +63,14 @@ class _Api:
         if request.context.get("encoded"):
             path = {name: unquote(value) for name, value in path.items()}
         body = None if route.example is None else _decode(route, request)
-        reply = route.handler(Call(self._source, self._limits, self._exact_jobs, request, path, body))
+        try:
+            reply = route.handler(Call(self._source, self._limits, self._exact_jobs, request, path, body))
+        except AttributeError as error:
+            if error.obj is not self._source or hasattr(type(self._source), error.name or ""):
+                raise
+            lack = f"its source, a {type(self._source).__name__}, has no `{error.name}`"
+            message = f"{route} ({route.summary}) is not served here, since {lack}; serve a game with talos run --serve"
+            raise ApiError("unsupported", message) from None
         response.data = msgspec.json.encode(reply.value)
         response.set_headers([*stamp_headers(reply.stamp), *reply.headers])
 

@@ -1,0 +1,39 @@
+"""What a row of the route table holds. The server, its guard and its descriptions of itself all read the same row."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from talos.api.handlers.call import Call, Reply
+from talos.wire import Capability
+
+
+class Parameter(NamedTuple):
+    """An optional query parameter or response header. `type` is an annotation, and a list may be repeated."""
+
+    name: str
+    type: object
+    description: str
+
+
+class Route(NamedTuple):
+    """One method on one path. It answers 501 if it has no handler, or if the source lacks what the handler calls."""
+
+    method: str
+    path: str
+    needs: tuple[Capability, ...]
+    summary: str
+    handler: Callable[[Call], Reply] | None = None
+    answers: object = None
+    """The annotation that describes the body of a 200."""
+    example: Struct | None = None
+    """A valid body. Its type is the route's, and a caller who sends a bad one is shown it."""
+    batch: Struct | None = None
+    """A body of its other shape, which is known by its first key."""
+    query: tuple[Parameter, ...] = ()
+    headers: tuple[Parameter, ...] = ()
+    """The response headers that it adds to those of every route."""
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.path}"
