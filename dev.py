@@ -129,7 +129,7 @@ def test(flags: "list[str]") -> int:
         "mypy": ("-m", "mypy"),
         # import-linter has no __main__, and its script's first line goes stale when the checkout moves.
         "import-linter": ("-c", "from importlinter.cli import lint_imports_command as lint; lint()"),
-        "pytest": ("-m", "pytest", *flags),
+        "pytest": ("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *flags),
     }
     failed = []
     for name, arguments in checks.items():
