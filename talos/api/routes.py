@@ -1,16 +1,17 @@
 """Every route of the API, in one table. A row without a handler answers 501."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import control, physics, reads, state
+from talos.api.handlers import about, control, physics, reads, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
 _WALK = wire.AxisInput("move", (0.0, 1.0), frames=6)
 _RAY = wire.RaycastRequest((0, 50, 0), (0, -1, 0), 100)
+_BOX = wire.SpawnRequest(position=(0, 3, 0), components=(wire.SpawnPart("mesh", {"asset": "cube"}),))
 _STATE = wire.WorldStateBody(frame=130, entities=Raw(b'[{"id":"player","position":[0,1,0]}]'))
 
 _OBSERVE: tuple[wire.Capability] = ("observe",)
@@ -57,7 +58,7 @@ ROUTES = (
     Route("GET", "/events", _OBSERVE, "recent events", reads.events, list[wire.EventRecord], query=_EVENTS),
     Route("GET", "/frame", _OBSERVE, "the tick", reads.frame, wire.FrameIndex),
     Route("GET", "/perf", _OBSERVE, "the cost of the last frame", reads.perf, wire.PerfSample, query=(_AT,)),
-    Route("GET", "/stream", _OBSERVE, "events over a WebSocket", reads.stream),
+    Route("GET", "/stream", _OBSERVE, "events over a WebSocket", reads.stream, socket=True),
     Route(
         "POST",
         "/time",
@@ -106,20 +107,28 @@ ROUTES = (
         wire.RaycastBatch((_RAY,)),
     ),
     Route("POST", "/rewind", _EDIT, "rewinding", state.rewind, wire.RewindResponse, wire.RewindRequest(120)),
-    Route("GET", "/", _OBSERVE, "the list of routes"),
-    Route("GET", "/schema", _OBSERVE, "the list of schemas"),
-    Route("GET", "/schema/{name}", _OBSERVE, "one JSON Schema"),
-    Route("GET", "/openapi.json", _OBSERVE, "the OpenAPI document"),
+    Route("GET", "/", _OBSERVE, "the list of routes", about.index, wire.ApiIndex),
+    Route("GET", "/schema", _OBSERVE, "the list of schemas", about.schema_names, list[str]),
+    Route("GET", "/schema/{name}", _OBSERVE, "one JSON Schema", about.schema, dict[str, Any]),
+    Route("GET", "/openapi.json", _OBSERVE, "the OpenAPI document", about.openapi, dict[str, Any]),
     Route("GET", "/inspect", _OBSERVE, "the inspector"),
-    Route("GET", "/session", (), "the session handshake"),
+    Route("GET", "/session", (), "the session handshake", about.session, wire.SessionHandshake),
     Route("GET", "/state", _OBSERVE, "the stamp and the ceilings"),
-    Route("GET", "/input", _OBSERVE, "the input map"),
+    Route("GET", "/input", _OBSERVE, "the input map", control.input_state, wire.InputStateView),
     Route("GET", "/trace", _OBSERVE, "the trace of transforms"),
     Route("POST", "/path", _OBSERVE, "path finding"),
     Route("GET", "/navmesh", _OBSERVE, "the navigation mesh"),
     Route("GET", "/frame.png", ("capture",), "the last picture"),
     Route("POST", "/capture", ("capture",), "captures"),
-    Route("POST", "/camera", ("camera",), "overriding the view"),
+    Route(
+        "POST",
+        "/camera",
+        ("camera",),
+        "overriding the view",
+        control.set_camera,
+        wire.CameraResponse,
+        wire.CameraRequest((0, 12, 12), (0, 0, 0)),
+    ),
     Route("GET", "/environment", _OBSERVE, "reading the sky"),
     Route("POST", "/environment", ("reload",), "changing the sky"),
     Route("GET", "/feel", _OBSERVE, "measures of game feel"),
@@ -128,14 +137,38 @@ ROUTES = (
     ),
     Route("POST", "/snapshot", _EDIT, "restoring the world", state.restore, wire.RestoreResponse, _STATE),
     Route("GET", "/hash", ("snapshot-read",), "the state hash", state.state_hash, wire.HashView),
-    Route("POST", "/scene", ("reload",), "switching scenes"),
+    Route(
+        "POST",
+        "/scene",
+        ("reload",),
+        "switching scenes",
+        control.load_scene,
+        wire.SceneResponse,
+        wire.SceneRequest("scenes/main.scene.json"),
+    ),
     Route("POST", "/reload", ("reload",), "hot reload"),
-    Route("POST", "/stop", ("stop",), "ending the process"),
-    Route("POST", "/spawn", _EDIT, "spawning"),
-    Route("POST", "/entity/{id}/despawn", _EDIT, "despawning"),
-    Route("POST", "/entity/{id}/set", _EDIT, "writing components"),
-    Route("GET", "/resources", _OBSERVE, "reading resources"),
-    Route("POST", "/resources", _EDIT, "writing resources"),
+    Route("POST", "/stop", ("stop",), "ending the process", about.stop, wire.StopResponse),
+    Route("POST", "/spawn", _EDIT, "spawning", control.spawn, wire.EditResponse, _BOX),
+    Route("POST", "/entity/{id}/despawn", _EDIT, "despawning", control.despawn, wire.EditResponse),
+    Route(
+        "POST",
+        "/entity/{id}/set",
+        _EDIT,
+        "writing components",
+        control.set_component,
+        wire.EditResponse,
+        wire.SetRequest("light", {"intensity": 2}),
+    ),
+    Route("GET", "/resources", _OBSERVE, "reading resources", control.resources, wire.ResourcesView),
+    Route(
+        "POST",
+        "/resources",
+        _EDIT,
+        "writing resources",
+        control.set_resources,
+        wire.ResourcesView,
+        wire.ResourcesRequest(hud={"score": 10}),
+    ),
     Route("GET", "/profile", _OBSERVE, "the flight recorder"),
     Route("POST", "/profile/capture", _OBSERVE, "saving a profile"),
     Route("GET", "/profile/captures", _OBSERVE, "the saved profiles"),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
+from talos import wire
 from talos.wire import (
     ENTITY_FIELDS,
     ContactRecord,
@@ -51,9 +52,9 @@ class EntitySelector(Struct, frozen=True):
 
 
 class EntityPage(NamedTuple):
-    """One page in batches, made as they are asked for, so that a large one never holds the GIL for long."""
+    """One page as a JSON array of `EntitySnapshot`, and how many entities matched."""
 
-    batches: Iterable[list[EntitySnapshot]]
+    json: bytes
     total: int
     next_cursor: int | None
 
@@ -102,6 +103,9 @@ class QuerySource(Protocol):
     def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
         """Cast every ray on one frame."""
 
+    def stop(self) -> None:
+        """Have the run end, and return without waiting for that."""
+
     def snapshot(self) -> Stamped[WorldStateBody]: ...
 
     def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]: ...
@@ -111,6 +115,22 @@ class QuerySource(Protocol):
     def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]: ...
 
     def send_input(self, request: InputRequest) -> Stamped[InputResponse]: ...
+
+    def input_state(self) -> Stamped[wire.InputStateView]: ...
+
+    def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]: ...
+
+    def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]: ...
+
+    def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]: ...
+
+    def spawn(self, request: wire.SpawnRequest) -> Stamped[wire.EditResponse]: ...
+
+    def despawn(self, id: str) -> Stamped[wire.EditResponse]: ...
+
+    def resources(self) -> Stamped[wire.ResourcesView]: ...
+
+    def set_resources(self, request: wire.ResourcesRequest) -> Stamped[wire.ResourcesView]: ...
 
     def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]: ...
 

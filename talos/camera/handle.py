@@ -131,6 +131,17 @@ class CameraHandle:
         """Give the view back to the scene's primary camera, or to the default view."""
         self._plugin.release()
 
+    def override(self, position: Sequence[float] | None = None, look_at: Sequence[float] | None = None) -> None:
+        """Take pictures from `position` towards a point; with neither, from the game's view again. Play cannot tell."""
+        if position is None and look_at is None:
+            self._plugin.override = None
+            return
+        eye = Vec3(*_numbers("camera.override's position", position, 3))
+        way = Vec3(*_numbers("camera.override's look_at", look_at, 3)) - eye
+        if not math.hypot(*way) >= 1e-6:
+            raise TalosError("camera.override looks from one point to another; give two that differ")
+        self._plugin.override = eye, Quat.look_at(way)
+
     def shake(self, strength: float = 0.5, seconds: float = 0.4) -> None:
         """Shake the picture, dying away over `seconds`. A strength of 1 is violent, and 0 stops a shake."""
         strength, seconds = _number("camera.shake's strength", strength), _number("camera.shake's seconds", seconds)
@@ -198,7 +209,7 @@ def _number(what: str, value: object) -> float:
     return float(value)
 
 
-def _numbers(what: str, values: Sequence[float], count: int) -> list[float]:
-    if not hasattr(values, "__len__") or len(values) != count:
+def _numbers(what: str, values: Sequence[float] | None, count: int) -> list[float]:
+    if values is None or not hasattr(values, "__len__") or len(values) != count:
         raise TalosError(f"{what} is {count} numbers, not {values!r}")
     return [_number(f"each part of {what}", value) for value in values]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -52,6 +53,7 @@ class CameraPlugin(Plugin):
 
     def __init__(self, meta: Meta) -> None:
         self._meta, self._state = meta, CameraState()
+        self.override: tuple[Vec3, Quat] | None = None  # an onlooker's eye: for pictures alone, so never saved
         self._earlier: AnyRig | View | None  # what the last tick began with, unless it cut away
 
     def build(self, game: App) -> None:
@@ -175,6 +177,15 @@ class CameraPlugin(Plugin):
             view.position = earlier.position.lerp(view.position, alpha)
             view.rotation = earlier.rotation.slerp(view.rotation, alpha)
         return self._framing(rig, view, alpha)
+
+    def overridden(self, framing: Framing) -> Framing:
+        """Return the onlooker's framing, through the game's lens, if there is one; else `framing`."""
+        if self.override is None:
+            return framing
+        view = copy(framing.view)
+        view.position, view.rotation = self.override
+        view.low, view.inside = view.high, 0
+        return Framing(view)
 
     def _forget(self) -> None:
         """Drop all that is derived or only for drawing."""

@@ -1,7 +1,7 @@
 """Turns entity and prefab documents into blueprints: checked, with prefabs merged in, and ready to spawn."""
 
 from collections.abc import Callable
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,8 +44,22 @@ class ScriptUse:
     cls: type[Behavior]
     state: dict[str, tuple[Any, Any]]
 
+    @staticmethod
+    def of(module: str, cls: type[Behavior], state: dict[str, Any]) -> "ScriptUse":
+        """Pair each key of `state`, in either spelling, with its field. Raises `TalosError` if there is none."""
+        types = field_types(cls)
+        names = {spelling: name for name in types for spelling in (_camel(name), name)}
+        for key in state:
+            if key not in names:
+                raise TalosError(f'{cls.__name__} has no field "{key}"{suggest(key, types)}')
+        return ScriptUse(module, cls, {names[key]: (types[names[key]], value) for key, value in state.items()})
+
     def make(self, entity: Callable[[str], Entity]) -> Behavior:
-        """Return a new behaviour. `entity` looks up the ids that fields of type `Entity` are given."""
+        """Return a new behaviour."""
+        return self.cls(**self.values(entity))
+
+    def values(self, entity: Callable[[str], Entity]) -> dict[str, Any]:
+        """Return the state as its fields hold it. `entity` looks up the ids that fields of type `Entity` are given."""
 
         def decode(kind: type, value: Any) -> object:
             if kind is Entity and isinstance(value, str):
@@ -60,7 +74,7 @@ class ScriptUse:
                 state[name] = convert(deepcopy(value), kind, decode)
             except (TalosError, TypeError) as error:
                 raise TalosError(f'state "{name}": {error}') from None
-        return self.cls(**state)
+        return state
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +103,8 @@ class Blueprints:
         self._open: list[str] = []  # the prefabs being built, outermost first
         self._faulty: set[str] = set()
         self._parts: dict[bytes, ComponentUse | ScriptUse] = {}  # a level repeats a few components many times over
+        self._behaviors: dict[str, type[Behavior] | str] = {}
+        self._exists: Callable[[str], bool] = scene.entities.__contains__
         self._import_scripts([*scene.prefabs.values(), *scene.entities.values()])
         for name in scene.prefabs:
             self._prefab(name)
@@ -136,9 +152,24 @@ class Blueprints:
         authored = msgspec.json.encode(doc.components).decode()
         return Blueprint(doc, transform, components, scripts, authored, tuple(children), size, depth)
 
+    def improvise(self, doc: PrefabDoc, place: str, exists: Callable[[str], bool]) -> Blueprint:
+        """Return the blueprint of a document that comes in mid-play, and may name any entity that `exists`.
+
+        Raises one `TalosError` that names every mistake.
+        """
+        draft = copy(self)
+        draft._problems, draft._exists, draft.classes = Problems(), exists, set()
+        draft._parts, draft._behaviors = dict(self._parts), dict(self._behaviors)
+        draft._import_scripts([doc])
+        blueprint = None
+        with draft._problems.at(place):
+            blueprint = draft.build(doc, place)
+        draft._problems.raise_any()
+        assert blueprint is not None
+        return blueprint
+
     def _import_scripts(self, docs: list[PrefabDoc]) -> None:
         """Import every script first, since one may declare a component that an earlier entity uses."""
-        self._behaviors: dict[str, type[Behavior] | str] = {}
         while docs:
             doc = docs.pop()
             docs += doc.children
@@ -196,18 +227,13 @@ class Blueprints:
         cls = self._behaviors[script.module]
         if isinstance(cls, str):
             raise TalosError(cls)
-        types = field_types(cls)
-        names = {spelling: name for name in types for spelling in (_camel(name), name)}
-        for key in script.state:
-            if key not in names:
-                raise TalosError(f'{cls.__name__} has no field "{key}"{suggest(key, types)}')
-        use = ScriptUse(script.module, cls, {names[k]: (types[names[k]], v) for k, v in script.state.items()})
+        use = ScriptUse.of(script.module, cls, script.state)
         use.make(self._stand_in)
         return use
 
     def _stand_in(self, id: object) -> Entity:
         """Check a reference to an entity that is not spawned yet."""
-        if not isinstance(id, str) or id not in self.scene.entities:
+        if not isinstance(id, str) or not self._exists(id):
             raise TalosError(f'the scene has no entity "{id}"{self._problems.suggest(str(id), self.scene.entities)}')
         return object.__new__(Entity)
 

@@ -17,6 +17,7 @@ from talos.game import state
 from talos.game.arguments import Numbers
 from talos.game.blame import blaming
 from talos.game.casts import Casts
+from talos.game.cvars import Cvars
 from talos.game.entity import Entity
 from talos.game.history.keeper import History
 from talos.game.history.log import Teleport
@@ -75,6 +76,7 @@ class Game(Casts):
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
         weakref.finalize(self, self.modules.close)  # for a game that nobody closes
         self.spawner = Spawner(self)
+        self.cvars = Cvars(self)
         self._offscreen: Offscreen | None = None
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self.catalog.learn)
@@ -224,7 +226,7 @@ class Game(Casts):
                 callback(entity.handle)
             return landed
 
-        return self.history.teleport(Teleport(entity.handle, (position.x, position.y, position.z), yaw), move)
+        return self.history.log(Teleport(entity.handle, (position.x, position.y, position.z), yaw), move)
 
     def capture(self, width: int | None = None, height: int | None = None) -> "Image":
         """Return a picture of the game as it is, HUD included, by default at `render.size`, or else the window's."""

@@ -8,7 +8,9 @@ from types import MemberDescriptorType
 from typing import Any
 
 from talos.ecs import component, is_component
+from talos.errors import TalosError, suggest
 
+_SCALARS = (bool, int, float, str)
 _DEPTH = 4  # objects refer to each other freely, so showing all that one reaches could take for ever
 
 
@@ -25,11 +27,24 @@ class Bag:
 
     def shown(self) -> dict[str, dict[str, Any]]:
         """Return each object as JSON, under the names that it would have as a declared component."""
-        return {
-            _snake(getattr(cls, "__name__", None) or str(cls)): _props(value)
-            for cls, value in self.parts.items()
-            if not is_component(cls)
-        }
+        return {name: _props(value) for name, value in self._named().items()}
+
+    def write(self, name: str, props: dict[str, Any]) -> None:
+        """Set attributes of the object that is shown as `name`, all or none: those that hold a number or text."""
+        part = self._named()[name]
+        held = _fields(part) if _is_open(part) else {}
+        names = {_camel(key): key for key, item in held.items() if type(item) in _SCALARS and not key.startswith("_")}
+        for key, value in props.items():
+            if key not in names:
+                raise TalosError(f'"{key}" is no number, bool or text of it that can be written{suggest(key, names)}')
+            if len(kinds := {type(value), type(held[names[key]])}) > 1 and kinds != {int, float}:
+                raise TalosError(f'prop "{key}": must be like {held[names[key]]!r}, not {value!r}')
+        for key, value in props.items():
+            object.__setattr__(part, names[key], float(value) if type(held[names[key]]) is float else value)
+
+    def _named(self) -> dict[str, object]:
+        undeclared = ((cls, value) for cls, value in self.parts.items() if not is_component(cls))
+        return {_snake(getattr(cls, "__name__", None) or str(cls)): value for cls, value in undeclared}
 
 
 @component(name="talos.objects", internal=True)
@@ -56,16 +71,24 @@ def attributes_of(value: object) -> dict[str, Any]:
     return {**found, **getattr(value, "__dict__", {})}
 
 
+def _is_open(value: object) -> bool:
+    """Return whether an object takes new values for its attributes."""
+    frozen = getattr(getattr(value, "__dataclass_params__", None), "frozen", False)
+    return not frozen and (hasattr(value, "__dict__") or bool(attributes_of(value))) and not isinstance(value, tuple)
+
+
+def _fields(value: object) -> dict[str, Any]:
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return dict(zip(value._fields, value, strict=False))
+    # A class's own numbers and text are its instances' defaults: `class Position: x = 0.0`.
+    inherited = (item for base in reversed(type(value).__mro__[:-1]) for item in vars(base).items())
+    return {name: item for name, item in inherited if type(item) in _SCALARS} | attributes_of(value)
+
+
 def _props(value: object) -> dict[str, Any]:
     from talos.game.values import show  # which imports `Entity`, whose module needs this one
 
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
-        fields = dict(zip(value._fields, value, strict=False))
-    else:
-        # A class's own numbers and text are its instances' defaults: `class Position: x = 0.0`.
-        inherited = (item for base in reversed(type(value).__mro__[:-1]) for item in vars(base).items())
-        fields = {name: item for name, item in inherited if type(item) in (bool, int, float, str)}
-        fields |= attributes_of(value)
+    fields = _fields(value)
     props = {_camel(name): show(item, _DEPTH) for name, item in fields.items() if not name.startswith("_")}
     plain = show(value, _DEPTH) if not props else {}
     return props if plain in ({}, f"<{type(value).__name__}>") else {"value": plain}

@@ -1,6 +1,6 @@
 """The two truths about an entity: its components as authored, and what `entity.set` has written over them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import field, replace
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,6 +35,15 @@ class Overrides:
 def override(game: "Game", handle: int, name: str, fields: Mapping[str, object]) -> None:
     """Write `fields` of the component called `name`, all or none, and record them."""
     _override(game.world, game.catalog, handle, name, fields)
+
+
+def overwrite(world: World, handle: int, value: object, fields: Iterable[str]) -> None:
+    """Give an entity a checked value of a component that it has, and record these fields of it."""
+    schema = schema_of(type(value))
+    written = (schema.by_name[name] for name in fields)
+    shown = {each.json_name: _listed(each.to_json(getattr(value, each.name))) for each in written}
+    world.add(handle, value)
+    _record(world, handle, schema.name, shown)
 
 
 def rewrite_overrides(world: World, catalog: "Catalog", handle: int, wanted: Mapping[str, Mapping[str, Any]]) -> None:
@@ -76,6 +85,10 @@ def _override(world: World, catalog: "Catalog", handle: int, name: str, fields: 
         shown = override_material(world, handle, fields)
     else:
         shown = _write(world, handle, catalog.find(name), fields)
+    _record(world, handle, name, shown)
+
+
+def _record(world: World, handle: int, name: str, shown: dict[str, Any]) -> None:
     if shown and world.has(handle, Overrides):
         world.get(handle, Overrides).written.setdefault(name, {}).update(shown)
     elif shown:

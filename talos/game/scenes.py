@@ -8,6 +8,7 @@ import msgspec
 
 from talos.ecs import schema_of
 from talos.errors import TalosError
+from talos.game.library import Level
 from talos.game.notices import report
 from talos.game.snapshot import Snapshot
 from talos.scene.reading import Problems
@@ -100,15 +101,17 @@ class Scenes:
         """Raises `TalosError`, with the game as it was."""
         game = self._game
         game._require_idle("change the scene")
-        was = level = game._level
-        if scene is not None:
-            files = self._reading[1].result() if self._reading and self._reading[0] == scene else None
-            level = game._library.level(scene, files)
-        way_back, keys, left = None, game.input.save(), game.scene_path
+        files = self._reading[1].result() if self._reading and self._reading[0] == scene else None
+        self.enter(None if scene is None else game._library.level(scene, files))
+
+    def enter(self, level: Level | None) -> None:
+        """Start a scene that has been read, or with None this one again. A `TalosError` leaves the game as it was."""
+        game = self._game
+        was, way_back, keys, left = game._level, None, game.input.save(), game.scene_path
         with suppress(TalosError):  # the project's entry can still fail, once this scene has gone
             way_back = game.snapshot()
         try:
-            if scene is None:
+            if level is None:
                 self._restart()
                 return
             game._enter(level)
@@ -122,13 +125,16 @@ class Scenes:
     def _restart(self) -> None:
         game, world = self._game, self._game.world
         game.scripts.detach_all()
+        tuned = game.cvars.declared
         if isinstance(self._opening, Snapshot) and self._opening.scene == game.scene_path:
             game.restore(self._opening)
+            game.cvars.keep(tuned)
             return
         kinds = [s.cls for s in world.schemas() if s.role == "resource" and not s.cls.__module__.startswith("talos.")]
         carried = [_copy(world.resource(cls), cls) for cls in kinds if world.has_resource(cls)]
         # Despawning would leave other handles to be given out, and the solver takes bodies in their order.
         world.load(self._blank)
+        game.cvars.keep(tuned)
         game._enter(game._level)
         for value in carried:
             if not world.has_resource(type(value)):

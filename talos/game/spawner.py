@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from talos.core.hierarchy import Parent, WorldTransform, ancestors, check_depth
-from talos.core.identity import Identity, check_id, make_tags
+from talos.core.identity import BARE, Identity, check_id, make_tags
 from talos.core.transform import Static, Transform
 from talos.ecs import is_component
 from talos.errors import TalosError
@@ -69,7 +69,7 @@ class Spawner:
     def spawn(self, parts: Sequence[object], placing: Placing) -> Entity:
         """Spawn an entity from components and behaviours."""
         given = next((part for part in parts if isinstance(part, Transform)), None)
-        transform, parent = placing.over(given or Transform()), self._check(placing, 0)
+        transform, parent = placing.over(given or Transform()), self.check(placing, 0)
         components, behaviors = self.sort(part for part in parts if part is not given)
         if placing.id or placing.name:
             components.append(Identity(placing.id or "", 0, placing.name or ""))
@@ -81,7 +81,7 @@ class Spawner:
     def instantiate(self, blueprint: Blueprint, stem: str, placing: Placing) -> Entity:
         """Spawn a copy of a prefab, with its children."""
         doc = blueprint.doc
-        parent = self._check(placing, blueprint.depth)
+        parent = self.check(placing, blueprint.depth)
         tags = (*doc.tags, *make_tags(placing.tags).names)
         doc = structs.replace(doc, name=placing.name or doc.name, tags=tags)
         blueprint = replace(blueprint, doc=doc, transform=placing.over(blueprint.transform))
@@ -101,7 +101,7 @@ class Spawner:
                 game.world.add(handles[id], WorldTransform())
         self._wire(spawned)
 
-    def _check(self, placing: Placing, depth: int) -> int:
+    def check(self, placing: Placing, depth: int) -> int:
         """Return the handle of the parent, if all that `placing` says is sound."""
         game = self._game
         if placing.id is not None:
@@ -134,7 +134,10 @@ class Spawner:
     ) -> Entity:
         game, doc = self._game, blueprint.doc
         game.subsystems.require(type(use.value) for use in blueprint.components)
-        identity = Identity(id or stem, 0 if id else game.ids.take_number(stem), doc.name or "")
+        if id or stem == BARE:  # an entity with neither an id nor a prefab is numbered by its serial
+            identity = Identity(id or "", 0, doc.name or "")
+        else:
+            identity = Identity(stem, game.ids.take_number(stem), doc.name or "")
         components = [*(use.make() for use in blueprint.components), identity, Authored(blueprint.authored)]
         if doc.static:
             components.append(Static())

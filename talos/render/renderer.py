@@ -56,4 +56,5 @@ class Renderer:
         camera = self._app.plugin(CameraPlugin)
         if camera is None:
             return Framing(self._app.world.resource(View))
-        return camera.drawn(self._app.alpha) if self._real_time and not self._app.paused else camera.framing()
+        moving = self._real_time and not self._app.paused
+        return camera.overridden(camera.drawn(self._app.alpha) if moving else camera.framing())

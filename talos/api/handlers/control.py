@@ -1,4 +1,4 @@
-"""The routes that drive a game: its clock and its input."""
+"""The routes that drive a game: its clock, its input, its scene and view, and what it holds."""
 
 from talos.api.handlers.call import Call, Reply
 
@@ -17,3 +17,35 @@ def step(call: Call) -> Reply:
 
 def teleport(call: Call) -> Reply:
     return Reply(*call.source.teleport(call.path["id"], call.body))
+
+
+def input_state(call: Call) -> Reply:
+    return Reply(*call.source.input_state())
+
+
+def load_scene(call: Call) -> Reply:
+    return Reply(*call.source.load_scene(call.body))
+
+
+def set_camera(call: Call) -> Reply:
+    return Reply(*call.source.set_camera(call.body))
+
+
+def set_component(call: Call) -> Reply:
+    return Reply(*call.source.set_component(call.path["id"], call.body))
+
+
+def spawn(call: Call) -> Reply:
+    return Reply(*call.source.spawn(call.body))
+
+
+def despawn(call: Call) -> Reply:
+    return Reply(*call.source.despawn(call.path["id"]))
+
+
+def resources(call: Call) -> Reply:
+    return Reply(*call.source.resources())
+
+
+def set_resources(call: Call) -> Reply:
+    return Reply(*call.source.set_resources(call.body))

@@ -1,12 +1,26 @@
-"""Places the events of `POST /input` in a game, by the same doors that a player's devices use."""
+"""Places the events of `POST /input` in a game, by the doors that a player's devices use, and says where they go."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from talos.core.input.devices import key_name
+import msgspec
+
+from talos.core.input.devices import MOST_PLAYERS, key_name
 from talos.game import Game
+from talos.game.mentions import used_by
 from talos.physics.components import Controller
 from talos.physics.vehicle import Vehicle
-from talos.wire import ActionInput, AxisInput, InputEvent, InputResponse, KeyInput, MouseInput, SteerInput
+from talos.wire import (
+    ActionInput,
+    AxisInput,
+    InputEvent,
+    InputReceiver,
+    InputResponse,
+    InputStateView,
+    KeyInput,
+    MouseInput,
+    SteerInput,
+)
 
 _FASTEST = 1000.0  # metres a second; the wire sets no limit
 
@@ -20,6 +34,34 @@ def place(game: Game, events: Sequence[InputEvent]) -> InputResponse:
     """Queue `events` for the next tick. One that nothing would read is reported, never refused."""
     unbound = [name for event in events if (name := _place(game, event)) is not None]
     return InputResponse(len(events), game.frame, tuple(dict.fromkeys(unbound)))
+
+
+def routing(game: Game) -> InputStateView:
+    """Return the running scene's input map, and whom it reaches."""
+    return InputStateView(
+        scene=game.scene_path,
+        input=msgspec.to_builtins(game.meta.input),
+        context=game.input.context,
+        frame=game.frame,
+        receiver=_receiver(game, game.player) if game.player else None,
+        unrouted=tuple(game.ids.id_of(handle) for handle in _unrouted(game)),
+    )
+
+
+def _receiver(game: Game, handle: int) -> InputReceiver:
+    world = game.world
+    movers: list[Any] = [world.get(handle, cls) for cls in (Controller, Vehicle) if world.has(handle, cls)]
+    scripts = tuple(script.module for script in game.scripts.views(handle) if script.enabled)
+    return InputReceiver(game.ids.id_of(handle), scripts, any(mover.input == "auto" for mover in movers))
+
+
+def _unrouted(game: Game) -> list[int]:
+    """Return the entities that read the input of a player with no device. Any other hears its player, or the first."""
+    controls = game.input
+    seating = controls.save().seating
+    idle = [number for number in range(1, MOST_PLAYERS + 1) if seating and not controls.save().devices(number)]
+    played = filter(None, map(controls.roster.entity_of, idle))
+    return [handle for handle in played if any("input" in used_by(type(each)) for each in game.scripts.on(handle))]
 
 
 def _place(game: Game, event: InputEvent) -> str | None:

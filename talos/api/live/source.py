@@ -9,8 +9,9 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import hands, moments, physical, restoring
+from talos.api.live import editing, hands, moments, physical, restoring
 from talos.api.live.numbers import shortest
 from talos.api.live.publisher import Publisher
 from talos.api.source import Stamped, State
@@ -55,10 +56,10 @@ def _refused_as(code: Literal["bad_request", "internal"]) -> Iterator[None]:
 class LiveSource:
     """A `QuerySource` over the game that `runner` drives. Make it on the game's thread."""
 
-    def __init__(self, runner: Runner, limits: Limits) -> None:
+    def __init__(self, runner: Runner, limits: Limits | None = None) -> None:
         self._runner = runner
         self._game = runner.game
-        self._patience = limits.patience
+        self._patience = (limits or Limits()).patience
         self._publisher = Publisher(runner)
         self.feed = self._publisher.feed
         self._details: Future[Any] | None = None
@@ -100,6 +101,30 @@ class LiveSource:
         response = StepResponse(frame=frame, paused=paused, stepped=stepped, input=placed, entities=entities)
         return Stamped(response, state.stamp)
 
+    def input_state(self) -> Stamped[wire.InputStateView]:
+        return self._look(partial(hands.routing, self._game))
+
+    def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]:
+        return self._edit(partial(editing.load_scene, self._game, request))
+
+    def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]:
+        return self._look(partial(editing.set_camera, self._game, request))
+
+    def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]:
+        return self._edit(partial(editing.set_component, self._game, id, request), [id])
+
+    def spawn(self, request: wire.SpawnRequest) -> Stamped[wire.EditResponse]:
+        return self._edit(partial(editing.spawn, self._game, request), [request.parent] if request.parent else [])
+
+    def despawn(self, id: str) -> Stamped[wire.EditResponse]:
+        return self._edit(partial(editing.despawn, self._game, id), [id])
+
+    def resources(self) -> Stamped[wire.ResourcesView]:
+        return self._look(partial(editing.resources, self._game, self._publisher.scrubber))
+
+    def set_resources(self, request: wire.ResourcesRequest) -> Stamped[wire.ResourcesView]:
+        return self._edit(partial(editing.set_resources, self._game, request, self._publisher.scrubber))
+
     def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]:
         response, state = self._ask(partial(self._teleport, id, request), [id])
         return Stamped(response, state.stamp)
@@ -129,6 +154,27 @@ class LiveSource:
     def rewind(self, request: RewindRequest) -> Stamped[RewindResponse]:
         response, state = self._ask(partial(self._rewind, request.frame))
         return Stamped(response, state.stamp)
+
+    def stop(self) -> None:
+        self._runner.stop()
+
+    def _look(self, command: Callable[[], T]) -> Stamped[T]:
+        """Answer with what a command that changes no state returns."""
+        with _refused_as("bad_request"):
+            result, state = self._ask(command)
+        return Stamped(result, state.stamp)
+
+    def _edit(self, change: Callable[[], T], named: Iterable[str] = ()) -> Stamped[T]:
+        """Answer with what a change returns, once it is published. One that raises `TalosError` is a bad request."""
+
+        def command() -> T:
+            result = change()
+            self._publisher.note_change()
+            return result
+
+        with _refused_as("bad_request"):
+            result, state = self._ask(command, named)
+        return Stamped(result, state.stamp)
 
     def _ask(self, command: Callable[[], T], named: Iterable[str] = ()) -> tuple[T, State]:
         """Run `command` on the game's thread if every id in `named` exists. Return its result and the state it left."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
 
 from talos.errors import TalosError
 from talos.game.blame import blame
-from talos.game.history.log import Entry, Input, Reading, Restore, Teleport, Turn
+from talos.game.history.log import Edit, Entry, Input, Reading, Restore, Teleport, Turn
 from talos.game.history.packing import pack, unpack
 from talos.game.history.timeline import Cause, Stretch, Timeline
 from talos.game.history.watch import Watch
@@ -19,6 +19,7 @@ from talos.math import Vec3
 if TYPE_CHECKING:
     from talos.game.game import Game
 
+T = TypeVar("T")
 SECONDS = 30.0
 BUDGET = 256 << 20
 _NEAREST, _FURTHEST = 1.0, 30.0  # seconds of play between checkpoints
@@ -103,17 +104,19 @@ class History:
             raise TalosError(reading.error)
         return msgspec.msgpack.decode(reading.value)
 
-    def teleport(self, entry: Teleport, move: Callable[[], Vec3]) -> Vec3:
-        """Carry out a teleport, and log it if it comes from outside."""
+    def log(self, entry: Teleport | Edit, act: Callable[[], T]) -> T:
+        """Carry out a teleport or an edit, and log it if it comes from outside."""
         if self._turn is not None or self.rerunning:
-            return move()
+            return act()
         self.catch_up()
         try:
-            landed = move()
+            result = act()
             self._entries.append(entry)
         finally:
+            if self._game.input.loads != self._loads:  # a dispose hook has restored, or changed the scene
+                self._stale = "jump"
             self._settle(not self.vouched)
-        return landed
+        return result
 
     def disturb(self) -> None:
         """Note a change from outside that leaves no trace to notice."""
@@ -244,6 +247,11 @@ class History:
             elif isinstance(entry, Teleport):
                 with suppress(TalosError):  # the game has diverged, which the tick's hash will show
                     game.teleport(game.entity(entry.entity), Vec3(*entry.position), entry.yaw)
+            elif isinstance(entry, Edit):
+                from talos.game.edits import carry_out  # which most games never need
+
+                with suppress(TalosError):  # likewise
+                    carry_out(game, entry)
             else:
                 game.restore(unpack(entry.state))
 

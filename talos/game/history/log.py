@@ -1,8 +1,12 @@
 """The log: all that reaches a game from outside, tick by tick. Rewinds and replays both play it back."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from talos.core.input.signals import Signal
+
+Props = dict[str, Any]
 
 
 class Input(Struct, frozen=True, tag="input"):
@@ -19,6 +23,37 @@ class Teleport(Struct, frozen=True, tag="teleport"):
     yaw: float | None
 
 
+class Write(Struct, frozen=True, tag="write"):
+    """Fields of an entity's component were written; or of a script's state, by default its first script's."""
+
+    entity: str
+    component: str
+    props: Props
+    module: str | None = None
+
+
+class Spawn(Struct, frozen=True, tag="spawn"):
+    """An entity was spawned from a document in a prefab's form."""
+
+    document: Props
+    id: str | None = None
+    parent: str | None = None
+
+
+class Despawn(Struct, frozen=True, tag="despawn"):
+    """An entity was despawned, with its descendants."""
+
+    entity: str
+
+
+class Tune(Struct, frozen=True, tag="tune"):
+    """Resources, HUD fields and console variables were written, each by name."""
+
+    resources: dict[str, Props] = {}
+    hud: Props = {}
+    cvars: Props = {}
+
+
 class Restore(Struct, frozen=True, tag="restore"):
     """The game was restored, or written to from Python, and this packed snapshot is what came of it."""
 
@@ -33,7 +68,8 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     error: str | None = None
 
 
-Entry = Input | Teleport | Restore
+Edit = Write | Spawn | Despawn | Tune
+Entry = Input | Teleport | Edit | Restore
 
 
 class Turn(Struct, omit_defaults=True):
