@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from talos.api.source import State
+from talos.api.traffic import RightOfWay
 from talos.wire import ApiError, EventRecord, StateStamp
 
 KEPT_EVENTS = 1024
+_NO_STATE = StateStamp(0, 0, 0, 0)
 
 
 class EventFilter(Struct, frozen=True):
@@ -35,8 +37,11 @@ class Feed:
     Readers keep their own place in the one ring of events, so publishing costs the same however many there are.
     """
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, traffic: RightOfWay | None = None) -> None:
         self.state = state
+        self.traffic = traffic or RightOfWay()
+        self.give_way = self.traffic.give_way
+        self._contacts_stamp = _NO_STATE if state.contacts() is None else state.stamp
         self.last_seq = 0
         self._events: deque[EventRecord] = deque(maxlen=KEPT_EVENTS)
         self._state_published = threading.Condition()
@@ -45,6 +50,8 @@ class Feed:
     def publish(self, state: State) -> None:
         with self._state_published:
             self.state = state
+            if state.contacts() is not None:
+                self._contacts_stamp = state.stamp
             self._state_published.notify_all()
 
     def publish_events(self, events: Sequence[EventRecord]) -> None:
@@ -53,6 +60,11 @@ class Feed:
                 self._events.extend(events)
                 self.last_seq = events[-1].seq
                 self._events_published.notify_all()
+
+    def stamps(self) -> tuple[StateStamp, StateStamp]:
+        """Return the stamps of the latest state, and of the latest that was published with its contacts."""
+        with self._state_published:
+            return self.state.stamp, self._contacts_stamp
 
     def state_at(self, wanted: StateStamp, patience: float) -> State:
         """Return exactly the state `wanted`, waiting for it if it is yet to come."""

@@ -113,7 +113,7 @@ ROUTES = (
     Route("GET", "/openapi.json", _OBSERVE, "the OpenAPI document", about.openapi, dict[str, Any]),
     Route("GET", "/inspect", _OBSERVE, "the inspector"),
     Route("GET", "/session", (), "the session handshake", about.session, wire.SessionHandshake),
-    Route("GET", "/state", _OBSERVE, "the stamp and the ceilings"),
+    Route("GET", "/state", _OBSERVE, "the stamp and the ceilings", reads.state, wire.StateStampView),
     Route("GET", "/input", _OBSERVE, "the input map", control.input_state, wire.InputStateView),
     Route("GET", "/trace", _OBSERVE, "the trace of transforms"),
     Route("POST", "/path", _OBSERVE, "path finding"),

@@ -106,11 +106,16 @@ class Runner:
                 callback()
         return ran
 
+    def until_tick(self) -> float | None:
+        """Return the seconds until the clock's next tick, negative if it is late; None if the clock is not running."""
+        if self.paused or self._last is None:
+            return None
+        return (self.game.dt - self._owed) / (self.scale * self.game.session.pace) - (self._clock() - self._last)
+
     def wait(self, longest: float = _LONGEST_WAIT) -> None:
         """Block until a tick is due, a command arrives or `longest` seconds pass. A command is run at once."""
-        if not self.paused and self._last is not None:
-            pace = self.scale * self.game.session.pace
-            longest = min(longest, (self.game.dt - self._owed) / pace - (self._clock() - self._last))
+        if (due := self.until_tick()) is not None:
+            longest = min(longest, due)
         try:
             self._run(self._commands.get(timeout=max(longest, 0.0)))
         except Empty:

@@ -14,6 +14,7 @@ from talos.wire.editing import (
 from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, VelocityView
 from talos.wire.errors import ApiError, ErrorBody, no_such_entity
 from talos.wire.events import EventRecord
+from talos.wire.index import ApiIndex, EndpointView
 from talos.wire.input import (
     ActionInput,
     AxisInput,
@@ -51,7 +52,7 @@ from talos.wire.snapshot import (
     WorldStateBody,
     WorldStateView,
 )
-from talos.wire.stamp import FrameIndex, StampText, StateStamp
+from talos.wire.stamp import FrameIndex, StampText, StateStamp, StateStampView
 from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
 from talos.wire.teleport import TeleportRequest, TeleportResponse
 
@@ -62,6 +63,7 @@ __all__ = [
     "READY_PREFIX",
     "ActionInput",
     "ApiError",
+    "ApiIndex",
     "AxisInput",
     "BoundAction",
     "CameraRequest",
@@ -72,6 +74,7 @@ __all__ = [
     "CvarView",
     "DriftView",
     "EditResponse",
+    "EndpointView",
     "Endpoints",
     "EnginePart",
     "EntitySnapshot",
@@ -112,6 +115,7 @@ __all__ = [
     "SpawnRequest",
     "StampText",
     "StateStamp",
+    "StateStampView",
     "SteerInput",
     "StepRequest",
     "StepResponse",

@@ -27,3 +27,17 @@ class StateStamp(Struct, frozen=True):
         """Read the form that `str` writes, or return None."""
         match = _TEXT.fullmatch(text)
         return cls(*map(int, match.groups())) if match else None
+
+
+class StateStampView(Struct, frozen=True):
+    """The state being served, and how much of each ceiling is in use.
+
+    `contacts_stamp` is the latest state whose contacts were copied, and is all zeros until they are first read.
+    """
+
+    stamp: StateStamp
+    contacts_stamp: StateStamp
+    readers: int
+    max_readers: int
+    exact_jobs: int
+    max_exact_jobs: int

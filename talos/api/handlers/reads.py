@@ -1,8 +1,10 @@
 """The routes that read what the game last published."""
 
+from msgspec import Raw
+
 from talos.api.handlers import parameters
-from talos.api.handlers.call import Call, Reply, json_array, state_for
-from talos.wire import ApiError, no_such_entity
+from talos.api.handlers.call import Call, Reply, state_for
+from talos.wire import ApiError, StateStampView, no_such_entity
 
 
 def entities(call: Call) -> Reply:
@@ -12,7 +14,7 @@ def entities(call: Call) -> Reply:
     headers: tuple[tuple[str, str], ...] = (("x-argus-total", str(page.total)),)
     if page.next_cursor is not None:
         headers += (("x-argus-next-cursor", str(page.next_cursor)),)
-    return Reply(json_array(page.batches), state.stamp, headers)
+    return Reply(Raw(page.json), state.stamp, headers)
 
 
 def entity(call: Call) -> Reply:
@@ -35,6 +37,12 @@ def events(call: Call) -> Reply:
 def frame(call: Call) -> Reply:
     stamp = call.source.feed.state.stamp
     return Reply(stamp.frame, stamp)
+
+
+def state(call: Call) -> Reply:
+    feed, readers, jobs = call.source.feed, call.readers, call.exact_jobs
+    stamp, contacts = feed.stamps()
+    return Reply(StateStampView(stamp, contacts, readers.in_use, readers.most, jobs.in_use, jobs.most), stamp)
 
 
 def perf(call: Call) -> Reply:

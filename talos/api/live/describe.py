@@ -1,4 +1,4 @@
-"""Turns some rows of a published state into the entities of the wire, a column at a time."""
+"""Turns a few rows of a published state into the entities of the wire, a column at a time."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 from msgspec import UNSET
 
+from talos.api.live.extras import EXTRAS
 from talos.api.live.frozen import ABSENT, Frozen, Rows
-from talos.api.live.physical import Pose, vehicle_view
 from talos.core.hierarchy import Parent
 from talos.core.identity import Tags
 from talos.core.transform import Static, Transform, Velocity
@@ -20,9 +20,7 @@ from talos.ecs import value_of
 from talos.ecs.fields import Field
 from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
-from talos.math import Quat, Vec3
 from talos.physics.components import Controller, RigidBody
-from talos.physics.vehicle import Vehicle
 from talos.wire import ComponentView, EntitySnapshot, VelocityView
 from talos.wire.entities import Props
 
@@ -38,20 +36,58 @@ def authored(json: str) -> tuple[ComponentView, ...]:
     return msgspec.json.decode(json, type=tuple[ComponentView, ...])
 
 
+def is_shown(frozen: Frozen) -> bool:
+    """Return whether a component is listed in the `components` of an entity that code spawned."""
+    return not frozen.schema.internal and frozen.schema.cls not in (Transform, Velocity)
+
+
+def is_own(frozen: Frozen) -> bool:
+    """Return whether the game declared a component, and not the engine."""
+    return not frozen.schema.internal and not frozen.schema.cls.__module__.startswith("talos.")
+
+
+def published_fields(frozen: Frozen, runtime: bool) -> list[Field]:
+    """Return the fields that have been copied, with those that no scene can write only if `runtime`."""
+    return [each for each in frozen.schema.fields if each.name in frozen.columns and (runtime or not each.runtime)]
+
+
+def field_json(state: Published, field: Field, cells: Any) -> Column:
+    """Return cells of one field as JSON values. None is a value to leave out."""
+    scrub = state.scrubber
+    if field.kind == "handle":  # no handle crosses the wire
+        return state.roster.ids_of(cells)
+    if field.kind in ("enum", "shared"):
+        shown = {cell.item(): scrub.value(field.to_json(field.decode(cell))) for cell in np.unique(cells)}
+        return [shown[cell] for cell in cells.tolist()]
+    if cells.dtype == np.float32:
+        return scrub.rows(cells)
+    return list(cells.tolist() if field.numeric else map(scrub.unchanging, cells))
+
+
 class Describer:
-    """Each field of `EntitySnapshot` is a method of the same name, which gives a value or UNSET for every row."""
+    """Each field of `EntitySnapshot` is a method of the same name, or a row of `EXTRAS`."""
 
     def __init__(self, state: Published, rows: Rows) -> None:
         self._state = state
         self._rows = rows
         self._handles = state.roster.handles[rows]
         self._scrub = state.scrubber
-        self._ids = state.roster.ids(rows)
 
     def describe(self, fields: frozenset[str]) -> list[EntitySnapshot]:
         names = EntitySnapshot.__struct_fields__[1:]
-        columns = [getattr(self, name)() if name in fields else repeat(UNSET) for name in names]
+        columns = [self.column(name) if name in fields else repeat(UNSET) for name in names]
         return list(map(EntitySnapshot, self._ids, *columns))
+
+    def column(self, name: str) -> Column:
+        """Return one field's value, or UNSET, for every row."""
+        if name not in EXTRAS:
+            column: Column = getattr(self, name)()
+            return column
+        views, holders = self._unset(), np.flatnonzero(self._has(EXTRAS[name].component))
+        if len(holders):
+            for index, view in zip(holders, EXTRAS[name].views(self._state, self._handles[holders]), strict=True):
+                views[index] = UNSET if view is None else view
+        return views
 
     def name(self) -> Column:
         return self._state.roster.names(self._rows, self._ids)
@@ -88,7 +124,7 @@ class Describer:
         # An entity that code spawned was never authored, so it shows what it has.
         from_code = np.flatnonzero(~self._has(Authored))
         for frozen in self._state.components.values() if len(from_code) else ():
-            if not frozen.schema.internal and frozen.schema.cls not in (Transform, Velocity):
+            if is_shown(frozen):
                 for index, props in self._props(frozen, from_code, runtime=False):
                     column[index] += (ComponentView(frozen.schema.name, props),)
         for index, props in self._props(self._state.components[Objects], from_code, runtime=True):
@@ -110,64 +146,48 @@ class Describer:
         return [scripts if len(scripts) > 1 else UNSET for scripts in self._scripts]
 
     def live(self) -> Column:
-        column: list[dict[str, Props]] = [{} for _ in self._ids]
+        column: list[dict[str, Props]] = [{} for _ in self._rows]
         for frozen in self._state.components.values():
-            if not frozen.schema.internal and not frozen.schema.cls.__module__.startswith("talos."):
+            if is_own(frozen):
                 for index, props in self._props(frozen, np.arange(len(column)), runtime=True):
                     column[index][frozen.schema.name] = props
         for index, props in self._props(self._state.components[Objects], np.arange(len(column)), runtime=True):
             column[index] = props.get("bag", {}) | column[index]
         return [components or UNSET for components in column]
 
-    def vehicle(self) -> Column:
-        column, cars, state = self._unset(), np.flatnonzero(self._has(Vehicle)), self._state
-        if len(cars):
-            vehicles, handles = state.components[Vehicle], self._handles[cars]
-            rows, velocities = vehicles.members.rows_of(handles), self._gather(Velocity, "linear")[cars]
-            for index, row, turn, linear in zip(cars, rows, state.pose("rotation", handles), velocities, strict=True):
-                pose = Pose(Quat(*turn.tolist()), Vec3(*linear.tolist()))
-                column[index] = vehicle_view(vehicles, row, pose, state.driving, self._scrub) or UNSET
-        return column
-
     def frame(self) -> Column:
-        return [self._state.stamp.frame] * len(self._ids)
+        return [self._state.stamp.frame] * len(self._rows)
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return self._state.roster.ids(self._rows)
 
     @cached_property
     def _scripts(self) -> Column:
         scripts = self._state.scripts
-        return [self._scrub.value(scripts[handle]) if handle in scripts else () for handle in self._handles.tolist()]
+        column: Column = self._scrub.unchanging([scripts.get(handle, ()) for handle in self._handles.tolist()])
+        return column
 
     def _unset(self) -> list[Any]:
-        return [UNSET] * len(self._ids)
+        return [UNSET] * len(self._rows)
 
     def _has(self, cls: type) -> Any:
         frozen = self._state.components.get(cls)
-        return np.zeros(len(self._ids), bool) if frozen is None else frozen.members.hold(self._handles)
+        return np.zeros(len(self._rows), bool) if frozen is None else frozen.members.hold(self._handles)
 
     def _gather(self, cls: type, field: str) -> Any:
-        frozen = self._state.components[cls]
-        return frozen.gather(field, frozen.members.rows_of(self._handles))
+        return self._state.components[cls].of(field, self._handles)
 
     def _props(self, frozen: Frozen, among: Rows, runtime: bool) -> Iterator[tuple[int, Props]]:
         """Yield each index in `among` whose entity has the component, with its fields as JSON."""
+        if not len(among) or not len(frozen.members.handles):
+            return
         rows = frozen.members.rows_of(self._handles[among])
         indices, rows = among[rows != ABSENT].tolist(), rows[rows != ABSENT]
         if not indices:
             return
-        fields = [
-            each for each in frozen.schema.fields if each.name in frozen.columns and (runtime or not each.runtime)
-        ]
+        fields = published_fields(frozen, runtime)
         keys = [field.json_name for field in fields]
-        columns = [self._json(field, frozen.columns[field.name][rows]) for field in fields]
+        columns = [field_json(self._state, field, frozen.columns[field.name][rows]) for field in fields]
         for index, *values in zip(indices, *columns, strict=True):
             yield index, {key: value for key, value in zip(keys, values, strict=True) if value is not None}
-
-    def _json(self, field: Field, cells: Any) -> Column:
-        if field.kind == "handle":  # no handle crosses the wire
-            return self._state.roster.ids_of(cells)
-        if field.kind in ("enum", "shared"):
-            shown = {cell.item(): self._scrub.value(field.to_json(field.decode(cell))) for cell in np.unique(cells)}
-            return [shown[cell] for cell in cells.tolist()]
-        if cells.dtype == np.float32:
-            return self._scrub.rows(cells)
-        return list(cells.tolist() if field.numeric else map(self._scrub.value, cells))

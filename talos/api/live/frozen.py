@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talos.ecs import World, schema_of, value_of
+from talos.ecs.columns import Columns, table_of
+from talos.ecs.table import stamped_since
 from talos.game.objects import Bag
 from talos.game.values import show
 
 Handles = NDArray[np.int64]
 Rows = NDArray[np.intp]
 ABSENT = -1
+_Source = tuple[list[NDArray[Any]], list[memoryview]]  # one field in each table, and when each was written
 
 
 class Members:
@@ -50,12 +53,16 @@ class Frozen:
 
     def gather(self, field: str, rows: Rows) -> NDArray[Any]:
         """Return a field at `rows`, with its default where a row is ABSENT."""
-        declared = self.schema.field(field)
-        cells = np.empty((len(rows), *declared.shape), declared.dtype)
-        cells[:] = declared.encode(declared.default())
-        present = rows != ABSENT
-        cells[present] = self.columns[field][rows[present]]
+        column = self.columns[field]
+        cells = column.take(rows, axis=0) if len(column) else np.empty((len(rows), *column.shape[1:]), column.dtype)
+        if (absent := rows == ABSENT).any():
+            declared = self.schema.field(field)
+            cells[absent] = declared.encode(declared.default())
         return cells
+
+    def of(self, field: str, handles: Handles) -> NDArray[Any]:
+        """Return a field of some entities, with its default for those that lack the component."""
+        return self.gather(field, self.members.rows_of(handles))
 
     def symbols(self, field: str) -> dict[Any, int]:
         """Return the symbol of each value that a shared field holds. `symbol_of` would keep a client's text."""
@@ -70,13 +77,16 @@ class Frozen:
 
 
 class Freezer:
-    """Takes the copies of one component, and hands out the last one again while nobody has written it."""
+    """Takes the copies of one component. A column that nobody has written is shared with the copy before."""
 
     def __init__(self, world: World, cls: type) -> None:
         self._cls = cls
         self._schema = schema_of(cls)
+        self._world = world
         self._query = world.query(cls)
-        self._version: object = None
+        self._structure = self._version = -1
+        self._tables: list[Columns] = []
+        self._sources: dict[str, _Source] = {}
         self._frozen = Frozen(cls, Members(np.empty(0, np.int64)), {})
 
     def freeze(self, since: int, objects: bool) -> Frozen:
@@ -84,24 +94,37 @@ class Freezer:
 
         Columns of objects cost Python for each entity, so they are left out unless `objects` asks for them.
         """
-        query, schema = self._query, self._schema
-        same_members = self._version == query.version
-        # A list can be changed in place, which no column records as a write.
-        if same_members and not query.written_since(since) and not (objects and schema.objects and len(query)):
-            return self._frozen
-        tables = [table for (table,) in query.tables(readonly=True)]
-        members = self._frozen.members
-        if not same_members:
-            members = Members(np.concatenate([table.handles for table in tables] or [np.empty(0, np.int64)]))
+        last = self._frozen
+        members = last.members if self._structure == self._world.structure else self._survey()
         columns = {
-            field.name: np.concatenate(
-                [getattr(table, field.name) for table in tables] or [np.empty((0, *field.shape), field.dtype)]
-            )
-            for field in schema.numeric
+            name: _copy(cells)
+            for name, (cells, stamps) in self._sources.items()
+            if members is not last.members or stamped_since(since, stamps)
         }
-        for field in schema.objects if objects else ():
+        # A list can be changed in place, which no column records as a write.
+        for field in self._schema.objects if objects and (self._tables or members is not last.members) else ():
             to_json = Bag.shown if field.base is Bag else show
-            shown = (to_json(cell) for table in tables for cell in getattr(table, field.name))
+            shown = (to_json(cell) for table in self._tables for cell in getattr(table, field.name))
             columns[field.name] = np.fromiter(shown, object, len(members.handles))
-        self._version, self._frozen = query.version, Frozen(self._cls, members, columns)
+        if members is not last.members:
+            self._frozen = Frozen(self._cls, members, columns)
+        elif columns:
+            self._frozen = Frozen(self._cls, members, last.columns | columns)
         return self._frozen
+
+    def _survey(self) -> Members:
+        """Find the columns again, since a view of one is good only until the world's structure changes."""
+        self._structure, version = self._world.structure, self._query.version
+        self._tables = tables = [table for (table,) in self._query.tables(readonly=True)]
+        for field in self._schema.numeric:
+            cells = [getattr(table, field.name) for table in tables] or [np.empty((0, *field.shape), field.dtype)]
+            stamps = [stamp for table in tables for stamp in table_of(table).stamps([field])]
+            self._sources[field.name] = cells, stamps
+        if version == self._version:
+            return self._frozen.members
+        self._version = version
+        return Members(_copy([table.handles for table in tables] or [np.empty(0, np.int64)]))
+
+
+def _copy(cells: list[NDArray[Any]]) -> NDArray[Any]:
+    return cells[0].copy() if len(cells) == 1 else np.concatenate(cells)

@@ -21,7 +21,7 @@ class Scrubber:
         if isinstance(value, float):
             if math.isfinite(value):
                 return value
-            self._add(1)
+            self.add(1)
             return 0.0
         if isinstance(value, str):  # one lone surrogate would make the whole reply unencodable
             return value if value.isascii() else value.encode(errors="replace").decode()
@@ -33,15 +33,25 @@ class Scrubber:
             return type(value)(*map(self.value, msgspec.structs.astuple(value)))
         return value
 
+    def unchanging(self, value: Any) -> Any:
+        """Like `value`, for data that nobody will change: where all is well, as it mostly is, nothing is copied."""
+        try:
+            if b"null" not in msgspec.json.encode(value):  # which is how the encoder spells NaN and infinity
+                return value
+        except UnicodeEncodeError:
+            pass
+        return self.value(value)
+
     def rows(self, column: NDArray[np.float32]) -> list[Any]:
         """Return a float32 column as lists of finite floats."""
         finite = np.isfinite(column)
         if not finite.all():
-            self._add(int(finite.size - finite.sum()))
+            self.add(int(finite.size - finite.sum()))
             column = np.where(finite, column, np.float32(0))
         return shortest(column).tolist()  # type: ignore[no-any-return]
 
-    def _add(self, count: int) -> None:
+    def add(self, count: int) -> None:
+        """Count values that were replaced elsewhere."""
         with self._lock:
             self.count += count
 

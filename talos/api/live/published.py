@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -16,6 +17,7 @@ from talos.api.live.frozen import ABSENT, Frozen, Handles, Rows
 from talos.api.live.numbers import Scrubber
 from talos.api.live.physical import contact_records
 from talos.api.live.roster import Roster
+from talos.api.live.sheet import BATCH, Encoder
 from talos.api.source import EntityPage, EntitySelector
 from talos.core.hierarchy import WorldTransform
 from talos.core.identity import Tags
@@ -28,7 +30,7 @@ from talos.wire import ENTITY_FIELDS, BoundAction, ContactRecord, EntitySnapshot
 
 Mask = NDArray[np.bool_]
 
-_BATCH = 250
+_KEPT_PAGES = 4
 _EVERY_FIELD = frozenset(ENTITY_FIELDS)
 
 
@@ -42,6 +44,7 @@ class Published:
     scripts: Mapping[int, Sequence[ScriptView]]
     cost: PerfSample
     scrubber: Scrubber
+    encoder: Encoder
     driving: Mapping[str, BoundAction]
     touching: Sequence[ContactPoint] | None
 
@@ -53,12 +56,25 @@ class Published:
         return None if row == ABSENT else Describer(self, np.array([row])).describe(_EVERY_FIELD)[0]
 
     def entities(self, selector: EntitySelector) -> EntityPage:
+        if page := self._pages.get(selector):
+            return page
         matches = self._matches(selector)
         end = len(matches) if selector.limit is None else selector.cursor + selector.limit
-        page = matches[selector.cursor : end]
-        parts = (page[start : start + _BATCH] for start in range(0, len(page), _BATCH))
-        batches = (Describer(self, part).describe(selector.fields) for part in parts)
-        return EntityPage(batches, len(matches), end if end < len(matches) else None)
+        rows, following = matches[selector.cursor : end], end if end < len(matches) else None
+        if len(rows) <= BATCH:
+            json = msgspec.json.encode(Describer(self, rows).describe(selector.fields))
+            return EntityPage(json, len(matches), following)
+        with self.encoder.lock:
+            page = self._pages.get(selector)  # another reader may have made it meanwhile
+            page = page or EntityPage(self.encoder.encode(self, rows, selector.fields), len(matches), following)
+            if len(self._pages) < _KEPT_PAGES:
+                self._pages[selector] = page
+        return page
+
+    @cached_property
+    def _pages(self) -> dict[EntitySelector, EntityPage]:
+        """The large answers that this state has given."""
+        return {}
 
     def contacts(self) -> Iterable[list[ContactRecord]] | None:
         if self.touching is None:
@@ -71,7 +87,7 @@ class Published:
     def pose(self, field: str, handles: Handles) -> NDArray[Any]:
         """Return the position, rotation or scale of `handles` in the world. Only a child has one apart from its own."""
         local, placed = self.components[Transform], self.components[WorldTransform]
-        values = local.gather(field, local.members.rows_of(handles))
+        values = local.of(field, handles)
         if len(placed.members.handles):
             rows = placed.members.rows_of(handles)
             values[rows != ABSENT] = placed.columns[field][rows[rows != ABSENT]]

@@ -7,6 +7,8 @@ from talos.api.live.numbers import Scrubber
 from talos.api.live.physical import driving_actions
 from talos.api.live.published import Published
 from talos.api.live.roster import Roster
+from talos.api.live.sheet import Encoder
+from talos.api.traffic import RightOfWay
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.identity import Identity, Tags
 from talos.core.transform import Static, Transform, Velocity
@@ -42,6 +44,9 @@ class Publisher:
         self._freezers = {cls: Freezer(game.world, cls) for cls in _ALWAYS}
         self._mark = game.world.mark()
         self.scrubber = Scrubber()
+        self.traffic = RightOfWay()
+        self._encoder = Encoder(self.traffic.give_way)
+        self._map, self._driving = game.input.map, driving_actions(game.input.map)
         self._contacts_wanted = False
         self._details = False
         self._scene = game.meta
@@ -49,7 +54,7 @@ class Publisher:
         self._seen: tuple[object, ...] = ()
         self._structure = -1
         self._last: Published | None = None
-        self.feed = Feed(self._capture())
+        self.feed = Feed(self._capture(), self.traffic)
         self._publish_events()
         game.on_commit(self._commit)
         runner.watch(self.publish_if_changed)
@@ -75,6 +80,7 @@ class Publisher:
         if self._changes or self._seen != self._look():
             self._publish_events()
             self.feed.publish(self._capture())
+            self.traffic.expect(self._runner.until_tick())
 
     def _look(self) -> tuple[object, ...]:
         return self._game.frame, self._game.world.structure, self._runner.paused, self._runner.scale
@@ -99,8 +105,10 @@ class Publisher:
             roster = Roster(handles, world.serials(handles), identities)
         scripts = {handle: game.scripts.views(handle) for handle in game.scripts.handles()} if self._details else {}
         stamp = self._stamp(roster, components)
-        sample, driving = cost.sample(self._runner), driving_actions(game.input.map)
-        self._last = Published(stamp, roster, components, scripts, sample, self.scrubber, driving, self._contacts())
+        if game.input.map is not self._map:
+            self._map, self._driving = game.input.map, driving_actions(game.input.map)
+        sample, shared = cost.sample(self._runner), (self.scrubber, self._encoder, self._driving)
+        self._last = Published(stamp, roster, components, scripts, sample, *shared, self._contacts())
         self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
         return self._last
 
