@@ -1,5 +1,36 @@
 """The query API: Falcon on waitress, over a source that it knows only as `QuerySource`."""
 
-from talos.api.source import QuerySource
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["QuerySource"]
+if TYPE_CHECKING:
+    from talos.api.access import Access, ManagedSession
+    from talos.api.http.app import create_app
+    from talos.api.http.guard import Guard
+    from talos.api.http.server import Server
+    from talos.api.limits import Limits
+    from talos.api.live.source import LiveSource
+    from talos.api.source import QuerySource
+    from talos.host.runner import Runner
+
+__all__ = ["Access", "Guard", "Limits", "LiveSource", "ManagedSession", "QuerySource", "Runner", "Server", "create_app"]
+
+# Names load on first use, so that a mock needs no game and a mounted application no waitress.
+_HOMES = {
+    "Access": "talos.api.access",
+    "Guard": "talos.api.http.guard",
+    "Limits": "talos.api.limits",
+    "LiveSource": "talos.api.live.source",
+    "ManagedSession": "talos.api.access",
+    "QuerySource": "talos.api.source",
+    "Runner": "talos.host.runner",
+    "Server": "talos.api.http.server",
+    "create_app": "talos.api.http.app",
+}
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'talos.api' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)

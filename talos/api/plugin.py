@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from talos.api.access import Access
 from talos.api.http.server import HTTP_PORT, WS_PORT, Server
 from talos.api.limits import Limits
 from talos.api.live.source import LiveSource
@@ -17,15 +18,21 @@ class ApiPlugin(Plugin):
     server: Server
 
     def __init__(
-        self, runner: Runner, port: int = HTTP_PORT, ws_port: int = WS_PORT, limits: Limits | None = None
+        self,
+        runner: Runner,
+        port: int = HTTP_PORT,
+        ws_port: int = WS_PORT,
+        limits: Limits | None = None,
+        access: Access | None = None,
     ) -> None:
         self._runner = runner
         self._ports = port, ws_port
         self._limits = limits or Limits()
+        self._access = access
 
     def build(self, game: Any) -> None:
         self.source = LiveSource(self._runner, self._limits)
-        self.server = Server(self.source, *self._ports, self._limits)
+        self.server = Server(self.source, *self._ports, self._limits, self._access)
 
     def close(self) -> None:
         self._runner.cancel_commands()

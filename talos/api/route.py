@@ -34,6 +34,8 @@ class Route(NamedTuple):
     query: tuple[Parameter, ...] = ()
     headers: tuple[Parameter, ...] = ()
     """The response headers that it adds to those of every route."""
+    socket: bool = False
+    """Whether it is a WebSocket, whose handler sees only the requests that are not an upgrade."""
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, physics, reads, state
+from talos.api.handlers import about, control, physics, reads, recordings, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -42,6 +42,12 @@ _EVENTS = (
     Parameter("filter", str, "Types, and names of custom events, separated by commas."),
     _LIMIT,
 )
+_TRACE = (
+    Parameter("frames", _Count, "How many frames; 60 by default."),
+    Parameter("before", _Count, "Only frames before this one."),
+)
+_TRUNCATED = (Parameter("x-argus-trace-truncated", _Count, "How many older frames did not fit. Absent if all did."),)
+_PROFILED = (Parameter("frames", _Count, "How many of the recorder's last frames; 120 by default."),)
 
 ROUTES = (
     Route(
@@ -115,7 +121,16 @@ ROUTES = (
     Route("GET", "/session", (), "the session handshake", about.session, wire.SessionHandshake),
     Route("GET", "/state", _OBSERVE, "the stamp and the ceilings", reads.state, wire.StateStampView),
     Route("GET", "/input", _OBSERVE, "the input map", control.input_state, wire.InputStateView),
-    Route("GET", "/trace", _OBSERVE, "the trace of transforms"),
+    Route(
+        "GET",
+        "/trace",
+        _OBSERVE,
+        "the trace of transforms",
+        recordings.trace,
+        list[wire.FrameDelta],
+        query=_TRACE,
+        headers=_TRUNCATED,
+    ),
     Route("POST", "/path", _OBSERVE, "path finding"),
     Route("GET", "/navmesh", _OBSERVE, "the navigation mesh"),
     Route("GET", "/frame.png", ("capture",), "the last picture"),
@@ -169,10 +184,10 @@ ROUTES = (
         wire.ResourcesView,
         wire.ResourcesRequest(hud={"score": 10}),
     ),
-    Route("GET", "/profile", _OBSERVE, "the flight recorder"),
-    Route("POST", "/profile/capture", _OBSERVE, "saving a profile"),
-    Route("GET", "/profile/captures", _OBSERVE, "the saved profiles"),
-    Route("GET", "/profile/captures/{id}", _OBSERVE, "one saved profile"),
+    Route("GET", "/profile", _OBSERVE, "the flight recorder", recordings.profile, wire.ProfileView, query=_PROFILED),
+    Route("POST", "/profile/capture", _OBSERVE, "saving a profile", recordings.save_capture, wire.ProfileCapture),
+    Route("GET", "/profile/captures", _OBSERVE, "the saved profiles", recordings.captures, list[wire.ProfileCapture]),
+    Route("GET", "/profile/captures/{id}", _OBSERVE, "one saved profile", recordings.capture, wire.ProfileTrace),
     Route("GET", "/ui", _OBSERVE, "the UI tree"),
     Route("GET", "/ui/screens", _OBSERVE, "the screen stack"),
     Route("GET", "/ui/schema", _OBSERVE, "what the UI supports"),

@@ -59,6 +59,20 @@ class EntityPage(NamedTuple):
     next_cursor: int | None
 
 
+class TraceQuery(NamedTuple):
+    """The last `frames` frames that come before `before`."""
+
+    frames: int
+    before: int | None
+
+
+class TracePage(NamedTuple):
+    """A JSON array of `FrameDelta`, and how many of the frames asked for did not fit."""
+
+    json: bytes
+    truncated: int
+
+
 class Stamped(NamedTuple, Generic[T]):
     """An answer, with the state that it describes."""
 
@@ -105,6 +119,9 @@ class QuerySource(Protocol):
 
     def stop(self) -> None:
         """Have the run end, and return without waiting for that."""
+
+    def trace(self, query: TraceQuery) -> Stamped[TracePage]:
+        """Answer from what has been recorded, without waiting for the game."""
 
     def snapshot(self) -> Stamped[WorldStateBody]: ...
 

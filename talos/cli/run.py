@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from talos.cli.serving import ACCESS_FLAGS, access_from, serving_options
+
 if TYPE_CHECKING:
+    from talos.api.access import Access
     from talos.host.runner import Runner
 
 _LARGEST_SIDE = 4096
-_PORT = click.IntRange(0, 65535)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class _Options:
     serve: bool
     port: int
     ws_port: int
+    access: Access | None = None
 
 
 def _size(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -66,18 +69,20 @@ def _positive(context: click.Context, option: click.Parameter, number: float) ->
 @click.option("--save-replay", type=click.Path(path_type=Path), metavar="FILE", help="Save the run as a replay.")
 @click.option("--replay", type=click.Path(path_type=Path), metavar="FILE", help="Play a replay, not the controls.")
 @click.option("--serve", is_flag=True, help="Serve the query API on 127.0.0.1.")
-@click.option("--port", type=_PORT, default=7700, metavar="N", help="The API's port; 0 picks a free one.")
-@click.option("--ws-port", type=_PORT, default=7701, metavar="N", help="The event stream's port; 0 picks a free one.")
+@serving_options
 @click.pass_context
 def run(context: click.Context, /, **flags: Any) -> None:
     """Play, record or serve a game.
 
     PATH is a project folder, a scene file, or a Python file with a setup(game). Ctrl-C ends the run.
     """
-    options = _Options(**flags)
+    flags["headless"] |= flags["session_kind"] == "test"  # a test session opens no devices
+    options = _Options(**{name: value for name, value in flags.items() if name not in ACCESS_FLAGS})
     given = {name for name in flags if context.get_parameter_source(name) is not ParameterSource.DEFAULT}
     if nonsense := _nonsense(options, given):
         raise click.UsageError(nonsense)
+    if options.serve:
+        options = replace(options, access=access_from(flags, window=not (options.headless or options.record)))
 
     from talos.game.history.playback import Playback
     from talos.game.history.replay import Replay
@@ -111,7 +116,8 @@ def _play(runner: Runner, options: _Options) -> None:
     if options.serve:
         from talos.api.plugin import ApiPlugin
 
-        click.echo(runner.game.add_plugin(ApiPlugin(runner, options.port, options.ws_port)).server.ready_line)
+        plugin = ApiPlugin(runner, options.port, options.ws_port, access=options.access)
+        click.echo(runner.game.add_plugin(plugin).server.ready_line)
     size = options.size or runner.game.project.size
     if options.record:
         _record(runner, options.record, size, options)
@@ -127,7 +133,8 @@ def _play(runner: Runner, options: _Options) -> None:
 
 def _nonsense(options: _Options, given: set[str]) -> str | None:
     """Return what is wrong with this combination of flags, if anything."""
-    for flag, needed in (("seconds", "record"), ("fps", "record"), ("port", "serve"), ("ws_port", "serve")):
+    serving = ((flag, "serve") for flag in ("port", "ws_port", *ACCESS_FLAGS))
+    for flag, needed in (("seconds", "record"), ("fps", "record"), *serving):
         if flag in given and needed not in given:
             return f"--{flag.replace('_', '-')} does nothing without --{needed}; add --{needed}, or leave it out"
     if options.replay and options.seed is not None:
@@ -140,8 +147,6 @@ def _nonsense(options: _Options, given: set[str]) -> str | None:
         return "--paused needs --serve, since only the API can start the clock again; add --serve, or leave it out"
     if options.size and options.headless and not (options.record or options.serve):
         return "--size does nothing with --headless, which draws nothing; add --record, or leave --size out"
-    if options.port == options.ws_port != 0:
-        return f"--port and --ws-port are both {options.port}; give two ports, or 0 for any free one"
     return None
 
 

@@ -17,14 +17,14 @@ T = TypeVar("T")
 _HEADER = struct.Struct("<8sIQ32s")  # the magic, the format, and the length and SHA-256 of the rest
 
 
-def write_atomically(path: str | os.PathLike[str], *chunks: bytes) -> None:
+def write_atomically(path: str | os.PathLike[str], *chunks: bytes, mode: int = 0o666) -> None:
     """Write `chunks` as one file, making its folder. Whatever interrupts that, a file already there is left whole."""
     try:
         target = Path(os.path.realpath(path))  # a link goes on pointing at the file
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name[:48]}.{secrets.token_hex(4)}.part")
         try:
-            with draft.open("xb") as file:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())

@@ -29,6 +29,7 @@ from talos.wire.input import (
 )
 from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
+from talos.wire.profile import ProfileCapture, ProfileTrace, ProfileView
 from talos.wire.rewind import RewindRequest, RewindResponse
 from talos.wire.scene import SceneRequest, SceneResponse
 from talos.wire.session import (
@@ -53,8 +54,9 @@ from talos.wire.snapshot import (
     WorldStateView,
 )
 from talos.wire.stamp import FrameIndex, StampText, StateStamp, StateStampView
-from talos.wire.stream import EventMessage, Hello, Lagged, StreamMessage
+from talos.wire.stream import EventMessage, FrameMessage, Hello, Lagged, PerfMessage, StreamMessage
 from talos.wire.teleport import TeleportRequest, TeleportResponse
+from talos.wire.trace import FrameDelta, TransformDelta
 
 __all__ = [
     "API_VERSION",
@@ -82,7 +84,9 @@ __all__ = [
     "ErrorBody",
     "EventMessage",
     "EventRecord",
+    "FrameDelta",
     "FrameIndex",
+    "FrameMessage",
     "HashView",
     "Hello",
     "HitView",
@@ -95,7 +99,11 @@ __all__ = [
     "Lagged",
     "MouseInput",
     "OpaquePart",
+    "PerfMessage",
     "PerfSample",
+    "ProfileCapture",
+    "ProfileTrace",
+    "ProfileView",
     "RaycastBatch",
     "RaycastRequest",
     "ResourcesRequest",
@@ -125,6 +133,7 @@ __all__ = [
     "TeleportResponse",
     "TimeRequest",
     "TimeResponse",
+    "TransformDelta",
     "Unwired",
     "VehicleView",
     "VelocityView",

@@ -1,16 +1,20 @@
 """One request and its reply, as a handler sees them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 from falcon import Request
 
 from talos.api.ceiling import Ceiling
 from talos.api.handlers import parameters
+from talos.api.http.guard import Caller
 from talos.api.limits import Limits
 from talos.api.source import QuerySource, State
 from talos.wire import StateStamp
+
+if TYPE_CHECKING:
+    from talos.api.route import Route
 
 
 class Call(NamedTuple):
@@ -22,6 +26,9 @@ class Call(NamedTuple):
     request: Request
     path: Mapping[str, str]
     body: Any
+    caller: Caller
+    routes: Sequence["Route"]
+    readers: Ceiling
 
 
 class Reply(NamedTuple):

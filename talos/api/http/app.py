@@ -23,6 +23,10 @@ from talos.wire import API_VERSION, ApiError, StateStamp
 
 _log = logging.getLogger(__name__)
 _SERVED = [route for route in ROUTES if route.handler]
+_OPEN = {(method, route.path) for route in ROUTES if not route.needs for method in (route.method, "HEAD")}
+
+UNREAD = "talos.unread"
+"""The key under which a server that gave up on a request's body puts the reason, as an `ApiError`, in the environ."""
 
 
 def stamp_headers(stamp: StateStamp) -> list[tuple[str, str]]:
@@ -30,9 +34,11 @@ def stamp_headers(stamp: StateStamp) -> list[tuple[str, str]]:
     return [("x-argus-api", API_VERSION), ("x-argus-frame", str(stamp.frame)), ("x-argus-stamp", str(stamp))]
 
 
-def create_app(source: QuerySource, guard: Guard, limits: Limits) -> falcon.App[Request, Response]:
-    """Return the WSGI application that serves `source`."""
-    api = _Api(source, guard, limits)
+def create_app(
+    source: QuerySource, guard: Guard | None = None, limits: Limits | None = None, *, readers: Ceiling | None = None
+) -> falcon.App[Request, Response]:
+    """Return the WSGI application that serves `source`. `readers` counts the sockets of a server that has any."""
+    api = _Api(source, guard or Guard(), limits or Limits(), readers or Ceiling(0, "open sockets"))
     app = falcon.App(middleware=[api])
     for path, routes in groupby(sorted(ROUTES, key=lambda route: route.path), lambda route: route.path):
         app.add_route(path, _Resource(api, {route.method: route for route in routes}))
@@ -43,28 +49,35 @@ def create_app(source: QuerySource, guard: Guard, limits: Limits) -> falcon.App[
 
 
 class _Api:
-    def __init__(self, source: QuerySource, guard: Guard, limits: Limits) -> None:
+    def __init__(self, source: QuerySource, guard: Guard, limits: Limits, readers: Ceiling) -> None:
         self._source = source
         self._guard = guard
         self._limits = limits
+        self._readers = readers
         self._exact_jobs = Ceiling(limits.max_exact_jobs, "exact reads that wait")
 
     def process_request(self, request: Request, response: Response) -> None:
-        self._guard.admit(request.get_header)
+        request.context.caller = self._guard.admit(request.get_header, (request.method, request.path) not in _OPEN)
         # WSGI decodes a path before routing it, which would split an id at its "%2F". Route on the path as sent.
         sent = request.env.get("REQUEST_URI", "").partition("?")[0]
         if "%2f" in sent.lower():
             request.path, request.context.encoded = sent.removeprefix(request.root_path), True
 
     def answer(self, route: Route, request: Request, response: Response, path: dict[str, str]) -> None:
+        caller = request.context.caller
+        caller.require(route.needs, route)
+        if route.needs and UNREAD in request.env:  # after the refusals, which say more; the handshake reads no body
+            raise request.env[UNREAD]
         if route.handler is None:
-            served = ", ".join(map(str, _SERVED))
-            raise ApiError("unsupported", f"{route} ({route.summary}) is not in Talos {VERSION}, which serves {served}")
+            raise ApiError("unsupported", f"{route} ({route.summary}) is not in Talos {VERSION}; GET / shows what is")
+        if route.socket and self._guard.endpoints is None:
+            raise ApiError("unsupported", f"{route} is a WebSocket, which WSGI cannot carry; poll GET /events")
         if request.context.get("encoded"):
             path = {name: unquote(value) for name, value in path.items()}
         body = None if route.example is None else _decode(route, request)
+        call = Call(self._source, self._limits, self._exact_jobs, request, path, body, caller, ROUTES, self._readers)
         try:
-            reply = route.handler(Call(self._source, self._limits, self._exact_jobs, request, path, body))
+            reply = route.handler(call)
         except AttributeError as error:
             if error.obj is not self._source or hasattr(type(self._source), error.name or ""):
                 raise
@@ -81,6 +94,8 @@ class _Api:
             _log.error("%s %s failed", request.method, request.path, exc_info=error)
             error = ApiError("internal", f"{type(error).__name__}: {error}; the game's stderr has the traceback")
         response.status = error.status
+        if error.status == 401:
+            response.set_header("WWW-Authenticate", "Bearer")
         response.data = msgspec.json.encode(error.body)
         response.set_headers(stamp_headers(self._source.feed.state.stamp))
 

@@ -10,15 +10,18 @@ from urllib.parse import parse_qs
 import msgspec
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
-from waitress.task import ErrorTask
+from waitress.task import ErrorTask, WSGITask
 from waitress.utilities import RequestEntityTooLarge
 
 from talos.api.feed import Feed
-from talos.api.http.app import stamp_headers
+from talos.api.http.app import UNREAD, stamp_headers
 from talos.api.http.guard import Guard
 from talos.api.http.stream import Streams
 from talos.api.limits import Limits, body_limit, too_large
+from talos.api.routes import ROUTES
 from talos.wire import ApiError
+
+_SOCKETS = {(route.method, route.path): route for route in ROUTES if route.socket}
 
 
 class Shared(NamedTuple):
@@ -37,6 +40,7 @@ class _Request(HTTPRequestParser):  # type: ignore[misc]
     head_arrived: float | None = None
     command = path = query = ""
     error: Any
+    unread: ApiError | None = None
 
     def parse_header(self, header_plus: bytes) -> None:
         self.head, self.head_arrived = header_plus, time.monotonic()
@@ -49,13 +53,22 @@ class _Request(HTTPRequestParser):  # type: ignore[misc]
         used: int = super().received(data)
         limit = body_limit(self.command, self.path)
         if max(self.content_length, self.body_bytes_received) > limit or isinstance(self.error, RequestEntityTooLarge):
-            self.error = too_large(limit)
-        if self.error:
+            self.give_up(too_large(limit))
+        if self.error or self.unread:
             self.completed = True
             used = len(data)  # what follows is the rest of this request, not another one
         if self.completed:
             self.expect_continue = False  # or sending "100 Continue" would mark it incomplete again
         return used
+
+    def give_up(self, reason: ApiError) -> None:
+        """Stop reading the body. The application still answers, since it may have a refusal of its own to give."""
+        if self.head_arrived is None or not self.path:
+            self.error = reason
+        else:
+            self.error, self.unread = None, reason
+            self.headers["CONNECTION"] = "close"
+        self.completed = True
 
     def header(self, name: str) -> str | None:
         value: str | None = self.headers.get(name.upper().replace("-", "_"))
@@ -70,6 +83,14 @@ class _Request(HTTPRequestParser):  # type: ignore[misc]
         return value
 
 
+class _Task(WSGITask):  # type: ignore[misc]
+    def get_environment(self) -> dict[str, Any]:
+        environ: dict[str, Any] = super().get_environment()
+        if self.request.unread:
+            environ[UNREAD] = self.request.unread
+        return environ
+
+
 class _Refusal(ErrorTask):  # type: ignore[misc]
     """Answers a request that never reached the application, in the application's words."""
 
@@ -81,6 +102,8 @@ class _Refusal(ErrorTask):  # type: ignore[misc]
         self.status = f"{error.status} {HTTPStatus(error.status).phrase}"
         self.response_headers += [("Content-Type", "application/json")]
         self.response_headers += stamp_headers(self.channel.shared.feed.state.stamp)
+        if error.status == 401:
+            self.response_headers += [("WWW-Authenticate", "Bearer")]
         self.set_close_on_finish()
         self.content_length = len(body)
         self.write(body)
@@ -88,6 +111,7 @@ class _Refusal(ErrorTask):  # type: ignore[misc]
 
 class Channel(HTTPChannel):  # type: ignore[misc]
     parser_class = _Request
+    task_class = _Task
     error_task_class = _Refusal
     request: _Request | None
 
@@ -98,10 +122,10 @@ class Channel(HTTPChannel):  # type: ignore[misc]
     def service(self) -> None:
         """Answer the next request, on a worker thread."""
         request = self.requests[0]
-        wants_socket = request.path == "/stream" and (request.header("Upgrade") or "").lower() == "websocket"
-        if wants_socket and not request.error:
+        route = _SOCKETS.get((request.command, request.path))
+        if route and (request.header("Upgrade") or "").lower() == "websocket" and not (request.error or request.unread):
             try:
-                self.shared.guard.admit(request.header_or_parameter)
+                self.shared.guard.admit(request.header_or_parameter).require(route.needs, route)
                 self.shared.streams.open(request.head, self.socket)
             except ApiError as error:
                 request.error = error
@@ -119,7 +143,8 @@ class Channel(HTTPChannel):  # type: ignore[misc]
             arrived = None if request is None or self.requests else request.head_arrived
             if request is not None and arrived is not None and time.monotonic() - arrived > patience:
                 message = f"the body did not arrive within {patience:g} s; send as much as Content-Length says"
-                request.error, request.completed, self.request = ApiError("bad_request", message), True, None
+                request.give_up(ApiError("bad_request", message))
+                self.request = None
                 self.requests.append(request)
                 self.server.add_task(self)
         return bool(super().readable())

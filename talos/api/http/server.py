@@ -1,30 +1,35 @@
-"""The server: two loopback listeners on waitress, in threads of their own."""
+"""The server: two listeners on waitress, in threads of their own."""
 
 import errno
 import logging
 import os
+import secrets
 import socket
 import threading
 from contextlib import ExitStack
 from functools import partial
+from ipaddress import ip_address
+from typing import Self
 
 import msgspec
 from waitress import create_server, wasyncore
 from waitress.server import BaseWSGIServer
 
+from talos.api.access import LOOPBACK, Access
 from talos.api.http.app import create_app
 from talos.api.http.channel import Channel, Shared
 from talos.api.http.guard import Guard
 from talos.api.http.stream import Streams
+from talos.api.http.token import TokenFile
 from talos.api.limits import Limits
 from talos.api.source import QuerySource
 from talos.errors import TalosError
-from talos.wire import API_VERSION, CAPABILITIES, READY_PREFIX, Endpoints, SessionHandshake
+from talos.wire import READY_PREFIX, Endpoints, SessionHandshake
 
 HTTP_PORT = 7700
 WS_PORT = 7701
 
-_LOOPBACK = "127.0.0.1"
+_log = logging.getLogger(__name__)
 # Exact reads and commands each hold a thread while they wait, and plain reads must still find one.
 _THREADS = 32
 _CONNECTIONS = 500
@@ -35,19 +40,37 @@ class Server:
     """Serves `source` from construction until `close`. A port of 0 picks a free one."""
 
     def __init__(
-        self, source: QuerySource, port: int = HTTP_PORT, ws_port: int = WS_PORT, limits: Limits | None = None
+        self,
+        source: QuerySource,
+        port: int = HTTP_PORT,
+        ws_port: int = WS_PORT,
+        limits: Limits | None = None,
+        access: Access | None = None,
     ) -> None:
-        limits = limits or Limits()
+        limits, access = limits or Limits(), access or Access()
+        token = None if access.token_file is None else secrets.token_urlsafe(32)
         with ExitStack() as bound:
-            http = bound.enter_context(_listen(port, "--port"))
-            ws = bound.enter_context(_listen(ws_port, "--ws-port"))
+            http = bound.enter_context(_listen(access.bind, port, "--port"))
+            ws = bound.enter_context(_listen(access.bind, ws_port, "--ws-port"))
+            self.port: int = http.getsockname()[1]
+            self.ws_port: int = ws.getsockname()[1]
+            self._token_file = TokenFile(access.token_file, self.port, token) if access.token_file and token else None
             bound.pop_all()
-        self.port: int = http.getsockname()[1]
-        self.ws_port: int = ws.getsockname()[1]
-        self._shared = Shared(source.feed, Guard(), Streams(source.feed, limits), limits)
+        remote = access.bind != LOOPBACK
+        if remote:
+            _log.warning(
+                "Warning: listening on %s with no encryption, so whoever sees that traffic has the token and the game",
+                access.bind,
+            )
+        host = _reached_at(access.bind)
+        guard = Guard(access.session, token, remote)
+        guard.endpoints = self._endpoints = Endpoints(
+            f"http://{host}:{self.port}", f"ws://{host}:{self.ws_port}/stream"
+        )
+        self._shared = Shared(source.feed, guard, Streams(source.feed, limits), limits)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
         self._waitress = create_server(
-            create_app(source, self._shared.guard, limits),
+            create_app(source, guard, limits, readers=self._shared.streams.readers),
             sockets=[http, ws],
             threads=_THREADS,
             connection_limit=_CONNECTIONS,
@@ -66,25 +89,25 @@ class Server:
 
     @property
     def handshake(self) -> SessionHandshake:
-        return SessionHandshake(
-            managed=False,
-            capabilities=CAPABILITIES,
-            anonymous_capabilities=CAPABILITIES,
-            pid=os.getpid(),
-            nonce=self._shared.guard.nonce,
-            endpoints=Endpoints(f"http://{_LOOPBACK}:{self.port}", f"ws://{_LOOPBACK}:{self.ws_port}/stream"),
-            version=API_VERSION,
-        )
+        return self._shared.guard.handshake(self._endpoints, holder=True)
 
     @property
     def ready_line(self) -> str:
         """The line from which whoever started the process learns its ports."""
         return READY_PREFIX + msgspec.json.encode(self.handshake).decode()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
     def close(self) -> None:
         """Finish the requests in hand, say goodbye on each socket and free both ports. Closing twice is harmless."""
         if not self._thread.is_alive():
             return
+        if self._token_file:
+            self._token_file.remove()
         self._waitress.task_dispatcher.shutdown(timeout=2 * self._shared.limits.patience)
         self._shared.streams.close()
         # On the loop's own thread: closing a socket under its select() would raise there.
@@ -92,12 +115,22 @@ class Server:
         self._thread.join()
 
 
-def _listen(port: int, flag: str) -> socket.socket:
+def _listen(address: str, port: int, flag: str) -> socket.socket:
     try:
-        return socket.create_server((_LOOPBACK, port))
+        return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except (OSError, OverflowError) as error:
         code = getattr(error, "errno", None)
+        if code in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
+            raise TalosError(f"this machine has no address {address}; give --bind one that it has") from None
         cause = "is in use" if code == errno.EADDRINUSE else f"cannot be used ({os.strerror(code) if code else error})"
         raise TalosError(
-            f"port {port} on {_LOOPBACK} {cause}; choose another with {flag}, or 0 for any free one"
+            f"port {port} on {address} {cause}; choose another with {flag}, or 0 for any free one"
         ) from None
+
+
+def _reached_at(bind: str) -> str:
+    """Return the host of a URL by which this machine reaches a listener."""
+    address = ip_address(bind)
+    if address.version == 6:
+        return "[::1]" if address.is_unspecified else f"[{address}]"
+    return LOOPBACK if address.is_unspecified else bind

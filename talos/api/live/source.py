@@ -14,7 +14,8 @@ from talos.api.limits import Limits
 from talos.api.live import editing, hands, moments, physical, restoring
 from talos.api.live.numbers import shortest
 from talos.api.live.publisher import Publisher
-from talos.api.source import Stamped, State
+from talos.api.live.tracer import Tracer
+from talos.api.source import Stamped, State, TracePage, TraceQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
@@ -62,6 +63,8 @@ class LiveSource:
         self._patience = (limits or Limits()).patience
         self._publisher = Publisher(runner)
         self.feed = self._publisher.feed
+        self.recorder = self._game.profiler.recorder
+        self._tracer = Tracer(self._game, self.feed, self._publisher.scrubber)
         self._details: Future[Any] | None = None
         self._waited_for_details = False
 
@@ -78,6 +81,10 @@ class LiveSource:
     def with_contacts(self) -> State:
         state = self.feed.state
         return state if state.contacts() is not None else self._ask(self._publisher.add_contacts)[1]
+
+    def trace(self, query: TraceQuery) -> Stamped[TracePage]:
+        stamp = self.feed.state.stamp
+        return Stamped(self._tracer.trace.page(query, stamp.frame), stamp)
 
     def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
         hits, state = self._ask(lambda: [physical.cast(self._game, ray, self._publisher.scrubber) for ray in rays])
@@ -200,6 +207,7 @@ class LiveSource:
             result = command()
         finally:
             self._publisher.publish_if_changed()
+            self._tracer.catch_up()
         return result, self.feed.state
 
     def _teleport(self, id: str, request: TeleportRequest) -> TeleportResponse:

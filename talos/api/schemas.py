@@ -1,0 +1,67 @@
+"""JSON Schemas, made from the same wire types that check each body."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from talos import wire
+from talos.api.route import Route
+from talos.errors import suggest
+
+Json = dict[str, Any]
+
+# These keep part of a body as raw JSON, for speed, so their own schemas would say nothing about that part.
+_DESCRIBED_AS: dict[object, object] = {wire.WorldStateBody: wire.WorldStateView}
+
+
+def body_types(route: Route) -> list[object]:
+    """Return the types that describe the bodies which `route` takes."""
+    shapes = [type(example) for example in (route.example, route.batch) if example is not None]
+    return [_DESCRIBED_AS.get(shape, shape) for shape in shapes]
+
+
+@cache
+def named_types() -> dict[str, object]:
+    """Return each struct and alias that `talos.wire` exports, by name."""
+    exported = {name: getattr(wire, name) for name in sorted(wire.__all__)}
+    return {
+        name: value
+        for name, value in exported.items()
+        if get_origin(value) or (isinstance(value, type) and issubclass(value, Struct) and value not in _DESCRIBED_AS)
+    }
+
+
+def describe(types: Sequence[object], routes: Iterable[Route], folder: str) -> tuple[tuple[Json, ...], Json]:
+    """Return a schema for each of `types`, and the definitions under `folder` that those refer to."""
+    schemas, definitions = msgspec.json.schema_components(types, ref_template=f"#/{folder}/{{name}}")
+    _, accepted = msgspec.json.schema_components([shape for route in routes for shape in body_types(route)])
+    for name in definitions.keys() - accepted.keys():
+        config = getattr(named_types().get(name), "__struct_config__", None)
+        if config is not None and config.omit_defaults:
+            _drop_nulls(definitions[name]["properties"])
+    return schemas, definitions
+
+
+def schema_named(name: str, routes: Iterable[Route]) -> Json:
+    """Return one schema that stands alone, in draft 2020-12."""
+    if name not in named_types():
+        raise wire.ApiError("not_found", f'no schema "{name}" in GET /schema' + suggest(name, named_types()))
+    (schema,), definitions = describe([named_types()[name]], routes, "$defs")
+    # A struct's own fields go at the top, where a reader looks. It stays among the definitions if it refers to itself.
+    if name in definitions:
+        nested = f'"#/$defs/{name}"'.encode() in msgspec.json.encode(definitions)
+        schema = definitions[name] if nested else definitions.pop(name)
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": name}
+    return head | schema | ({"$defs": definitions} if definitions else {})
+
+
+def _drop_nulls(properties: Json) -> None:
+    """In a struct that is only ever sent, a field that defaults to None is left out, and is never null."""
+    for field in properties.values():
+        if "anyOf" in field and field.get("default", True) is None:
+            del field["default"]
+            others = [shape for shape in field.pop("anyOf") if shape != {"type": "null"}]
+            field.update(others[0] if len(others) == 1 else {"anyOf": others})

@@ -1,0 +1,21 @@
+"""The body of `GET /`."""
+
+from msgspec import Struct
+
+
+class EndpointView(Struct, frozen=True):
+    """One route. `capability` is the first that it `needs`, or "none". One that is not `served` answers 501."""
+
+    method: str
+    path: str
+    capability: str
+    summary: str
+    needs: tuple[str, ...]
+    served: bool
+
+
+class ApiIndex(Struct, frozen=True):
+    """The API's version, and all of its routes."""
+
+    version: str
+    endpoints: list[EndpointView]
