@@ -58,13 +58,14 @@ class CustomRecord(Record, frozen=True, tag="custom"):
 
 
 class ScriptErrorRecord(Record, frozen=True, tag="script_error"):
-    """A hook raised, and its behaviour was disabled."""
+    """A hook raised or ran over its budget, and its behaviour was disabled. Only a `budget` error has `ms`."""
 
     entity: str
     module: str
     phase: str
     message: str
     traceback: str
+    ms: float | None = None
 
 
 class ScriptWarningRecord(Record, frozen=True, tag="script_warning"):

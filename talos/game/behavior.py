@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from talos.game.context import Context
     from talos.game.entity import Entity
 
+# A record names a hook as the wire does, and a person knows it by its name in Python.
+HOOKS = {"onEvent": "on_event", "onTrigger": "on_trigger", "onCollision": "on_collision"}
 _ALIKE = 0.83  # two letters of `update` swapped are within it, and `update_hud` is not
 
 

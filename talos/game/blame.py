@@ -5,13 +5,21 @@ import re
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from traceback import walk_tb
 
 from talos.errors import TalosError
 
 _PLACED = re.compile(r"[^\n\"]+?\.py:\d+: ")
-_LIBRARIES = (Path(__file__).resolve().parents[1], *(Path(sysconfig.get_path(key)) for key in ("stdlib", "purelib")))
+ENGINE = Path(__file__).resolve().parents[1]
+_LIBRARIES = (ENGINE, *(Path(sysconfig.get_path(key)) for key in ("stdlib", "purelib")))
+
+
+@lru_cache(maxsize=1024)
+def is_users(filename: str) -> bool:
+    """Return whether a file of code is neither the engine's nor a library's."""
+    return not filename.startswith("<") and not any(Path(filename).is_relative_to(library) for library in _LIBRARIES)
 
 
 def blame(error: BaseException, root: Path) -> str:
@@ -24,8 +32,8 @@ def blame(error: BaseException, root: Path) -> str:
         frames.append((error.filename, error.lineno or 1))
         cause = f"{type(error).__name__}: {error.msg}"
     for name, line in reversed(frames):
-        path = Path(name)
-        if not name.startswith("<") and not any(path.is_relative_to(library) for library in _LIBRARIES):
+        if is_users(name):
+            path = Path(name)
             return f"{path.relative_to(root).as_posix() if path.is_relative_to(root) else path}:{line}: {cause}"
     return cause
 

@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from operator import attrgetter
+from threading import get_ident
+from time import perf_counter
 from traceback import format_exception
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +16,9 @@ from talos.core.plugin import Plugin
 from talos.errors import TalosError
 from talos.game.behavior import Behavior
 from talos.game.blame import blame
+from talos.game.budget.call import Call, Overrun
+from talos.game.budget.policy import Budget
+from talos.game.budget.watchdog import WATCHDOG
 from talos.game.context import Context, Script
 from talos.game.entity import Entity
 from talos.game.values import Sharing, decode, encode, show
@@ -62,7 +67,8 @@ class Scripts(Plugin):
     name = "behaviors"
 
     def build(self, game: "Game") -> None:
-        self._game = game
+        self._game, self._history, self.budget = game, game.history, Budget(game)
+        self._meter = self.budget.meter
         self._clear()
         game.add_system(self._hear, "input", name="behaviors.on_event")
         game.add_system(self._update, "update", name="behaviors")
@@ -131,6 +137,9 @@ class Scripts(Plugin):
         for script in self._revive(data):
             self._enrol(script)
 
+    def close(self) -> None:
+        WATCHDOG.forget(self._meter)
+
     def _clear(self) -> None:
         self._by_handle: dict[int, list[Script]] = {}
         self._new, self._updating, self._listening = _Roster(), _Roster(), _Roster()
@@ -140,6 +149,8 @@ class Scripts(Plugin):
     def _enrol(self, script: Script) -> None:
         script.ctx = Context(self._game, script)
         cls = type(script.behavior)
+        if not self._by_handle:
+            WATCHDOG.watch(self._meter)
         self._by_handle.setdefault(script.entity.handle, []).append(script)
         self._new.enrol(script, not script.started)
         self._updating.enrol(script, cls.update is not Behavior.update)
@@ -210,14 +221,30 @@ class Scripts(Plugin):
             self._guard(script, phase, hook, *arguments)
 
     def _guard(self, script: Script, phase: str, hook: Callable[..., object], *arguments: object) -> None:
+        meter = self._meter
+        call = meter.call = Call(meter.call, get_ident(), phase)
         try:
-            hook(script.ctx, *arguments)
-        except Exception as error:
+            try:
+                if self._history.answers:
+                    self.budget.foresee(script, call)
+                hook(script.ctx, *arguments)
+            finally:
+                meter.call = call.outer
+                if call.tidy is not None:
+                    call.tidy()
+            if call.overran_ms:  # it caught what was to stop it, so what it did next depends on the machine
+                raise Overrun
+        except (Exception, Overrun) as error:
             script.enabled = False
+            if call.overran_ms or isinstance(error, Overrun):
+                self.budget.report(script, call, error)
+                return
             message, trace = blame(error, self._game.project.root), "".join(format_exception(error))
             self._game.events.record(ScriptErrorRecord, script.entity.id, script.module, phase, message, trace)
             if self._game.strict:
                 raise
+        finally:
+            self._game.profiler.log += (f"{script.module}:{phase}", script.entity.id, start, perf_counter())
 
     def _save(self, script: Script, sharing: Sharing) -> _Saved:
         entity, cls, state = script.entity, type(script.behavior), {}

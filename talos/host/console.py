@@ -4,9 +4,7 @@ from typing import TextIO
 
 from talos.core.events import LogRecord, ScriptErrorRecord, ScriptWarningRecord
 from talos.game import Game
-
-# A record names a hook as the wire does, and a person knows it by its name in Python.
-_HOOKS = {"onEvent": "on_event", "onTrigger": "on_trigger", "onCollision": "on_collision"}
+from talos.game.behavior import HOOKS
 
 
 class Console:
@@ -30,7 +28,8 @@ class Console:
             elif isinstance(record, ScriptErrorRecord):
                 # By its place, since the rest of a message often names the entity.
                 if self._is_new(record.module, record.message.partition(": ")[0]):
-                    where = f'in {_HOOKS.get(record.phase, record.phase)} of "{record.entity}" at frame {record.frame}'
+                    hook = "on" if record.phase == "budget" else f"in {HOOKS.get(record.phase, record.phase)} of"
+                    where = f'{hook} "{record.entity}" at frame {record.frame}'
                     self._say(f"Error: {record.message} ({where}; that behaviour is off, and the game goes on)")
             elif isinstance(record, ScriptWarningRecord) and self._is_new(record.module, record.message):
                 where = f', on "{record.entity}"' if record.entity else ""

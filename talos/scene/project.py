@@ -10,6 +10,7 @@ from talos.errors import TalosError, suggest
 from talos.scene.reading import convert, read_toml
 
 PROJECT_FILE = "talos.toml"
+BEHAVIOR_BUDGET = 2.0  # seconds of processor time for one call of a hook
 Pixels = Annotated[int, Meta(ge=1, le=16384)]
 
 
@@ -22,6 +23,7 @@ class _ProjectFile(Struct, forbid_unknown_fields=True):
     name: str | None = None
     scene: str | None = None
     entry: str | None = None
+    behavior_budget: Annotated[float, Meta(ge=0)] = BEHAVIOR_BUDGET
     window: _Window = field(default_factory=_Window)
 
 
@@ -34,6 +36,7 @@ class Project:
     scene: str | None = None
     entry: str | None = None
     size: tuple[int, int] = (_Window().width, _Window().height)
+    behavior_budget: float = BEHAVIOR_BUDGET
 
     def file(self, relative: str | Path) -> Path:
         """Return the existing file that a project-relative path names. Links are followed before it is judged."""
@@ -64,4 +67,5 @@ def find_project(path: Path) -> Project:
         found = convert(read_toml(root / PROJECT_FILE), _ProjectFile)
     except TalosError as error:
         raise TalosError(f"{root / PROJECT_FILE}: {error}") from None
-    return Project(root, found.name or root.name, found.scene, found.entry, (found.window.width, found.window.height))
+    size = found.window.width, found.window.height
+    return Project(root, found.name or root.name, found.scene, found.entry, size, found.behavior_budget)

@@ -64,7 +64,7 @@ class History:
         self._loads = self._queued = 0  # as the log last saw the input
         self._entries: list[Entry] = []
         self._turn: Turn | None = None  # of the tick in hand, until its requests are done
-        self._answers: list[Reading] = []
+        self.answers: list[Reading] = []  # what the log says that the tick in hand has yet to read
         self._requests: list[Callable[[], object]] = []
         self._credit = 0.0  # seconds of ticks still to run before a checkpoint is affordable
 
@@ -94,11 +94,11 @@ class History:
         """Do the work of `Game.outside`."""
         if (turn := self._turn) is None:
             return read()
-        reading = next((each for each in self._answers if each.name == name), None)
+        reading = next((each for each in self.answers if each.name == name), None)
         if reading is None:
             reading = _read(name, read)
         else:
-            self._answers.remove(reading)
+            self.answers.remove(reading)
         turn.readings.append(reading)
         if reading.error is not None:
             raise TalosError(reading.error)
@@ -224,8 +224,8 @@ class History:
                 request()
         finally:
             self._turn = None
-            if self._requests or self._answers:
-                self._requests, self._answers = [], []
+            if self._requests or self.answers:
+                self._requests, self.answers = [], []
 
     def _feed(self, played: Turn) -> None:
         """Let a replay stand in for the outside."""
@@ -237,7 +237,7 @@ class History:
             elif isinstance(entry, Restore):
                 self._stale = "jump"
             self._settle(False)
-        self._answers = list(played.readings)
+        self.answers = list(played.readings)
 
     def _apply(self, entries: list[Entry]) -> None:
         game = self._game
@@ -344,8 +344,8 @@ class History:
         game, footholds, way_back = self._game, [], None
         with suppress(Exception):
             way_back = game.snapshot()
-        outer = self._turn, self._answers, self._requests
-        self._turn, self._answers, self._requests = None, [], []
+        outer = self._turn, self.answers, self._requests
+        self._turn, self.answers, self._requests = None, [], []
         self.rerunning = game.events.muted = True
         try:
             game.restore(checkpoint)
@@ -353,7 +353,7 @@ class History:
                 for turn in stretch.turns[: frame - stretch.start]:
                     if turn is not None:
                         self._apply(turn.entries)
-                        self._answers = list(turn.readings)
+                        self.answers = list(turn.readings)
                     self._run(Turn())
                     if frame - game.frame in _FOOTHOLDS:
                         with suppress(TalosError):
@@ -369,7 +369,7 @@ class History:
             ) from error
         finally:
             self.rerunning = game.events.muted = False
-            self._turn, self._answers, self._requests = outer
+            self._turn, self.answers, self._requests = outer
         return footholds
 
 

@@ -1,0 +1,1 @@
+"""Stops a behaviour's hook that never returns."""
