@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from random import Random
 from time import perf_counter
 from typing import Any, TypeVar
@@ -19,6 +20,7 @@ from talos.core.models import Models
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
 from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
+from talos.core.unwired import Tally
 from talos.core.view import View
 from talos.ecs import System, World
 from talos.errors import TalosError
@@ -39,7 +41,7 @@ _PLUGIN_METHODS = {
 class App:
     """The base of `Game`, and all that the engine's own plugins see of it."""
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, root: Path = Path()) -> None:
         self.seed = seed
         self.frame = 0  # the tick that is running, or else the last one that ran
         self.dt = 1 / TICK_RATE
@@ -57,9 +59,10 @@ class App:
         self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
         self.input = Controls(self.world, self._first_playable, self.events.post, lambda: self.picture_size)
         self.models: Models = {}  # the running scene's
-        self.hud = Hud()
+        self.unwired = Tally(lambda: self.events.muted)
+        self.hud = Hud(partial(self.unwired.count, "hud_set"))
         self.goals = Goals(self.events, lambda: self.frame)
-        self.profiler = Profiler()
+        self.profiler = Profiler(root)
         self.plugins: dict[str, Plugin] = {}
         self.contexts: dict[str, Callable[[Any], object]] = {}
         self.playable: tuple[type, ...] = ()  # without a `Spawn`, the player is the first entity of the first kind
@@ -214,6 +217,7 @@ class App:
     def draw(self, alpha: float = 1.0) -> None:
         """Run the draw phase, for a picture `alpha` of the way between the last two ticks."""
         self.alpha = 1.0 if self.paused else alpha
+        self.profiler.begin_picture()
         self.hierarchy.propagate()
         self._run("draw")
 
@@ -221,6 +225,7 @@ class App:
         """Close every plugin, the newest first. Closing twice is harmless."""
         if not self._closed:
             self._closed = True
+            self.profiler.recorder.finish()
             for plugin in reversed(self.plugins.values()):
                 plugin.close()
 
@@ -238,6 +243,7 @@ class App:
         self.ids.reset({})
         self.input.use(input or BUILT_IN)
         self.hud.lay_out(hud)
+        self.unwired.clear()
         self.goals.replace(())
         self.events.queued, self.events.touches = [], []
 
@@ -267,16 +273,18 @@ class App:
                 self.world.end_tick()
         finally:
             self._ticking = False
-        self.profiler.ticks.append((perf_counter() - start) * 1000)
+            self.profiler.ticked(start)
 
     def _run(self, phase: Phase) -> None:
-        spans = self.profiler.spans
+        spans, log = self.profiler.spans, self.profiler.log
         start = last = perf_counter()
         for step in self._schedule.steps[phase]:
             step.run()
             now = perf_counter()
+            log += (step.name, "", last, now)
             spans[step.name], last = (now - last) * 1000, now
         spans[phase] = (last - start) * 1000
+        log += (phase, "", start, last)
 
     def _require_idle(self, verb: str) -> None:
         if self._closed:

@@ -1,6 +1,6 @@
 """HUD fields: named values that game code writes and the renderer shows."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from typing import Any, Literal
 
 import msgspec
@@ -29,10 +29,10 @@ class UnknownFieldError(TalosError, KeyError):
 class Hud(MutableMapping[str, Any]):
     """`game.hud`: a mapping of fields to numbers or text. None shows nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_unwired: Callable[[], object] = lambda: None) -> None:
         self._values: dict[str, HudValue] = {}
         self.layout: dict[str, HudField] = {}
-        self.unwired = 0  # writes to fields that the scene's layout has no place for
+        self._on_unwired = on_unwired  # for a write to a field that the scene's layout has no place for
 
     def __getitem__(self, field: str) -> Any:
         try:
@@ -48,7 +48,8 @@ class Hud(MutableMapping[str, Any]):
         if isinstance(shown, list | dict):
             raise TalosError(f'HUD field "{field}" takes a number, text or None, not {value!r}; format it as text')
         self._values[field] = shown
-        self.unwired += bool(self.layout) and field not in self.layout
+        if self.layout and field not in self.layout:
+            self._on_unwired()
 
     def __delitem__(self, field: str) -> None:
         del self._values[field]
@@ -64,7 +65,7 @@ class Hud(MutableMapping[str, Any]):
 
     def lay_out(self, layout: Mapping[str, HudField]) -> None:
         """Start again with a scene's fields."""
-        self.layout, self.unwired = dict(layout), 0
+        self.layout = dict(layout)
         self.replace({name: field.value for name, field in layout.items()})
 
     def replace(self, values: Mapping[str, HudValue]) -> None:

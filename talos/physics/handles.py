@@ -57,9 +57,9 @@ class _Mover:
 class BodyHandle(_Mover):
     """`ctx.body` and `entity.body`. Vectors and points are in the world. A kinematic body ignores every push."""
 
-    def __init__(self, world: World, entity: int, physics: "PhysicsPlugin") -> None:
-        super().__init__(world, entity)
-        self._physics = physics
+    def __init__(self, app: App, entity: int, physics: "PhysicsPlugin") -> None:
+        super().__init__(app.world, entity)
+        self._physics, self._unwired = physics, app.unwired
 
     @property
     def asleep(self) -> bool:
@@ -79,15 +79,15 @@ class BodyHandle(_Mover):
         """Push it during the next step, in newtons: at a point, or through its centre of mass."""
         push = _load("a force", force)
         self._lever(push, point, sudden=False)
-        self._body().force += push
+        self._pushed().force += push
 
     def apply_torque(self, torque: Sequence[float]) -> None:
         """Turn it during the next step, in newton-metres."""
-        self._body().torque += _load("a torque", torque)
+        self._pushed().torque += _load("a torque", torque)
 
     def apply_impulse(self, impulse: Sequence[float], point: Sequence[float] | None = None) -> None:
         """Strike it, in newton-seconds. `velocity` changes at once; the spin from a `point` comes in the next step."""
-        blow, body = _load("an impulse", impulse), self._body()
+        blow, body = _load("an impulse", impulse), self._pushed()
         if body.kind == "dynamic":
             velocity = vector_argument("the velocity that this impulse gives", self.velocity + blow / body.mass)
             self._lever(blow, point, sudden=True)
@@ -95,10 +95,13 @@ class BodyHandle(_Mover):
 
     def apply_angular_impulse(self, impulse: Sequence[float]) -> None:
         """Spin it in the next step, in newton-metre-seconds."""
-        self._body().angular_impulse += _load("an angular impulse", impulse)
+        self._pushed().angular_impulse += _load("an angular impulse", impulse)
 
-    def _body(self) -> RigidBody:
-        return self._world.get(self._entity, RigidBody)
+    def _pushed(self) -> RigidBody:
+        body = self._world.get(self._entity, RigidBody)
+        if body.kind != "dynamic":
+            self._unwired.count("body_push")
+        return body
 
     def _lever(self, push: Vec3, point: Sequence[float] | None, sudden: bool) -> None:
         if point is not None:

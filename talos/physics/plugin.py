@@ -170,7 +170,7 @@ class PhysicsPlugin(Plugin):
 
     def _body_handle(self, entity: EntityRef) -> BodyHandle | None:
         world = self._app.world
-        return BodyHandle(world, entity.handle, self) if world.has(entity.handle, RigidBody) else None
+        return BodyHandle(self._app, entity.handle, self) if world.has(entity.handle, RigidBody) else None
 
     def _vehicle_handle(self, entity: EntityRef) -> Vehicle | None:
         world = self._app.world

@@ -12,7 +12,7 @@ def test_a_layout_places_its_fields_and_counts_writes_to_others(project):
     project.scene(hud={"score": {"value": 0, "label": "Points", "anchor": "top-right"}})
     game = project.load()
     game.hud["scroe"] = 3
-    assert (game.hud.lines(), game.hud.unwired) == ([("top-right", "Points", "0")], 1)
+    assert (game.hud.lines(), game.unwired.counts.hud_set) == ([("top-right", "Points", "0")], 1)
 
 
 def test_a_field_that_is_laid_out_with_no_value_reads_as_none_and_does_not_show(project):

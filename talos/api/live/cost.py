@@ -4,7 +4,7 @@ import mmap
 from pathlib import Path
 
 from talos.host.runner import Runner
-from talos.wire import PerfSample, Unwired
+from talos.wire import PerfSample
 
 _MIB = 1 << 20
 _TOUCH_HOOKS = "behaviors.on_touch"  # they run within the physics phase
@@ -29,7 +29,7 @@ def sample(runner: Runner) -> PerfSample:
         bodies=getattr(game.plugins.get("physics"), "body_count", 0),
         time_scale=runner.scale,
         paused=runner.paused,
-        unwired=Unwired(hud_set=game.hud.unwired),
+        unwired=game.unwired.counts,
     )
 
 

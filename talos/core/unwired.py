@@ -1,0 +1,51 @@
+"""Counts the calls from game code that named something which the scene lacks, and so did nothing."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct, structs
+
+Kind = Literal[
+    "audio_play",
+    "particles_emit",
+    "hud_set",
+    "nav_speed_override",
+    "audio_bus",
+    "audio_snapshot",
+    "audio_music",
+    "body_push",
+    "joint_ignored",
+    "vehicle_ignored",
+]
+
+
+class Unwired(Struct, frozen=True):
+    """Calls from behaviours that did nothing, since the scene was loaded. All 0 is the healthy answer."""
+
+    audio_play: int = 0
+    particles_emit: int = 0
+    hud_set: int = 0
+    nav_speed_override: int = 0
+    audio_bus: int = 0
+    audio_snapshot: int = 0
+    audio_music: int = 0
+    body_push: int = 0
+    joint_ignored: int = 0
+    vehicle_ignored: int = 0
+
+
+class Tally:
+    """`game.unwired`. The counts are not saved, and the simulation never reads them."""
+
+    def __init__(self, muted: Callable[[], bool]) -> None:
+        self._muted = muted
+        self.counts = Unwired()
+
+    def count(self, kind: Kind) -> None:
+        """Count a call that did nothing, unless its tick is being run again for a rewind."""
+        if not self._muted():
+            self.counts = structs.replace(self.counts, **{kind: getattr(self.counts, kind) + 1})
+
+    def clear(self) -> None:
+        """Start again, for a new scene."""
+        self.counts = Unwired()
