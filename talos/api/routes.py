@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, physics, reads, recordings, state
+from talos.api.handlers import about, control, physics, present, reads, recordings, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -62,6 +62,15 @@ ROUTES = (
     ),
     Route("GET", "/entity/{id}", _OBSERVE, "one entity", reads.entity, wire.EntitySnapshot, query=(_AT,)),
     Route("GET", "/events", _OBSERVE, "recent events", reads.events, list[wire.EventRecord], query=_EVENTS),
+    Route(
+        "GET",
+        "/entity/{id}/get",
+        _OBSERVE,
+        "the present values of one component, or null if the entity lacks it",
+        present.component,
+        wire.ComponentView | None,
+        query=(Parameter("component", str, "Its name in scenes, or a behaviour's class; `transform` if absent."),),
+    ),
     Route("GET", "/frame", _OBSERVE, "the tick", reads.frame, wire.FrameIndex),
     Route("GET", "/perf", _OBSERVE, "the cost of the last frame", reads.perf, wire.PerfSample, query=(_AT,)),
     Route("GET", "/stream", _OBSERVE, "events over a WebSocket", reads.stream, socket=True),

@@ -10,6 +10,7 @@ from msgspec import Struct
 from talos import wire
 from talos.wire import (
     ENTITY_FIELDS,
+    ComponentView,
     ContactRecord,
     EntitySnapshot,
     HashView,
@@ -122,6 +123,9 @@ class QuerySource(Protocol):
 
     def trace(self, query: TraceQuery) -> Stamped[TracePage]:
         """Answer from what has been recorded, without waiting for the game."""
+
+    def component(self, id: str, name: str) -> Stamped[ComponentView | None]:
+        """Read every field of a component or a behaviour, or None if the entity lacks it."""
 
     def snapshot(self) -> Stamped[WorldStateBody]: ...
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import editing, hands, moments, physical, restoring
+from talos.api.live import editing, hands, moments, physical, present, restoring
 from talos.api.live.numbers import shortest
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
@@ -21,6 +21,7 @@ from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import (
     ApiError,
+    ComponentView,
     HashView,
     HitView,
     InputEvent,
@@ -90,6 +91,11 @@ class LiveSource:
         hits, state = self._ask(lambda: [physical.cast(self._game, ray, self._publisher.scrubber) for ray in rays])
         return Stamped(hits, state.stamp)
 
+    def component(self, id: str, name: str) -> Stamped[ComponentView | None]:
+        with _refused_as("bad_request"):
+            view, state = self._ask(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
+        return Stamped(view, state.stamp)
+
     def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]:
         response, state = self._ask(partial(self._set_time, request))
         return Stamped(response, state.stamp)
@@ -140,7 +146,7 @@ class LiveSource:
         scrub = self._publisher.scrubber
         with _refused_as("internal"):
             moment, state = self._ask(partial(moments.Moment.of, self._game, scrub))
-        return Stamped(moments.show(moment, scrub), state.stamp)
+        return Stamped(moments.show(moment, scrub, self.feed.give_way), state.stamp)
 
     def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]:
         def command() -> RestoreResponse:
