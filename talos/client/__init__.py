@@ -1,0 +1,25 @@
+"""Drives a game in another process, with the verbs of `talos.Game`."""
+
+from talos.client.connection import Connection, Reply
+from talos.client.entity import RemoteEntity
+from talos.client.errors import GameEndedError, RefusedError, UnreachableError
+from talos.client.events import Stream
+from talos.client.game import RemoteGame
+from talos.client.process import GameProcess
+from talos.client.sessions import attach, launch
+from talos.client.snapshot import RemoteSnapshot
+
+__all__ = [
+    "Connection",
+    "GameEndedError",
+    "GameProcess",
+    "RefusedError",
+    "RemoteEntity",
+    "RemoteGame",
+    "RemoteSnapshot",
+    "Reply",
+    "Stream",
+    "UnreachableError",
+    "attach",
+    "launch",
+]
