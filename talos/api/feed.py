@@ -53,6 +53,8 @@ class Feed:
             if state.contacts() is not None:
                 self._contacts_stamp = state.stamp
             self._state_published.notify_all()
+        with self._events_published:  # sockets wait there, for either kind of news
+            self._events_published.notify_all()
 
     def publish_events(self, events: Sequence[EventRecord]) -> None:
         if events:
@@ -90,6 +92,11 @@ class Feed:
         with self._events_published:
             kept = list(self._events)
         return [event for event in kept if which.passes(event)][: which.limit]
+
+    def await_news(self, seq: int, stamp: StateStamp, patience: float) -> None:
+        """Wait up to `patience` seconds for an event that follows `seq`, or a state other than `stamp`."""
+        with self._events_published:
+            self._events_published.wait_for(lambda: self.last_seq > seq or self.state.stamp != stamp, patience)
 
     def events_after(self, seq: int, patience: float) -> list[EventRecord]:
         """Return the kept events that follow `seq`, waiting up to `patience` seconds for the first."""

@@ -69,10 +69,10 @@ class Game(Casts):
         _for_replay: bool = False,
     ) -> None:
         meta = convert({"seed": 0 if seed is None else seed, "physics": physics}, Meta)
-        super().__init__(meta.seed)
+        self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
+        super().__init__(meta.seed, self._library.project.root)
         self.strict = strict
         self.chosen_seed = seed  # wins over every scene's
-        self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
         weakref.finalize(self, self.modules.close)  # for a game that nobody closes
         self.spawner = Spawner(self)

@@ -221,6 +221,7 @@ class Scripts(Plugin):
             self._guard(script, phase, hook, *arguments)
 
     def _guard(self, script: Script, phase: str, hook: Callable[..., object], *arguments: object) -> None:
+        start = perf_counter()
         meter = self._meter
         call = meter.call = Call(meter.call, get_ident(), phase)
         try:

@@ -76,9 +76,10 @@ def running(
     finally:
         _loading.reset(token)
     runner, console = Runner(game, paused, frames), Console(game, sys.stderr)
+    game.profiler.recorder.automatic = not replaying
     game.history.vouched = True  # between this run's ticks there are only its devices, its pictures and its commands
     try:
-        with _stopping_on_signals(runner), game:
+        with stopping_on_signals(runner), game:
             yield runner
     except Exception as error:
         message = users_mistake(error, game.project.root)
@@ -93,7 +94,7 @@ def running(
 
 
 @contextmanager
-def _stopping_on_signals(runner: Runner) -> Iterator[None]:
+def stopping_on_signals(runner: Runner) -> Iterator[None]:
     """Let Ctrl-C end the run between ticks, where nothing is half written. A second one interrupts an endless tick."""
 
     def stop(number: int, frame: Any) -> None:

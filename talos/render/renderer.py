@@ -44,13 +44,15 @@ class Renderer:
         batches = self._instances.gather(app.alpha, family)
         lamps = gather_lamps(app.world, lens)
         frame = Frame(lens, self.meta.environment, batches, lamps, app.hud.lines(), fade, app.darkness)
+        gathered = perf_counter()
         self.stats = stats = self._painter.draw(frame, target, size, detail)
+        app.profiler.log += ("render.gather", "", started, gathered, "render.paint", "", gathered, perf_counter())
         app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
-        self.stats.ms = self._app.profiler.spans["render"] = (perf_counter() - started) * 1000
+        self.stats.ms = self._app.profiler.rendered(started)
 
     def _framing(self) -> Framing:
         camera = self._app.plugin(CameraPlugin)

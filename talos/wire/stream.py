@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from talos.wire.events import EventRecord
+from talos.wire.perf import PerfSample
 from talos.wire.stamp import StateStamp
 
 
@@ -16,7 +17,21 @@ class Hello(Struct, frozen=True, tag="hello"):
 
 
 class EventMessage(Struct, frozen=True, tag="event"):
+    """An event, as `/events` has it."""
+
     event: EventRecord
+
+
+class FrameMessage(Struct, frozen=True, tag="frame"):
+    """The newest published frame. It follows the events of that frame, and may skip frames."""
+
+    frame: int
+
+
+class PerfMessage(Struct, frozen=True, tag="perf"):
+    """What `/perf` answers, each time that the frame passes a multiple of 60."""
+
+    perf: PerfSample
 
 
 class Lagged(Struct, frozen=True, tag="lagged"):
@@ -25,4 +40,4 @@ class Lagged(Struct, frozen=True, tag="lagged"):
     dropped: int
 
 
-StreamMessage = Hello | EventMessage | Lagged
+StreamMessage = Hello | EventMessage | FrameMessage | PerfMessage | Lagged

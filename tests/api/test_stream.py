@@ -2,7 +2,7 @@ import json
 import threading
 
 import pytest
-from websockets.exceptions import ConnectionClosedOK, InvalidStatus
+from websockets.exceptions import ConnectionClosedError, ConnectionClosedOK, InvalidStatus
 from websockets.sync.client import connect
 
 
@@ -10,8 +10,10 @@ def open_stream(api, port="ws_port", query="", **options):
     return connect(f"ws://127.0.0.1:{getattr(api.server, port)}/stream{query}", proxy=None, **options)
 
 
-def hear(stream):
-    return json.loads(stream.recv(30))
+def hear(stream, skipping=("frame", "perf")):
+    while (message := json.loads(stream.recv(30)))["type"] in skipping:
+        pass
+    return message
 
 
 def refusal(api, **options):
@@ -42,6 +44,73 @@ def test_a_reader_is_told_how_many_events_it_missed(serve):
         api.post("/time", step=1)
         assert hear(stream) == {"type": "lagged", "dropped": 6}
         assert [hear(stream)["event"]["seq"] for _ in range(1024)] == list(range(7, 1031))
+
+
+def test_a_frame_message_follows_the_events_of_its_frame(serve):
+    api = serve(chatter(1))
+    with open_stream(api) as stream:
+        hear(stream)
+        for frame in (1, 2):
+            api.post("/time", step=1)
+            assert hear(stream, ())["event"]["frame"] == frame
+            assert hear(stream, ()) == {"type": "frame", "frame": frame}
+
+
+def test_perf_comes_every_sixty_frames(bare):
+    with open_stream(bare) as stream:
+        hear(stream)
+        for ticks, frame in ((59, 59), (1, 60)):
+            bare.post("/time", step=ticks)
+            assert hear(stream, ()) == {"type": "frame", "frame": frame}
+        perf = hear(stream, ())["perf"]
+        assert (perf["frame"], perf.keys()) == (60, bare.get("/perf").keys())
+        bare.post("/time", step=1)
+        assert hear(stream, ()) == {"type": "frame", "frame": 61}
+
+
+def test_a_socket_that_falls_behind_gets_every_event_but_only_the_newest_samples(serve):
+    api = serve(lambda game: game.add_system(lambda game, dt: game.events.emit("tick", "x" * 50_000)), patience=30)
+    with open_stream(api, max_queue=1, close_timeout=0) as stream:
+        hear(stream)
+        for _ in range(100):
+            api.post("/time", step=3)
+        heard = [hear(stream, ())]
+        while heard[-1] != {"type": "frame", "frame": 300}:
+            heard.append(hear(stream, ()))
+    assert [message["event"]["seq"] for message in heard if "event" in message] == list(range(1, 301))
+    assert sum(message["type"] == "frame" for message in heard) < 50
+
+
+def test_sockets_that_opened_at_different_times_each_keep_their_own_place(serve):
+    api = serve(chatter(1))
+    with open_stream(api) as early:
+        api.post("/time", step=2)
+        with open_stream(api) as late:
+            api.post("/time", step=1)
+            assert (hear(early)["last_seq"], hear(late)["last_seq"]) == (0, 2)
+            assert [hear(stream)["event"]["seq"] for stream in (early, early, early, late)] == [1, 2, 3, 3]
+
+
+def test_a_rewind_takes_the_frame_back_and_repeats_no_event(serve):
+    api = serve(chatter(1))
+    api.post("/time", step=5)
+    with open_stream(api) as stream:
+        hear(stream)
+        api.post("/rewind", frame=2)
+        assert hear(stream, ()) == {"type": "frame", "frame": 2}
+        api.post("/time", step=1)
+        event = hear(stream)["event"]
+        assert (event["seq"], event["frame"]) == (6, 3)
+
+
+def test_what_a_client_says_is_ignored_unless_it_is_too_long(bare):
+    with open_stream(bare) as stream:
+        stream.send(["in ", "pieces"])
+        assert stream.ping().wait(30)
+        hear(stream)
+        with pytest.raises(ConnectionClosedError):
+            stream.send("x" * 70_000)
+            hear(stream)
 
 
 def test_a_web_page_cannot_listen(bare):

@@ -33,17 +33,17 @@ def entity_selector(request: Request) -> EntitySelector:
         near=near,
         inside=inside,
         fields=_fields(request),
-        cursor=_count(request, "cursor") or 0,
-        limit=_count(request, "limit"),
+        cursor=count(request, "cursor") or 0,
+        limit=count(request, "limit"),
     )
 
 
 def event_filter(request: Request) -> EventFilter:
     return EventFilter(
-        after_seq=_count(request, "after_seq"),
-        since=_count(request, "since"),
+        after_seq=count(request, "after_seq"),
+        since=count(request, "since"),
         kinds=frozenset(_words(request, "filter")),
-        limit=_count(request, "limit"),
+        limit=count(request, "limit"),
     )
 
 
@@ -72,7 +72,7 @@ def _words(request: Request, name: str) -> tuple[str, ...]:
     return tuple(word for value in _all(request, name) for word in value.split(",") if word)
 
 
-def _count(request: Request, name: str) -> int | None:
+def count(request: Request, name: str) -> int | None:
     text = _one(request, name)
     if text is None:
         return None

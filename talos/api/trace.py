@@ -1,0 +1,137 @@
+"""The trace: a ring of what moved in each tick, and the pages of it that `/trace` answers with."""
+
+from collections import deque
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from talos.api.live import texts
+from talos.api.live.numbers import Scrubber
+from talos.api.live.texts import Texts
+from talos.api.source import TracePage, TraceQuery
+from talos.ecs import value_of
+from talos.wire import EventRecord
+
+KEPT_FRAMES = 300
+KEPT_BYTES = 64 << 20
+KEYFRAME_EVERY = 60
+MOST_DELTAS = 60_000  # in a page, and so in a frame
+MOST_EVENT_BYTES = 4 << 20  # in a page, unless its newest frame alone has more
+
+POSE = 10  # floats: a position, a rotation and a scale
+TURNED, SCALED = 1, 2
+
+
+class Row(IntEnum):
+    """The columns that say whose a pose is. The id is `STEM`, a symbol, and `#NUMBER` unless that is 0."""
+
+    SERIAL = 0
+    STEM = 1
+    NUMBER = 2
+    CHANGES = 3  # `TURNED` and `SCALED`
+
+
+class Traced(NamedTuple):
+    """One tick, which never changes once it is in the ring. `events` is JSON without its brackets."""
+
+    frame: int
+    keyframe: bool
+    rows: NDArray[np.int64]
+    poses: NDArray[np.float32]
+    omitted: int = 0
+    events: bytes = b""
+
+    @property
+    def size(self) -> int:
+        return self.rows.nbytes + self.poses.nbytes + len(self.events)
+
+
+class Trace:
+    """One thread records and never waits; any thread reads."""
+
+    def __init__(self, scrubber: Scrubber, budget: int = KEPT_BYTES) -> None:
+        self.size = 0
+        self._scrubber, self._budget = scrubber, budget
+        self._frames: deque[Traced] = deque()
+        texts.prepare()
+
+    def restart(self, first: Traced) -> None:
+        """Forget a past that does not lead to `first`."""
+        self._frames, self.size = deque([first]), first.size
+
+    def append(self, traced: Traced) -> None:
+        self._frames.append(traced)
+        self._grow(traced.size)
+
+    def add_events(self, events: Sequence[EventRecord]) -> None:
+        """Add events to the newest frame."""
+        newest, text = self._frames[-1], msgspec.json.encode(events)[1:-1]
+        self._frames[-1] = longer = newest._replace(events=b",".join(filter(None, (newest.events, text))))
+        self._grow(longer.size - newest.size)
+
+    def page(self, query: TraceQuery, latest: int) -> TracePage:
+        """Return the newest frames that fit, of those that `query` asks for up to the frame `latest`."""
+        end = latest + 1 if query.before is None else min(query.before, latest + 1)
+        asked = [traced for traced in self._frames.copy() if traced.frame < end][::-1][: query.frames]
+        deltas = event_bytes = count = 0
+        for traced in asked:
+            deltas += len(traced.rows)
+            event_bytes += len(traced.events)
+            if count and (deltas > MOST_DELTAS or event_bytes > MOST_EVENT_BYTES):
+                break
+            count += 1
+        return TracePage(_json(asked[:count][::-1], self._scrubber), len(asked) - count)
+
+    def _grow(self, size: int) -> None:
+        self.size += size
+        while len(self._frames) > KEPT_FRAMES or (self.size > self._budget and len(self._frames) > 1):
+            self.size -= self._frames.popleft().size
+
+
+def _json(frames: Sequence[Traced], scrubber: Scrubber) -> bytes:
+    if not frames:
+        return b"[]"
+    deltas = _deltas(frames, scrubber)
+    bounds = np.append(deltas.starts, len(deltas.text))[np.cumsum([0, *(len(each.rows) for each in frames)])].tolist()
+    parts: list[bytes | memoryview] = [b"["]
+    for traced, start, end in zip(frames, bounds, bounds[1:], strict=False):
+        parts += (
+            b'{"frame":%d,"keyframe":%s,"transforms":[' % (traced.frame, b"true" if traced.keyframe else b"false"),
+            deltas.text[start:end][:-1].data,
+            b'],"events":[',
+            traced.events,
+            b'],"omitted":%d}' % traced.omitted if traced.omitted else b"]}",
+            b",",
+        )
+    parts[-1] = b"]"
+    return b"".join(parts)
+
+
+def _deltas(frames: Sequence[Traced], scrubber: Scrubber) -> Texts:
+    """Return the JSON of every delta and a comma, frame by frame and in entity order."""
+    orders = [np.argsort(each.rows[:, Row.SERIAL], kind="stable") for each in frames]
+    rows = np.concatenate([each.rows.take(order, axis=0) for each, order in zip(frames, orders, strict=True)])
+    poses = np.concatenate([each.poses.take(order, axis=0) for each, order in zip(frames, orders, strict=True)])
+    count = len(rows)
+    if not count:
+        return Texts.of([])
+    symbols = np.unique(rows[:, Row.STEM])
+    stems = Texts.of([scrubber.value(value_of(symbol)) for symbol in symbols.tolist()])
+    stems = stems._replace(sizes=stems.sizes - 1)  # the closing quote comes after the number
+    numbered = np.flatnonzero(rows[:, Row.NUMBER])
+    parts: list[texts.Part] = [
+        b'{"id":',
+        stems.take(np.searchsorted(symbols, rows[:, Row.STEM])),
+        *texts.enclosed(b"#", Texts.of(rows[numbered, Row.NUMBER].tolist()).spread(numbered, count)),
+        b'","position":[',
+        texts.floats(poses[:, :3], scrubber),
+    ]
+    for change, opening, columns in ((TURNED, b'],"rotation":[', slice(3, 7)), (SCALED, b'],"scale":[', slice(7, 10))):
+        changed = np.flatnonzero(rows[:, Row.CHANGES] & change)
+        if len(changed):
+            parts += texts.enclosed(opening, texts.floats(poses[changed, columns], scrubber).spread(changed, count))
+    return texts.join([*parts, b"]},"], count)

@@ -1,0 +1,1 @@
+"""The flight recorder: a ring of timed spans, its summary, and its captures on disk."""
