@@ -42,6 +42,7 @@ def describe(types: Sequence[object], routes: Iterable[Route], folder: str) -> t
         config = getattr(named_types().get(name), "__struct_config__", None)
         if config is not None and config.omit_defaults:
             _drop_nulls(definitions[name]["properties"])
+    _fold_tuples([*schemas, definitions])
     return schemas, definitions
 
 
@@ -65,3 +66,15 @@ def _drop_nulls(properties: Json) -> None:
             del field["default"]
             others = [shape for shape in field.pop("anyOf") if shape != {"type": "null"}]
             field.update(others[0] if len(others) == 1 else {"anyOf": others})
+
+
+def _fold_tuples(node: object) -> None:
+    """Spell a tuple of one type, such as a vector, as an array of a fixed length. Many tools misread `prefixItems`."""
+    if isinstance(node, dict):
+        places = node.get("prefixItems")
+        if isinstance(places, list) and all(place == places[0] for place in places):
+            node["items"] = node.pop("prefixItems")[0]
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            _fold_tuples(child)

@@ -34,10 +34,10 @@ class Reply:
 class Served:
     """A game that is paused at frame 0 on a thread of its own, and a client for it."""
 
-    def __init__(self, game, limits):
+    def __init__(self, game, limits, access=None):
         self.game = game
         self.runner = Runner(game, paused=True)
-        self.server = game.add_plugin(ApiPlugin(self.runner, 0, 0, limits)).server
+        self.server = game.add_plugin(ApiPlugin(self.runner, 0, 0, limits, access)).server
         self.loop = threading.Thread(target=self.runner.run_in_real_time)
         self.loop.start()
 
@@ -85,8 +85,8 @@ def serve():
     """Serve a project, or a setup function. Keywords are the server's limits."""
     with ExitStack() as stack:
 
-        def start(what, **limits):
-            served = Served(talos.load(what), Limits(**limits))
+        def start(what, access=None, **limits):
+            served = Served(talos.load(what), Limits(**limits), access)
             stack.callback(served.close)
             return served
 
