@@ -38,7 +38,13 @@ def carry_out(game: "Game", edit: Edit) -> str:
     # The log and the game each get a copy, since a behaviour may go on to change a list that it was given.
     kept, given = deepcopy(edit), deepcopy(edit)
     with blaming(game.project.root):  # a class's own checks may raise anything
-        return game.history.log(kept, lambda: _APPLY[type(given)](game, given))
+        return game.history.log(kept, lambda: _apply(game, given))
+
+
+def _apply(game: "Game", edit: Edit) -> str:
+    id = _APPLY[type(edit)](game, edit)
+    game.hierarchy.propagate()  # left to a reader, this would look to the history like a write that it has not logged
+    return id
 
 
 def _check_data(value: object, depth: int) -> None:

@@ -249,7 +249,18 @@ def a_list_that_two_behaviours_share(game):
     first.marks = second.marks = []
 
 
+def console_variables(game):
+    def tune(game, dt):
+        if game.frame == 20:
+            game.cvars.declare("wind", 1.0, min=0)
+        elif game.frame > 20:
+            game.cvars["wind"] += game.rng.random()
+
+    game.add_system(tune)
+
+
 ROWS = [
+    console_variables,
     a_list_that_two_behaviours_share,
     timers_tweens_a_pause_and_a_fade,
     joints_and_forces,
