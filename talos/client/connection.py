@@ -1,6 +1,7 @@
 """HTTP to one game: any route, typed bodies, the session's headers, and refusals as exceptions."""
 
 import http.client
+import os
 import selectors
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar, overload
@@ -17,6 +18,7 @@ T = TypeVar("T")
 Query = Mapping[str, object]
 
 _DEFAULT_PORT = 7700
+_LONGEST_TIMEOUT = 1_000_000  # a socket's holds little more
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # select() fails past 1,024 open files
 
 
@@ -54,12 +56,15 @@ class Connection:
     """
 
     def __init__(self, address: str | int, headers: Mapping[str, str] | None = None, timeout: float = 120.0) -> None:
+        if not isinstance(timeout, int | float) or not 0 < timeout < _LONGEST_TIMEOUT:
+            raise TalosError(f"timeout takes seconds, above 0 and below {_LONGEST_TIMEOUT:,}, not {timeout!r}")
         self.host, self.port = _parse(address)
         self.url = f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
         self.headers = dict(headers or {})
         self.timeout = timeout
         self.post_mortem: Callable[[], UnreachableError | None] = lambda: None
         self._idle: list[http.client.HTTPConnection] = []
+        self._pid = os.getpid()
         self._closed = False
 
     @overload
@@ -140,6 +145,8 @@ class Connection:
         return reply
 
     def _line(self) -> http.client.HTTPConnection:
+        if self._pid != os.getpid():  # a fork that used its parent's sockets would read its parent's answers
+            self._pid, self._idle = os.getpid(), []
         line = self._take() or http.client.HTTPConnection(self.host, self.port)
         line.timeout = self.timeout
         if line.sock is not None:
@@ -162,10 +169,10 @@ def refusal(what: str, status: int, body: bytes) -> RefusedError:
     """Return the exception for an answer that is not 2xx, whatever its body."""
     try:
         details = msgspec.json.decode(body, type=dict[str, Any])
-        code, message = str(details.pop("error")), details.pop("message")
+        code, message = str(details.pop("error")), str(details.pop("message"))
     except (msgspec.DecodeError, KeyError):
         return RefusedError(f"{what}: status {status}, and not in the words of a Talos game; check the address", status)
-    return RefusedError(f"{what}: {message}", status, code, details)
+    return RefusedError(message if what in message else f"{what}: {message}", status, code, details)
 
 
 def _send(
@@ -196,8 +203,8 @@ def _target(path: str, query: Query) -> str:
     given = {name: value if isinstance(value, list) else [value] for name, value in query.items() if value is not None}
     pairs = [(name, _text(item)) for name, items in given.items() for item in items]
     # `#` is in the id of everything spawned, and a request has no fragment for it to begin.
-    target = quote(path, safe="/%?&=,*:+")
-    return f"{target}{'&' if '?' in path else '?'}{urlencode(pairs)}" if pairs else target
+    target = quote(path, safe="/%?&=,*:+", errors="replace")
+    return f"{target}{'&' if '?' in path else '?'}{urlencode(pairs, errors='replace')}" if pairs else target
 
 
 def _text(value: object) -> str:

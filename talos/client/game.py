@@ -16,7 +16,7 @@ from talos.client.keeper import GRACE
 from talos.client.named import RemoteValues
 from talos.client.process import GameProcess
 from talos.client.snapshot import RemoteSnapshot
-from talos.client.values import Numbers, Words, per_axis, singles, vector, words
+from talos.client.values import Numbers, Words, many, per_axis, singles, vector
 from talos.core.transform import Transform
 from talos.ecs import is_component, schema_of
 from talos.errors import DeadEntityError, TalosError, suggest
@@ -193,8 +193,8 @@ class RemoteGame:
     ) -> Hit | None:
         """Return the first collider along a ray, or None."""
         ray = {"from": origin, "dir": direction, "max": max_distance, "triggers": bool(triggers)}
-        passed = [exclude] if isinstance(exclude, RemoteEntity | str) else list(exclude)
-        hit = self.api.post("/raycast", {**ray, "exclude": passed, "exclude_tags": words(exclude_tags)}, HitView | None)
+        passed = many(exclude)
+        hit = self.api.post("/raycast", {**ray, "exclude": passed, "exclude_tags": many(exclude_tags)}, HitView | None)
         if hit is None:
             return None
         return Hit(RemoteEntity(self, hit.entity), vector(hit.point), vector(hit.normal), *singles([hit.distance]))
@@ -269,7 +269,7 @@ class RemoteGame:
     def _spawn(self, body: dict[str, Any], *placing: Any) -> RemoteEntity:
         id, name, tags, parent, position, rotation, scale = placing
         given = {"id": id, "name": name, "parent": parent, "position": position, "rotation": rotation}
-        given |= {"tags": tags if isinstance(tags, str) else list(tags), "scale": per_axis(scale)}
+        given |= {"tags": many(tags), "scale": per_axis(scale)}
         body |= {key: value for key, value in given.items() if value is not None}
         return RemoteEntity(self, self.api.post("/spawn", body, EditResponse).entity)
 
@@ -284,4 +284,11 @@ def _authored(part: object) -> object:
             '{"type": "script", "props": {"module": "behaviors/coin.py"}}'
         )
     schema = schema_of(type(part))
-    return SpawnPart(schema.name, schema.to_props(part))
+    props = schema.to_props(part)
+    for field in schema.fields:
+        if field.kind == "handle" and props.pop(field.json_name, 0):
+            raise TalosError(
+                f"{schema.cls.__name__}.{field.name} holds a handle, which means nothing in another process; "
+                f'give an id, as in {{"type": "{schema.name}", "props": {{"{field.json_name}": "door"}}}}'
+            )
+    return SpawnPart(schema.name, props)

@@ -10,7 +10,7 @@ from talos.client.connection import Connection
 from talos.client.errors import RefusedError
 from talos.client.game import RemoteGame
 from talos.client.process import GameProcess
-from talos.client.values import words
+from talos.client.values import many
 from talos.errors import TalosError
 from talos.wire import API_VERSION, CAPABILITIES, SessionHandshake, SessionKind
 
@@ -36,6 +36,8 @@ def launch(
     It is a managed session of that kind, or with None a standalone server. `flags` are more of `talos run`'s.
     `startup` bounds the wait for it to load and compile, and `timeout` that for each answer, in seconds.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise TalosError(f"launch takes the path of a project, a scene or a Python file, not {path!r}")
     if window and session == "test":
         raise TalosError("a test session opens no window; to watch the game, pass session=None too")
     game = Path(path).absolute()
@@ -44,7 +46,7 @@ def launch(
     arguments += [] if seed is None else [f"--seed={seed}"]
     arguments += [] if token_file is None else [f"--token-file={os.fspath(token_file)}"]
     arguments += [] if session is None else _session_flags(game, session, capabilities)
-    process = GameProcess([*arguments, *words(flags)], env)
+    process = GameProcess([*arguments, *map(str, many(flags))], env)
     try:
         ready = process.handshake(startup)
         token = None if token_file is None else _read_token(token_file)[1]
@@ -89,7 +91,7 @@ def _session_flags(game: Path, kind: str, capabilities: Iterable[str]) -> list[s
         f"--session-kind={kind}",
         f"--project-id={uuid.uuid5(uuid.NAMESPACE_URL, game.resolve().as_uri())}",
         f"--artifact-id=art_{secrets.token_hex(32)}",  # files on disk may change, so no two launches claim the same
-        f"--capabilities={','.join(words(capabilities))}",
+        f"--capabilities={','.join(map(str, many(capabilities)))}",
     ]
     return flags + [f"--job-id=job_{secrets.token_hex(16)}"] * (kind == "test")
 

@@ -21,9 +21,9 @@ def encode(body: object, what: str) -> bytes:
     """Return a request's body as JSON. A NaN is refused: JSON would carry it as null, which means "leave it"."""
     try:
         data = msgspec.to_builtins(body, str_keys=True, enc_hook=lambda value: _unwrap(value, what))
+        text = msgspec.json.encode(data)
     except (TypeError, ValueError, RecursionError) as error:
         raise TalosError(f"{what}: the body cannot be sent as JSON: {error}") from None
-    text = msgspec.json.encode(data)
     if b"null" in text:
         _require_finite(data, what, "the body")
     return text
@@ -69,9 +69,9 @@ def per_axis(scale: Numbers | float | None) -> Any:
     return (scale,) * 3 if isinstance(scale, Real) else scale
 
 
-def words(given: Words) -> tuple[str, ...]:
-    """Return one word or many as many."""
-    return (given,) if isinstance(given, str) else tuple(given)
+def many(given: Any) -> tuple[Any, ...]:
+    """Return one thing or many as many."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
 
 
 def known(items: Iterable[Any], kinds: Any) -> list[Any]:
