@@ -10,10 +10,22 @@ if TYPE_CHECKING:
     from talos.api.http.server import Server
     from talos.api.limits import Limits
     from talos.api.live.source import LiveSource
+    from talos.api.mock.source import MockSource
     from talos.api.source import QuerySource
     from talos.host.runner import Runner
 
-__all__ = ["Access", "Guard", "Limits", "LiveSource", "ManagedSession", "QuerySource", "Runner", "Server", "create_app"]
+__all__ = [
+    "Access",
+    "Guard",
+    "Limits",
+    "LiveSource",
+    "ManagedSession",
+    "MockSource",
+    "QuerySource",
+    "Runner",
+    "Server",
+    "create_app",
+]
 
 # Names load on first use, so that a mock needs no game and a mounted application no waitress.
 _HOMES = {
@@ -22,6 +34,7 @@ _HOMES = {
     "Limits": "talos.api.limits",
     "LiveSource": "talos.api.live.source",
     "ManagedSession": "talos.api.access",
+    "MockSource": "talos.api.mock.source",
     "QuerySource": "talos.api.source",
     "Runner": "talos.host.runner",
     "Server": "talos.api.http.server",

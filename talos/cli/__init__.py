@@ -9,6 +9,7 @@ from talos.cli.doctor import doctor
 from talos.cli.new import new
 from talos.cli.replay import replay
 from talos.cli.run import run
+from talos.cli.serve_mock import serve_mock
 from talos.errors import TalosError
 from talos.version import VERSION
 
@@ -26,7 +27,9 @@ class _Talos(click.Group):
 
 
 @click.group(
-    cls=_Talos, commands=[new, run, replay, check, doctor], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Talos,
+    commands=[new, run, replay, serve_mock, check, doctor],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, message="talos %(version)s")
 def main() -> None:
