@@ -24,6 +24,7 @@ class Profiler:
         self.spans: dict[str, float] = {}  # the latest cost of each phase and system, and of "render"
         self.counters: dict[str, int] = {}  # such as "draw_calls", "instances" and "triangles"
         self.ticks: deque[float] = deque(maxlen=_WINDOW)  # whole ticks, oldest first
+        self.frames: deque[float] = deque(maxlen=_WINDOW)  # each with the picture that was drawn before it
 
     def ticked(self, start: float) -> None:
         """Close the frame of a tick that began at `start` and ends now."""
@@ -53,6 +54,7 @@ class Profiler:
         if self._picture is not None:
             cost += self._picture[1] - self._picture[0]
             self._picture = None
+        self.frames.append(cost * 1000)
         self.recorder.close_frame(self.log, cost, now)
         self.log.clear()
 
@@ -66,6 +68,6 @@ class Profiler:
         return self.ticks[-1] if self.ticks else 0.0
 
     @property
-    def p95_tick_ms(self) -> float:
-        """The cost that 95% of the last 120 ticks stayed within."""
-        return sorted(self.ticks)[int(0.95 * (len(self.ticks) - 1))] if self.ticks else 0.0
+    def p95_frame_ms(self) -> float:
+        """The cost that 95% of the last 120 frames stayed within."""
+        return sorted(self.frames)[int(0.95 * (len(self.frames) - 1))] if self.frames else 0.0

@@ -1,22 +1,10 @@
 """Counts the calls from game code that named something which the scene lacks, and so did nothing."""
 
 from collections.abc import Callable
-from typing import Literal
 
 from msgspec import Struct, structs
 
-Kind = Literal[
-    "audio_play",
-    "particles_emit",
-    "hud_set",
-    "nav_speed_override",
-    "audio_bus",
-    "audio_snapshot",
-    "audio_music",
-    "body_push",
-    "joint_ignored",
-    "vehicle_ignored",
-]
+from talos.errors import TalosError, suggest
 
 
 class Unwired(Struct, frozen=True):
@@ -41,8 +29,10 @@ class Tally:
         self._muted = muted
         self.counts = Unwired()
 
-    def count(self, kind: Kind) -> None:
+    def count(self, kind: str) -> None:
         """Count a call that did nothing, unless its tick is being run again for a rewind."""
+        if kind not in Unwired.__struct_fields__:
+            raise TalosError(f'there is no counter "{kind}"{suggest(str(kind), Unwired.__struct_fields__)}')
         if not self._muted():
             self.counts = structs.replace(self.counts, **{kind: getattr(self.counts, kind) + 1})
 

@@ -7,21 +7,22 @@ from talos.host.runner import Runner
 from talos.wire import PerfSample
 
 _MIB = 1 << 20
-_TOUCH_HOOKS = "behaviors.on_touch"  # they run within the physics phase
-_HOOKS = ("behaviors", "behaviors.on_event", _TOUCH_HOOKS)
+_PLAYING = ("behaviors", "behaviors.on_touch", "physics")  # the second runs within the third
 
 
 def sample(runner: Runner) -> PerfSample:
     """Return what the game knows of its last frame. The two figures about the process are the reader's to add."""
     game, profiler = runner.game, runner.game.profiler
     counters, render_ms = profiler.counters, profiler.ms("render")
+    # A span keeps its last cost, and under the game's own pause only the input phase runs.
+    update_ms, touch_ms, physics_ms = (0.0, 0.0, 0.0) if game.paused else map(profiler.ms, _PLAYING)
     return PerfSample(
         frame=game.frame,
         frame_ms=profiler.tick_ms + render_ms,
-        physics_ms=profiler.ms("physics") - profiler.ms(_TOUCH_HOOKS),
-        script_ms=sum(map(profiler.ms, _HOOKS)),
+        physics_ms=physics_ms - touch_ms,
+        script_ms=profiler.ms("behaviors.on_event") + update_ms + touch_ms,
         render_ms=render_ms,
-        p95_frame_ms=profiler.p95_tick_ms + render_ms,
+        p95_frame_ms=profiler.p95_frame_ms,
         draw_calls=counters.get("draw_calls", 0),
         instances=counters.get("instances", 0),
         triangles=counters.get("triangles", 0),
