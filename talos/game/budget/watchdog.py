@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 INTERVAL = 0.05  # seconds between looks
 _HURRIED = 0.002  # while a hook on another thread than the main one is being stopped
+_SLEEP_RATE = 0.1  # low, since what an honest hook polls for takes longer on a busy machine
 _MOST_A_LOOK = 0.25  # a virtual machine that was held up may count all that time as the thread's
 
 
@@ -28,6 +29,7 @@ def cpu_seconds(thread: int) -> float:
 
 @dataclass(slots=True)
 class _Account:
+    opened: float
     charged: float = 0.0
     interrupter: Interrupter | None = None
 
@@ -48,7 +50,7 @@ class Meter:
             calls.append(call)
             call = call.outer
         known = self._accounts
-        self._accounts = {call: known.get(call) or _Account() for call in calls}
+        self._accounts = {call: known.get(call) or _Account(time.perf_counter()) for call in calls}
         if not calls:
             return INTERVAL
         before, self._cpu = self._cpu, cpu_seconds(calls[0].thread)
@@ -62,7 +64,7 @@ class Meter:
             if account.charged < allowance:
                 return INTERVAL
             account.interrupter = Interrupter(call, lambda: self.call)
-            call.overran_ms = account.charged * 1000
+            call.overran_ms = max(account.charged, time.perf_counter() - account.opened) * 1000
         account.interrupter.poke()
         return INTERVAL if call.thread == threading.main_thread().ident else _HURRIED
 
@@ -74,7 +76,7 @@ def _charge(call: Call, used: float) -> float:
     if not frames or is_compiling(frames) or is_debugged(frames):
         return 0.0
     # It has run since the last look and sleeps again, as a loop that waits for a later tick does.
-    return max(min(used, _MOST_A_LOOK), INTERVAL if is_sleeping(frames[-1]) else 0.0)
+    return max(min(used, _MOST_A_LOOK), INTERVAL * _SLEEP_RATE if is_sleeping(frames[-1]) else 0.0)
 
 
 class _Watchdog:
