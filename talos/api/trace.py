@@ -1,8 +1,10 @@
 """The trace: a ring of what moved in each tick, and the pages of it that `/trace` answers with."""
 
+import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -21,6 +23,7 @@ KEPT_BYTES = 64 << 20
 KEYFRAME_EVERY = 60
 MOST_DELTAS = 60_000  # in a page, and so in a frame
 MOST_EVENT_BYTES = 4 << 20  # in a page, unless its newest frame alone has more
+_BATCH = 8000  # deltas that are written before looking whether a tick is due; they fit the processor's cache too
 
 POSE = 10  # floats: a position, a rotation and a scale
 TURNED, SCALED = 1, 2
@@ -53,10 +56,12 @@ class Traced(NamedTuple):
 class Trace:
     """One thread records and never waits; any thread reads."""
 
-    def __init__(self, scrubber: Scrubber, budget: int = KEPT_BYTES) -> None:
+    def __init__(self, scrubber: Scrubber, give_way: Callable[[], None], budget: int = KEPT_BYTES) -> None:
         self.size = 0
-        self._scrubber, self._budget = scrubber, budget
+        self._scrubber, self._give_way, self._budget = scrubber, give_way, budget
         self._frames: deque[Traced] = deque()
+        self._writing = threading.Lock()
+        self._written: dict[int, tuple[NDArray[np.int64], memoryview]] = {}  # the last page's rows and their JSON
         texts.prepare()
 
     def restart(self, first: Traced) -> None:
@@ -84,7 +89,28 @@ class Trace:
             if count and (deltas > MOST_DELTAS or event_bytes > MOST_EVENT_BYTES):
                 break
             count += 1
-        return TracePage(_json(asked[:count][::-1], self._scrubber), len(asked) - count)
+        return TracePage(self._json(asked[:count][::-1]), len(asked) - count)
+
+    def _json(self, frames: Sequence[Traced]) -> bytes:
+        with self._writing:  # clients that poll mostly ask for frames that the last page had
+            last = self._written
+            written = {f.frame: last[f.frame] for f in frames if f.frame in last and last[f.frame][0] is f.rows}
+            for batch in _batches([traced for traced in frames if traced.frame not in written]):
+                self._give_way()
+                for traced, text in zip(batch, _transforms(batch, self._scrubber), strict=True):
+                    written[traced.frame] = traced.rows, text
+            self._written = written
+        parts: list[bytes | memoryview] = []
+        for traced in frames:
+            parts += (
+                b",",
+                b'{"frame":%d,"keyframe":%s,"transforms":[' % (traced.frame, b"true" if traced.keyframe else b"false"),
+                written[traced.frame][1],
+                b'],"events":[',
+                traced.events,
+                b'],"omitted":%d}' % traced.omitted if traced.omitted else b"]}",
+            )
+        return b"".join((b"[", *parts[1:], b"]"))
 
     def _grow(self, size: int) -> None:
         self.size += size
@@ -92,23 +118,24 @@ class Trace:
             self.size -= self._frames.popleft().size
 
 
-def _json(frames: Sequence[Traced], scrubber: Scrubber) -> bytes:
-    if not frames:
-        return b"[]"
+def _batches(frames: Iterable[Traced]) -> Iterator[list[Traced]]:
+    batch: list[Traced] = []
+    count = 0
+    for traced in frames:
+        batch.append(traced)
+        count += len(traced.rows)
+        if count >= _BATCH:
+            yield batch
+            batch, count = [], 0
+    if batch:
+        yield batch
+
+
+def _transforms(frames: Sequence[Traced], scrubber: Scrubber) -> Iterator[memoryview]:
+    """Give the JSON of each frame's deltas, without its brackets."""
     deltas = _deltas(frames, scrubber)
-    bounds = np.append(deltas.starts, len(deltas.text))[np.cumsum([0, *(len(each.rows) for each in frames)])].tolist()
-    parts: list[bytes | memoryview] = [b"["]
-    for traced, start, end in zip(frames, bounds, bounds[1:], strict=False):
-        parts += (
-            b'{"frame":%d,"keyframe":%s,"transforms":[' % (traced.frame, b"true" if traced.keyframe else b"false"),
-            deltas.text[start:end][:-1].data,
-            b'],"events":[',
-            traced.events,
-            b'],"omitted":%d}' % traced.omitted if traced.omitted else b"]}",
-            b",",
-        )
-    parts[-1] = b"]"
-    return b"".join(parts)
+    bounds = np.append(deltas.starts, len(deltas.text))[np.cumsum([0, *(len(each.rows) for each in frames)])]
+    return (deltas.text[start:end][:-1].data for start, end in pairwise(bounds.tolist()))
 
 
 def _deltas(frames: Sequence[Traced], scrubber: Scrubber) -> Texts:

@@ -108,8 +108,8 @@ def test_what_a_client_says_is_ignored_unless_it_is_too_long(bare):
         stream.send(["in ", "pieces"])
         assert stream.ping().wait(30)
         hear(stream)
+        stream.send("x" * 66_000)
         with pytest.raises(ConnectionClosedError):
-            stream.send("x" * 70_000)
             hear(stream)
 
 

@@ -103,6 +103,28 @@ def test_a_rewind_or_a_restore_starts_the_trace_again_from_a_keyframe(api):
     assert (key["frame"], player["position"]) == (20, api.get("/entity/player")["position"])
 
 
+def test_a_frame_that_is_played_again_is_traced_afresh(bare):
+    for x in (1, 2):
+        bare.post("/entity/rock/teleport", position=[x, 0, 0])
+        bare.post("/time", step=2)
+        assert bare.get("/trace?frames=2")[0]["transforms"][0]["position"] == [x, 0, 0]
+        bare.post("/rewind", frame=0)
+
+
+def test_a_scene_that_is_loaded_starts_the_trace_again(api):
+    api.post("/time", step=5)
+    api.post("/scene", scene="scenes/main.scene.json")
+    assert [(frame["frame"], frame["keyframe"]) for frame in api.get("/trace")] == [(0, True)]
+
+
+def test_edits_keep_the_past(bare):
+    bare.post("/time", step=2)
+    bare.post("/spawn", id="pebble", position=[1, 0, 0])
+    bare.post("/entity/rock/despawn")
+    bare.post("/time", step=1)
+    assert (frames(bare), [delta["id"] for delta in newest(bare)["transforms"]]) == ([0, 1, 2, 3], ["pebble"])
+
+
 def test_a_write_between_ticks_keeps_the_past_and_shows_in_the_next_frame(bare):
     bare.post("/time", step=2)
     bare.post("/entity/rock/teleport", position=[1, 2, 3])
@@ -125,7 +147,7 @@ def test_a_frame_too_large_for_a_page_says_how_many_it_left_out(serve):
 
 @pytest.mark.parametrize(("rows", "events"), [(100, b""), (0, b"0" * 7200)])
 def test_the_ring_stays_within_its_bytes(rows, events):
-    trace = Trace(Scrubber(), budget=25_000)
+    trace = Trace(Scrubber(), lambda: None, budget=25_000)
     for frame in range(10):
         trace.append(
             Traced(frame, False, np.zeros((rows, len(Row)), np.int64), np.zeros((rows, POSE), np.float32), 0, events)

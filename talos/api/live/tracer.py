@@ -1,5 +1,6 @@
 """Records a running game into the trace, after every tick. It only reads, and runs on the game's thread."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,24 +18,14 @@ from talos.ecs.layout import SLOT_MASK
 from talos.game import Game
 
 _CHANGES = int(Row.CHANGES)
-_MOVED = 4
 
 
-def _differs(cells: Any, row: int, seen: Any, slot: int, first: int) -> bool:
-    different = False
-    for axis in range(cells.shape[1]):
-        now, was = cells[row, axis], seen[slot, first + axis]
-        different |= (now != was) & ((now == now) | (was == was))  # a NaN that stays one has not moved
-    return different
-
-
-def _copy(cells: Any, row: int, seen: Any, slot: int, first: int) -> None:
-    for axis in range(cells.shape[1]):
-        seen[slot, first + axis] = cells[row, axis]
+def _differs(now: Any, was: Any) -> Any:
+    return (now != was) & ((now == now) | (was == was))  # a NaN that stays one has not moved
 
 
 @kernel(
-    "i8(const i8[::1], const i8[:, ::1], const f4[:, :], const f4[:, :], const f4[:, :],"
+    "i8(const i8[::1], const i8[:, ::1], const f4[:, ::1], const f4[:, ::1], const f4[:, ::1],"
     " i8[::1], f4[:, ::1], i8[:, ::1], f4[:, ::1], b1, i8)"
 )
 def _collect(
@@ -52,25 +43,28 @@ def _collect(
 ) -> int:
     """Add the entities of a table that differ from what was `seen` in their slots. Return the count, kept or not."""
     for row in range(len(handles)):
-        slot = handles[row] & SLOT_MASK
-        changes = _MOVED | TURNED | SCALED
-        if not keyframe and owners[slot] == handles[row]:
-            changes = _MOVED * _differs(positions, row, seen, slot, 0)
-            changes |= TURNED * _differs(rotations, row, seen, slot, 3) | SCALED * _differs(scales, row, seen, slot, 7)
-        if changes == 0:
+        slot = np.uint64(handles[row] & SLOT_MASK)
+        moved = turned = scaled = keyframe or owners[slot] != handles[row]
+        for axis in range(3):
+            moved |= _differs(positions[row, axis], seen[slot, axis])
+            scaled |= _differs(scales[row, axis], seen[slot, 7 + axis])
+        for axis in range(4):
+            turned |= _differs(rotations[row, axis], seen[slot, 3 + axis])
+        if not (moved | turned | scaled):
             continue
-        if count < len(rows):
-            owners[slot] = handles[row]
-            _copy(positions, row, seen, slot, 0)
-            _copy(rotations, row, seen, slot, 3)
-            _copy(scales, row, seen, slot, 7)
-            _copy(seen, slot, poses, count, 0)
-            for column in range(_CHANGES):
-                rows[count, column] = whose[row, column]
-            rows[count, _CHANGES] = changes
-        else:
+        at, count = np.uint64(count), count + 1
+        if count > len(rows):
             owners[slot] = 0  # so that it is listed whole once there is room
-        count += 1
+            continue
+        owners[slot] = handles[row]
+        for axis in range(3):
+            poses[at, axis] = seen[slot, axis] = positions[row, axis]
+            poses[at, 7 + axis] = seen[slot, 7 + axis] = scales[row, axis]
+        for axis in range(4):
+            poses[at, 3 + axis] = seen[slot, 3 + axis] = rotations[row, axis]
+        for column in range(_CHANGES):
+            rows[at, column] = whose[row, column]
+        rows[at, _CHANGES] = TURNED * turned | SCALED * scaled
     return count
 
 
@@ -78,9 +72,9 @@ class Tracer:
     """Make it after whatever publishes the game's events into `feed`, so that a tick's events are there first."""
 
     def __init__(self, game: Game, feed: Feed, scrubber: Scrubber) -> None:
-        self.trace = Trace(scrubber)
+        self.trace = Trace(scrubber, feed.give_way)
         self._game, self._feed = game, feed
-        self._collect = _collect.prepare()
+        self._collect: Callable[..., int] = _collect.prepare()
         query = game.world.query
         self._queries = (  # only a child has a `WorldTransform`
             query(Transform, Identity, without=[Static, WorldTransform]),
