@@ -1,4 +1,4 @@
-"""Runs the suites that are named, or all of them, and prints the tables of docs/performance.md."""
+"""Runs the suites that are named, or all but the soak, and prints the tables of docs/performance.md."""
 
 import argparse
 from importlib import import_module
@@ -13,13 +13,15 @@ SUITES = {
     "state": "Snapshots of a large scene",
     "swarm": "The swarm's tick",
     "history": "Keeping history, and rewinding",
+    "api": "The query API",
+    "soak": "A served game's memory over time",
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES)}")
-    names = parser.parse_args().suites or list(SUITES)
+    names = parser.parse_args().suites or [name for name in SUITES if name != "soak"]  # which takes ten minutes
     if unknown := [name for name in names if name not in SUITES]:
         parser.error(f"there is no suite {unknown[0]!r}; choose from {', '.join(SUITES)}")
     print(hardware())

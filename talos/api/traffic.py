@@ -30,13 +30,13 @@ class RightOfWay:
         self._turn = due, threading.Event()
         passed.set()
 
-    @property
-    def closed(self) -> bool:
-        """Whether `give_way` would wait now."""
-        return 0 <= self._clock() - self._turn[0] < _LONGEST
+    def patience(self) -> float:
+        """Return the most seconds that a reader should wait now: 0 unless a tick is due."""
+        overdue = self._clock() - self._turn[0]
+        return _LONGEST - overdue if 0 <= overdue < _LONGEST else 0.0
 
     def give_way(self) -> None:
         """Wait, if a tick is due, until it has run."""
-        due, passed = self._turn
-        if 0 <= (overdue := self._clock() - due) < _LONGEST:
-            passed.wait(_LONGEST - overdue)
+        passed = self._turn[1]  # first, so that a tick which ends just now has set it
+        if patience := self.patience():
+            passed.wait(patience)

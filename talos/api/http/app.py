@@ -84,6 +84,7 @@ class _Api:
             lack = f"its source, a {type(self._source).__name__}, has no `{error.name}`"
             message = f"{route} ({route.summary}) is not served here, since {lack}; serve a game with talos run --serve"
             raise ApiError("unsupported", message) from None
+        self._source.feed.give_way()
         response.data = msgspec.json.encode(reply.value)
         response.set_headers([*stamp_headers(reply.stamp), *reply.headers])
 

@@ -121,6 +121,7 @@ class Channel(HTTPChannel):  # type: ignore[misc]
 
     def service(self) -> None:
         """Answer the next request, on a worker thread."""
+        self.shared.feed.give_way()
         request = self.requests[0]
         route = _SOCKETS.get((request.command, request.path))
         if route and (request.header("Upgrade") or "").lower() == "websocket" and not (request.error or request.unread):
@@ -134,6 +135,10 @@ class Channel(HTTPChannel):  # type: ignore[misc]
                 self.server.pull_trigger()
                 return
         super().service()
+
+    def handle_read(self) -> None:
+        self.shared.feed.give_way()
+        super().handle_read()
 
     def readable(self) -> bool:
         """Also refuse a body that is overdue, since this is the one hook that runs on every turn of the loop."""

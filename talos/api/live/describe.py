@@ -72,6 +72,7 @@ class Describer:
         self._rows = rows
         self._handles = state.roster.handles[rows]
         self._scrub = state.scrubber
+        self._found: dict[type, Rows] = {}
 
     def describe(self, fields: frozenset[str]) -> list[EntitySnapshot]:
         names = EntitySnapshot.__struct_fields__[1:]
@@ -172,17 +173,21 @@ class Describer:
         return [UNSET] * len(self._rows)
 
     def _has(self, cls: type) -> Any:
-        frozen = self._state.components.get(cls)
-        return np.zeros(len(self._rows), bool) if frozen is None else frozen.members.hold(self._handles)
+        return self._places(cls) > ABSENT if cls in self._state.components else np.zeros(len(self._rows), bool)
+
+    def _places(self, cls: type) -> Rows:
+        if cls not in self._found:
+            self._found[cls] = self._state.components[cls].members.rows_of(self._handles)
+        return self._found[cls]
 
     def _gather(self, cls: type, field: str) -> Any:
-        return self._state.components[cls].of(field, self._handles)
+        return self._state.components[cls].gather(field, self._places(cls))
 
     def _props(self, frozen: Frozen, among: Rows, runtime: bool) -> Iterator[tuple[int, Props]]:
         """Yield each index in `among` whose entity has the component, with its fields as JSON."""
         if not len(among) or not len(frozen.members.handles):
             return
-        rows = frozen.members.rows_of(self._handles[among])
+        rows = self._places(frozen.schema.cls)[among]
         indices, rows = among[rows != ABSENT].tolist(), rows[rows != ABSENT]
         if not indices:
             return

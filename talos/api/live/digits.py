@@ -1,4 +1,4 @@
-"""The kernels that write JSON. They let go of the GIL, so the game ticks while a large answer is made."""
+"""The kernels that write JSON. The long ones let go of the GIL, so the game ticks while a large answer is made."""
 
 from typing import Any
 
@@ -12,15 +12,11 @@ _ONE = 46  # where 1.0 is in POWERS
 _ZERO, _MINUS, _POINT, _COMMA, _E = b"0-.,e"
 
 
-def _write_float(value: Any, bits: Any, powers: Any, out: Any, at: int) -> int:
-    """Write a finite float32 with the fewest digits that read back the same, as `numbers.shortest` finds them."""
-    if bits >> 31:
-        out[at] = _MINUS
-        at += 1
-    size = abs(np.float64(value))
-    if size < 10.0 and size == np.float64(np.int64(size)):  # most of any scene is 0 and 1
-        out[at], out[at + 1], out[at + 2] = _ZERO + np.int64(size), _POINT, _ZERO
-        return at + 3
+def _fewest(size: float, bits: Any, powers: Any) -> tuple[float, int, int]:
+    """Find the fewest digits that read back as a positive float32. Nine always do; fewer than six end in zeros.
+
+    Return them as a whole number, how many places the point moved right, and the power of ten of the first.
+    """
     exponent = ((np.int64((bits >> 23) & 255) - 127) * 1233 >> 12) + 1  # 1233 / 4096 is log10(2)
     while size < powers[_ONE + exponent]:
         exponent -= 1
@@ -30,9 +26,22 @@ def _write_float(value: Any, bits: Any, powers: Any, out: Any, at: int) -> int:
         whole = np.rint(size * scale if shift >= 0 else size / scale)
         if np.float64(np.float32(whole / scale if shift >= 0 else whole * scale)) == size:
             break
-    digits, ten = np.uint64(whole), np.uint64(10)
     if whole >= powers[_ONE + shift + exponent + 1]:  # it rounded up to the next power of ten
         exponent += 1
+    return whole, shift, exponent
+
+
+def _write_float(value: Any, bits: Any, powers: Any, out: Any, at: int) -> int:
+    """Write a finite float32, and return where it ends."""
+    if bits >> 31:
+        out[at] = _MINUS
+        at += 1
+    size = abs(np.float64(value))
+    if size < 10.0 and size == np.float64(np.int64(size)):  # most of any scene is 0 and 1
+        out[at], out[at + 1], out[at + 2] = _ZERO + np.int64(size), _POINT, _ZERO
+        return at + 3
+    whole, shift, exponent = _fewest(size, bits, powers)
+    digits, ten = np.uint64(whole), np.uint64(10)
     while digits % ten == 0:
         digits //= ten
         shift -= 1
@@ -62,6 +71,23 @@ def _write_digits(digits: Any, shift: int, exponent: int, out: Any, at: int) -> 
         out[end] = _MINUS
     out[end + 1], out[end + 2] = _ZERO + abs(exponent) // 10, _ZERO + abs(exponent) % 10
     return end + 3
+
+
+@kernel("i8(const f4[::1], const u4[::1], const f8[::1], f8[::1])")
+def widen(values: Any, bits: Any, powers: Any, out: Any) -> int:
+    """Fill `out` with the doubles that `write_floats` would spell. Return how many were not finite."""
+    scrubbed = 0
+    for at in range(len(values)):
+        value, pattern = np.float64(values[at]), np.int64(bits[at])
+        if (pattern >> 23) & 255 == 255:
+            value = 0.0
+            scrubbed += 1
+        elif value != 0.0:
+            whole, shift, _ = _fewest(abs(value), pattern, powers)
+            size = whole / powers[_ONE + shift] if shift >= 0 else whole * powers[_ONE - shift]
+            value = size if value > 0.0 else -size
+        out[at] = value
+    return scrubbed
 
 
 @kernel("i8(const f4[:, ::1], const u4[:, ::1], const f8[::1], u1[::1], i8[::1])", nogil=True)

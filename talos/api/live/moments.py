@@ -4,8 +4,9 @@ import gc
 import hashlib
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -15,7 +16,10 @@ from msgspec import UNSET
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from talos.api.live import texts
+from talos.api.live.frozen import ABSENT, Members
 from talos.api.live.numbers import Scrubber
+from talos.api.live.texts import Part, Texts
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
 from talos.errors import TalosError
@@ -24,7 +28,7 @@ from talos.game.census import Census
 from talos.game.revising import Edit, Origin
 from talos.game.snapshot import FORMAT, Snapshot
 from talos.physics.saving import Opaque, PhysicsState
-from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, VelocityView, WorldStateBody
+from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, WorldStateBody
 
 log = logging.getLogger(__name__)
 
@@ -84,21 +88,28 @@ class _Shown:
         self.overrides = {row: scrub.value(written) for row, written in overrides.items() if written}
         self.scripts = msgspec.json.decode(moment.scripts, type=dict[int, tuple[ScriptState, ...]])
 
-    def batches(self, scrub: Scrubber) -> Iterator[list[EntityState]]:
-        moving = self.census.has("rigidbody", "controller")
-        for start in range(0, len(self.ids), _BATCH):
-            part = slice(start, start + _BATCH)
-            pose = (scrub.rows(column[part]) for column in self.pose.values())
-            batch = list(map(EntityState, self.ids[part], self.names[part], self.tags[part], *pose))
-            bodies = np.flatnonzero(moving[part])
-            views = map(VelocityView, *(scrub.rows(column[part][bodies]) for column in self.motion.values()))
-            for index, view in zip(bodies.tolist(), views, strict=True):
-                batch[index].velocity = view
-            for row, entity in enumerate(batch, start):
-                entity.overrides = self.overrides.get(row, UNSET)
-                if scripts := self.scripts.get(self.handles[row]):
-                    entity.script, entity.scripts = scripts[0], scripts if len(scripts) > 1 else UNSET
-            yield batch
+    def rows(self, scrub: Scrubber, give_way: Callable[[], None]) -> Texts:
+        """Return each entity as the JSON of an `EntityState`, and a comma."""
+        count, parts = len(self.ids), list[Part]()
+        for key, values in ((b'{"id":', self.ids), (b',"name":', self.names), (b',"tags":', self.tags)):
+            give_way()
+            parts += key, Texts.of(values)
+        for name, column in self.pose.items():
+            parts += b',"%s":[' % name.encode(), texts.floats(column, scrub), b"]"
+        bodies = np.flatnonzero(self.census.has("rigidbody", "controller"))
+        linear, angular = (column[bodies] for column in self.motion.values())
+        parts.append(texts.velocities(linear, angular, scrub).spread(bodies, count))
+        places = Members(self.census.handles).rows_of(np.fromiter(self.scripts, np.int64)).tolist()
+        scripts = {row: each for row, each in zip(places, self.scripts.values(), strict=True) if each and row != ABSENT}
+        sparse: dict[bytes, Mapping[int, object]] = {
+            b',"overrides":': self.overrides,
+            b',"script":': {row: each[0] for row, each in scripts.items()},
+            b',"scripts":': {row: each for row, each in scripts.items() if len(each) > 1},
+        }
+        for key, by_row in sparse.items():
+            give_way()
+            parts += texts.enclosed(key, Texts.of(by_row.values()).spread(np.fromiter(by_row, np.intp), count))
+        return texts.join([*parts, b"},"], count)
 
 
 @contextmanager
@@ -114,11 +125,13 @@ def _uncollected() -> Iterator[None]:
 
 
 @_uncollected()
-def show(moment: Moment, scrub: Scrubber) -> WorldStateBody:
-    """Return a moment's body."""
-    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
-    batches = [msgspec.json.encode(batch)[1:-1] for batch in _Shown(moment, scrub).batches(scrub)]
-    entities = b"[" + b",".join(batches) + b"]"
+def show(moment: Moment, scrub: Scrubber, give_way: Callable[[], None]) -> WorldStateBody:
+    """Return a moment's body, calling `give_way` between the stretches of work that hold the GIL."""
+    give_way()
+    rows = _Shown(moment, scrub).rows(scrub, give_way)
+    entities = texts.array(rows)
+    bounds = [*rows.starts[::_BATCH].tolist(), len(rows.text)]
+    batches = [rows.text[start : end - 1].data for start, end in pairwise(bounds)]
     moment = replace(moment, entities=_digest(entities), batches=list(map(_digest, batches)))
     view = WorldStateBody(
         format=FORMAT,
@@ -220,7 +233,7 @@ def _sift(moment: Moment, json: msgspec.Raw) -> tuple[list[int], list[EntityStat
     return untouched, others
 
 
-def _digest(data: bytes | msgspec.Raw) -> bytes:
+def _digest(data: bytes | memoryview | msgspec.Raw) -> bytes:
     return hashlib.sha256(data).digest()
 
 
@@ -240,9 +253,9 @@ def _changes(shown: _Shown, entities: list[EntityState], untouched: list[int]) -
 
     for row, name, value in _moved(shown, rows, sent):
         (edit(row).transform if name in _POSE else edit(row).velocity)[name] = value
-    for name, texts in (("name", shown.names), ("tags", shown.tags)):
+    for name, held in (("name", shown.names), ("tags", shown.tags)):
         for row, value in zip(rows, map(attrgetter(name), sent), strict=True):
-            if value != texts[row] and value is not UNSET:
+            if value != held[row] and value is not UNSET:
                 setattr(edit(row), name, value)
     for row, entity in zip(rows, sent, strict=True):
         if (entity.overrides or row in shown.overrides) and not same(entity.overrides, shown.overrides.get(row)):

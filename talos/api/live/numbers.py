@@ -8,6 +8,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from talos.api.live.digits import POWERS, widen
+
 
 class Scrubber:
     """Replaces NaN and infinity, which JSON lacks, with 0, and counts how many it has replaced."""
@@ -44,26 +46,22 @@ class Scrubber:
 
     def rows(self, column: NDArray[np.float32]) -> list[Any]:
         """Return a float32 column as lists of finite floats."""
-        finite = np.isfinite(column)
-        if not finite.all():
-            self.add(int(finite.size - finite.sum()))
-            column = np.where(finite, column, np.float32(0))
-        return shortest(column).tolist()  # type: ignore[no-any-return]
+        doubles, scrubbed = _widened(column)
+        self.add(scrubbed)
+        return doubles.tolist()  # type: ignore[no-any-return]
 
     def add(self, count: int) -> None:
         """Count values that were replaced elsewhere."""
-        with self._lock:
-            self.count += count
+        if count:
+            with self._lock:
+                self.count += count
 
 
 def shortest(column: NDArray[np.float32]) -> NDArray[np.float64]:
     """Widen finite float32 values to doubles that print briefly and read back the same: 0.9, not 0.8999999761581421."""
-    exact = column.astype(np.float64)
-    magnitude = np.floor(np.log10(np.abs(exact), out=np.zeros_like(exact), where=exact != 0))
-    best = exact
-    for digits in (9, 8, 7, 6):  # nine always identify a float32; fewer than six show as trailing zeros
-        scale = 10.0 ** (digits - 1 - magnitude)
-        rounded = np.rint(exact * scale) / scale
-        with np.errstate(over="ignore"):  # the largest float32 rounds up to infinity, and is then left longer
-            best = np.where(rounded.astype(np.float32) == column, rounded, best)
-    return best
+    return _widened(column)[0]
+
+
+def _widened(column: NDArray[np.float32]) -> tuple[NDArray[np.float64], int]:
+    values, doubles = column.astype(np.float32, copy=False).ravel(), np.empty(column.shape)
+    return doubles, widen(values, values.view(np.uint32), POWERS, doubles.ravel())

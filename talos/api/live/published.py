@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from talos.api.live.cost import resident_mb
 from talos.api.live.describe import Describer, authored
-from talos.api.live.frozen import ABSENT, Frozen, Handles, Rows
+from talos.api.live.frozen import ABSENT, Frozen, Handles, Members, Rows
 from talos.api.live.numbers import Scrubber
 from talos.api.live.physical import contact_records
 from talos.api.live.roster import Roster
@@ -99,7 +99,7 @@ class Published:
         if selector.name is not None:
             keep &= _matching([selector.name], self.roster.all_names)
         if selector.tags:
-            keep &= np.isin(handles, self.components[Tags].having("names", set(selector.tags).issubset))
+            keep &= Members(self.components[Tags].having("names", set(selector.tags).issubset)).hold(handles)
         for name in set(selector.components):
             if keep.any():  # which bounds the work of a request that lists thousands
                 keep &= self._with_component(name)
@@ -122,7 +122,7 @@ class Published:
             holders.append(self.components[Objects].members.handles[np.array([name in bag for bag in bags], bool)])
         if name == "script":
             holders.append(np.fromiter(self.scripts, np.int64))
-        return np.isin(self.roster.handles, np.concatenate(holders))
+        return Members(np.concatenate(holders)).hold(self.roster.handles)
 
 
 def _matching(patterns: Iterable[str], texts: list[str]) -> Mask:

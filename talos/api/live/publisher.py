@@ -2,7 +2,8 @@
 
 from talos.api.feed import Feed
 from talos.api.live import cost
-from talos.api.live.frozen import Freezer, Frozen
+from talos.api.live.freezer import Freezer
+from talos.api.live.frozen import Frozen
 from talos.api.live.numbers import Scrubber
 from talos.api.live.physical import driving_actions
 from talos.api.live.published import Published
@@ -41,8 +42,7 @@ class Publisher:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._game = game = runner.game
-        self._freezers = {cls: Freezer(game.world, cls) for cls in _ALWAYS}
-        self._mark = game.world.mark()
+        self._freezer = Freezer(game.world, _ALWAYS)
         self.scrubber = Scrubber()
         self.traffic = RightOfWay()
         self._encoder = Encoder(self.traffic.give_way)
@@ -96,7 +96,7 @@ class Publisher:
     def _capture(self) -> Published:
         game, last = self._game, self._last
         game.hierarchy.propagate()
-        components = self._freeze()
+        components = self._freezer.freeze(self._details)
         world, identities = game.world, components[Identity]
         if last is not None and self._structure == world.structure and last.roster.identities is identities:
             roster = last.roster
@@ -120,16 +120,6 @@ class Publisher:
         points = queries.contacts() if queries else []
         self._contacts_wanted = len(points) <= _FEW_CONTACTS
         return points
-
-    def _freeze(self) -> dict[type, Frozen]:
-        world = self._game.world
-        if self._structure != world.structure:
-            for schema in world.schemas():
-                if schema.role == "component" and not schema.internal and schema.cls not in self._freezers:
-                    self._freezers[schema.cls] = Freezer(world, schema.cls)
-        components = {cls: freezer.freeze(self._mark, self._details) for cls, freezer in self._freezers.items()}
-        self._mark = world.mark()
-        return components
 
     def _stamp(self, roster: Roster, components: dict[type, Frozen]) -> StateStamp:
         game, last = self._game, self._last

@@ -15,7 +15,7 @@ from msgspec import UNSET
 from talos.api.live import texts
 from talos.api.live.describe import Describer, authored, field_json, is_own, is_shown, published_fields
 from talos.api.live.extras import EXTRAS
-from talos.api.live.frozen import ABSENT, Frozen, Rows
+from talos.api.live.frozen import ABSENT, Frozen, Members, Rows
 from talos.api.live.roster import Roster
 from talos.api.live.texts import Mask, Part, Texts, enclosed, join
 from talos.core.hierarchy import Parent, WorldTransform
@@ -132,7 +132,7 @@ class _Sheet:
 
     @cached_property
     def _scripted(self) -> Mask:
-        return np.isin(self._handles, np.fromiter(self._state.scripts, np.int64))
+        return Members(np.fromiter(self._state.scripts, np.int64)).hold(self._handles)
 
     def _shared(self, cls: type, field: str, show: Callable[[Any], object]) -> Texts:
         symbols, which = np.unique(self._gather(cls, field), return_inverse=True)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.api.live.digits import LONGEST_FLOAT, POWERS, weave, write_floats
+from talos.api.live.digits import LONGEST_FLOAT, POWERS, weave, widen, write_floats
 from talos.api.live.numbers import Scrubber
 
 Ints = NDArray[np.int64]
@@ -58,6 +58,7 @@ Part = Texts | bytes  # bytes are the same in every row
 def prepare() -> None:
     """Compile or load the kernels now, so that no request has to."""
     write_floats.prepare()
+    widen.prepare()
     weave.prepare()
 
 

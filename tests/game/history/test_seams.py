@@ -68,7 +68,7 @@ def meddle(game, rng, kept, seen):
     if dice < 0.05:
         game["ball"].teleport((0, 3, rng.random()))
     elif dice < 0.1:
-        kept.append(moments.show(moments.Moment.of(game, Scrubber()), Scrubber()))
+        kept.append(moments.show(moments.Moment.of(game, Scrubber()), Scrubber(), lambda: None))
     elif dice < 0.13 and kept:
         restoring.prepare(rng.choice(kept))(game)
         seen.add(game.state_hash())
