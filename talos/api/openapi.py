@@ -10,9 +10,9 @@ from talos.api.route import Parameter, Route
 from talos.api.schemas import Json, body_types, describe, named_types
 
 _STAMPS = (
-    Parameter("x-argus-api", str, "The API's version."),
-    Parameter("x-argus-frame", wire.FrameIndex, "The tick that the response describes."),
-    Parameter("x-argus-stamp", wire.StampText, "The state that the response describes."),
+    Parameter("x-argus-api", str, "The API's version.", required=True),
+    Parameter("x-argus-frame", wire.FrameIndex, "The tick that the response describes.", required=True),
+    Parameter("x-argus-stamp", wire.StampText, "The state that the response describes.", required=True),
 )
 _SCHEMES = {
     "token": {"type": "http", "scheme": "bearer", "description": "The second line of the server's token file."},
@@ -44,7 +44,7 @@ def document(routes: Sequence[Route], root: str, token: bool, managed: bool) -> 
         "paths": paths,
         "components": {
             "schemas": {name: schemas[shape] for name, shape in named_types().items()} | definitions,
-            "headers": {header.name: _value(header, schemas) | {"required": True} for header in _STAMPS},
+            "headers": {header.name: _value(header, schemas) for header in _STAMPS},
             "responses": {"Refusal": refusal},
             "securitySchemes": _SCHEMES,
         },
@@ -79,7 +79,7 @@ def _operation(route: Route, schemas: dict[object, Json]) -> Json:
 
 
 def _value(parameter: Parameter, schemas: dict[object, Json]) -> Json:
-    return {"description": parameter.description, "schema": schemas[parameter.type]}
+    return {"description": parameter.description, "required": parameter.required, "schema": schemas[parameter.type]}
 
 
 def _content(schema: Json, **more: object) -> Json:

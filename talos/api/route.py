@@ -10,11 +10,12 @@ from talos.wire import Capability
 
 
 class Parameter(NamedTuple):
-    """An optional query parameter or response header. `type` is an annotation, and a list may be repeated."""
+    """A query parameter or response header. `type` is an annotation, and a list may be repeated."""
 
     name: str
     type: object
     description: str
+    required: bool = False
 
 
 class Route(NamedTuple):

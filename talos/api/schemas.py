@@ -15,6 +15,8 @@ Json = dict[str, Any]
 
 # These keep part of a body as raw JSON, for speed, so their own schemas would say nothing about that part.
 _DESCRIBED_AS: dict[object, object] = {wire.WorldStateBody: wire.WorldStateView}
+# Required fields that have several spellings, of which a body gives exactly one. A type cannot say so.
+_SPELLINGS = {"RaycastRequest": (("from", "origin"), ("dir", "direction"))}
 
 
 def body_types(route: Route) -> list[object]:
@@ -42,6 +44,8 @@ def describe(types: Sequence[object], routes: Iterable[Route], folder: str) -> t
         config = getattr(named_types().get(name), "__struct_config__", None)
         if config is not None and config.omit_defaults:
             _drop_nulls(definitions[name]["properties"])
+    for name in definitions.keys() & _SPELLINGS.keys():
+        definitions[name]["allOf"] = [{"oneOf": [{"required": [key]} for key in keys]} for keys in _SPELLINGS[name]]
     _fold_tuples([*schemas, definitions])
     return schemas, definitions
 

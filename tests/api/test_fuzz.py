@@ -1,8 +1,10 @@
 """Schemathesis against the OpenAPI document. For a longer run, set TALOS_FUZZ to the examples wanted for each route."""
 
+import json
 import os
 import re
 
+import msgspec
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -57,6 +59,29 @@ def test_no_request_gets_a_500_half_applies_or_breaks_its_schema(api, schema):
     for route in FUZZED:
         fuzz(route)
     assert api.post("/step")["stepped"] == 1
+
+
+def test_no_example_with_one_value_spoilt_gets_a_500_or_stops_the_game(api):
+    """These reach further in than made-up bodies do, since all of their other names are real."""
+    api.post("/step", step=121)
+    for route in (route for route in FUZZED if route.example):
+        for body in _spoilt(json.loads(msgspec.json.encode(route.example))):
+            stamp = api.call("GET", "/frame").stamp
+            reply = api.call("POST", route.path.format(id="ball"), body)
+            assert reply.status < 500, (route.path, body, reply.json)
+            assert reply.status == 200 or reply.stamp == stamp, (route.path, body)
+        assert api.post("/step")["stepped"] == 1
+
+
+def _spoilt(value):
+    """Yield copies of `value`, each with one part replaced. A list's first item stands for them all."""
+    if isinstance(value, dict):
+        yield from ({**value, key: part} for key in value for part in _spoilt(value[key]))
+    elif isinstance(value, list) and value:
+        yield from ([part, *value[1:]] for part in _spoilt(value[0]))
+    if isinstance(value, str):
+        yield from ("", "\0", "é" * 5000)
+    yield from (None, -1e308, 2**64)
 
 
 def _keep_short(body):

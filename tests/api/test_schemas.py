@@ -40,6 +40,12 @@ def test_a_schema_holds_the_bounds_that_the_route_enforces(bare):
     assert validator.is_valid({"scale": 10, "step": None, "future": 1}) and not validator.is_valid({"scale": 11})
 
 
+def test_a_ray_s_schema_asks_for_one_spelling_of_each_end(bare):
+    fits, up = Draft202012Validator(bare.get("/schema/RaycastRequest")).is_valid, [0, 1, 0]
+    assert fits({"from": up, "direction": up})
+    assert not fits({"from": up}) and not fits({"from": up, "origin": up, "dir": up})
+
+
 def test_a_field_that_is_left_out_is_not_described_as_null(bare):
     assert bare.get("/schema/ErrorBody")["properties"]["wanted"] == {"type": "string"}
 

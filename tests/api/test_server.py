@@ -33,6 +33,11 @@ def test_an_oversized_body_is_refused_before_it_is_sent(bare, length, extra):
     assert head.startswith("http/1.1 413") and "x-argus-stamp" in head and body["error"] == "payload_too_large"
 
 
+def test_a_chunked_body_is_held_to_the_same_limit(bare):
+    start = b"POST /time HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    assert exchange(bare, start + b"300000\r\n".ljust(2 * 2**20 + 1))[1]["error"] == "payload_too_large"
+
+
 def test_a_body_right_at_the_limit_is_read(bare):
     assert bare.call("POST", "/time", b'{"step": 1}'.ljust(2 * 2**20)).json["frame"] == 1
 
