@@ -73,6 +73,7 @@ class Game(Casts):
         super().__init__(meta.seed, self._library.project.root)
         self.strict = strict
         self.chosen_seed = seed  # wins over every scene's
+        self._has_root = _start is not None  # else the working folder only stands in for a project
         self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
         weakref.finalize(self, self.modules.close)  # for a game that nobody closes
         self.spawner = Spawner(self)

@@ -21,8 +21,8 @@ class SceneError(TalosError):
 
 def switch_scene(game: "Game", path: str) -> None:
     """Start a scene of the project, as `session.load_scene` does with no fade. Raises `SceneError`."""
-    if game.scene_path is None and game.project.entry is None:
-        raise SceneError("scene-no-root", "this game was built by a function, and has no project to read scenes from")
+    if not game._has_root:
+        raise SceneError("scene-no-root", "this game has no project to read scenes from; start it with talos.load")
     _check_path(game, path)
     try:
         game.project.file(path)

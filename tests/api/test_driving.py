@@ -3,6 +3,7 @@ import json
 import pytest
 
 from talos import Behavior, Controller, Mesh, Spawn
+from talos.game.switching import SceneError, switch_scene
 
 BAD = (400, "bad_request")
 
@@ -53,8 +54,15 @@ def test_a_scene_that_the_entry_fails_on_leaves_the_old_one_running(serve, proje
     assert api.get("/hash") == before and reply.stamp.startswith("1.5.") and api.game.history.earliest == 0
 
 
-def test_a_game_that_a_function_built_has_no_scenes(bare):
-    assert bare.call("POST", "/scene", {"scene": "a.scene.json"}).json["message"].startswith("scene-no-root")
+def test_a_game_of_one_python_file_has_the_scenes_beside_it(serve, project):
+    project.scene(project.entity("hero"))
+    api = serve(project.write("game.py", "def setup(game): ..."))
+    assert api.post("/scene", scene="scenes/main.scene.json")["entities"] == 1
+
+
+def test_a_bare_game_has_no_scenes(game):
+    with pytest.raises(SceneError, match="scene-no-root"):
+        switch_scene(game, "a.scene.json")
 
 
 def test_the_input_map_is_that_of_the_scene_now_running(api, yard):
