@@ -39,6 +39,11 @@ def symbol_of(value: Hashable) -> int:
     return symbol
 
 
+def known_symbol(value: Hashable) -> int | None:
+    """Return the symbol of a value that has one. Unlike `symbol_of`, it remembers nothing of a stranger's text."""
+    return _symbols.get((type(value), value))
+
+
 def value_of(symbol: int) -> Any:
     """Return the value that `symbol` stands for."""
     try:

@@ -56,7 +56,7 @@ class Flock:
         self.game = game
         self.ewe = game.spawn(Sheep(fleece=Fleece.BLACK, calls=["baa\n"]), id='ewe "1"', name="Brébis", tags=["old"])
         self.lambs = game.world.spawn_batch(BATCH, Transform(), Sheep(mother=self.ewe.handle), Penned()).handles
-        game.spawn(Objects(Bag({Bell: Bell()})), id="bell", parent=self.ewe, position=(0, 0.3, 0))
+        game.spawn(id="bell", parent=self.ewe, position=(0, 0.3, 0))
         game.spawn(Sheep(), Graze(), Graze(), id="ram")
         game.world.spawn(Penned())
         self.publisher = Publisher(Runner(game))
@@ -87,7 +87,9 @@ def flock(yard):
 
 def test_a_large_answer_has_every_kind_of_field(flock):
     flock.game.step(40)
+    flock.game.spawn(Objects(Bag({Bell: Bell()})), Sheep(), id="wether")
     found = flock.read()
+    assert set(found["wether"]["live"]) == {"bell", "sheep"}
     assert found['ewe "1"']["live"]["sheep"]["calls"] == ["baa\n"] and found["bell"]["parent"] == 'ewe "1"'
     assert found["lamp"]["overrides"] and found["ball"]["velocity"] and len(found["ram"]["scripts"]) == 2
 
@@ -109,6 +111,16 @@ def test_a_large_answer_follows_each_kind_of_change(flock):
     assert not any("mother" in each.get("live", {}).get("sheep", {}) for each in flock.read().values())
     game.restore(saved)
     assert flock.read() == first
+
+
+def test_a_large_answer_has_the_ids_and_names_of_entities_that_replaced_others(flock):
+    saved = flock.game.snapshot()
+    flock.game.spawn(id="fox", name="Fox")
+    assert flock.read()["fox"]["name"] == "Fox"
+    flock.game.restore(saved)
+    flock.game.spawn(id="wolf", name="Wolf")  # in the fox's place, with its handle
+    found = flock.read()
+    assert found["wolf"]["name"] == "Wolf" and "fox" not in found
 
 
 def test_a_state_keeps_its_answer_while_later_ones_are_read(flock):

@@ -37,9 +37,13 @@ class Reply(NamedTuple):
     headers: tuple[tuple[str, str], ...] = ()
 
 
-def json_array(batches: Iterable[Sequence[object]]) -> msgspec.Raw:
-    # One call of the encoder holds the GIL throughout, so each batch gets its own and the game ticks in between.
-    return msgspec.Raw(b"[" + b",".join(msgspec.json.encode(batch)[1:-1] for batch in batches) + b"]")
+def json_array(call: Call, batches: Iterable[Sequence[object]]) -> msgspec.Raw:
+    """Encode each batch by itself, since one call of the encoder holds the GIL throughout."""
+    texts = []
+    for batch in batches:
+        texts.append(msgspec.json.encode(batch)[1:-1])
+        call.source.feed.give_way()
+    return msgspec.Raw(b"[" + b",".join(texts) + b"]")
 
 
 def state_for(call: Call, details: bool = False) -> State:

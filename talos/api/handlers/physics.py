@@ -13,7 +13,7 @@ def contacts(call: Call) -> Reply:
         if state.contacts() is None:  # it came while this request waited, and had too many to publish unasked
             call.source.with_contacts()
             state = state_for(call)
-    return Reply(json_array(state.contacts() or ()), state.stamp)
+    return Reply(json_array(call, state.contacts() or ()), state.stamp)
 
 
 def raycast(call: Call) -> Reply:

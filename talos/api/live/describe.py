@@ -13,7 +13,7 @@ from msgspec import UNSET
 
 from talos.api.live.extras import EXTRAS
 from talos.api.live.frozen import ABSENT, Frozen, Rows
-from talos.core.hierarchy import Parent
+from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.identity import Tags
 from talos.core.transform import Static, Transform, Velocity
 from talos.ecs import value_of
@@ -72,7 +72,6 @@ class Describer:
         self._rows = rows
         self._handles = state.roster.handles[rows]
         self._scrub = state.scrubber
-        self._found: dict[type, Rows] = {}
 
     def describe(self, fields: frozenset[str]) -> list[EntitySnapshot]:
         names = EntitySnapshot.__struct_fields__[1:]
@@ -84,7 +83,7 @@ class Describer:
         if name not in EXTRAS:
             column: Column = getattr(self, name)()
             return column
-        views, holders = self._unset(), np.flatnonzero(self._has(EXTRAS[name].component))
+        views, holders = self._unset(), self._has(EXTRAS[name].component).nonzero()[0]
         if len(holders):
             for index, view in zip(holders, EXTRAS[name].views(self._state, self._handles[holders]), strict=True):
                 views[index] = UNSET if view is None else view
@@ -97,23 +96,24 @@ class Describer:
         return list(map(value_of, self._gather(Tags, "names").tolist()))
 
     def position(self) -> Column:
-        return self._scrub.rows(self._state.pose("position", self._handles))
+        return self._pose("position")
 
     def rotation(self) -> Column:
-        return self._scrub.rows(self._state.pose("rotation", self._handles))
+        return self._pose("rotation")
 
     def scale(self) -> Column:
-        return self._scrub.rows(self._state.pose("scale", self._handles))
+        return self._pose("scale")
 
     def parent(self) -> Column:
-        parents = self._gather(Parent, "handle")
-        return [id or UNSET for id in self._state.roster.ids_of(parents)] if parents.any() else self._unset()
+        if not np.count_nonzero(self._has(Parent)):
+            return self._unset()
+        return [id or UNSET for id in self._state.roster.ids_of(self._gather(Parent, "handle"))]
 
     def static(self) -> Column:
         return list(self._has(Static).tolist())
 
     def velocity(self) -> Column:
-        column, bodies = self._unset(), np.flatnonzero(self._has(RigidBody) | self._has(Controller))
+        column, bodies = self._unset(), (self._has(RigidBody) | self._has(Controller)).nonzero()[0]
         if len(bodies):
             linear, angular = (self._scrub.rows(self._gather(Velocity, way)[bodies]) for way in ("linear", "angular"))
             for index, view in zip(bodies.tolist(), map(VelocityView, linear, angular), strict=True):
@@ -123,7 +123,7 @@ class Describer:
     def components(self) -> Column:
         column = [authored(value_of(json)) for json in self._gather(Authored, "json").tolist()]
         # An entity that code spawned was never authored, so it shows what it has.
-        from_code = np.flatnonzero(~self._has(Authored))
+        from_code = (~self._has(Authored)).nonzero()[0]
         for frozen in self._state.components.values() if len(from_code) else ():
             if is_shown(frozen):
                 for index, props in self._props(frozen, from_code, runtime=False):
@@ -176,9 +176,13 @@ class Describer:
         return self._places(cls) > ABSENT if cls in self._state.components else np.zeros(len(self._rows), bool)
 
     def _places(self, cls: type) -> Rows:
-        if cls not in self._found:
-            self._found[cls] = self._state.components[cls].members.rows_of(self._handles)
-        return self._found[cls]
+        members, handles = self._state.components[cls].members, self._handles
+        return members.rows_of_one(handles.item()) if len(handles) == 1 else members.rows_of(handles)
+
+    def _pose(self, field: str) -> Column:
+        if np.count_nonzero(self._has(WorldTransform)):
+            return self._scrub.rows(self._state.pose(field, self._handles))
+        return self._scrub.rows(self._gather(Transform, field))
 
     def _gather(self, cls: type, field: str) -> Any:
         return self._state.components[cls].gather(field, self._places(cls))

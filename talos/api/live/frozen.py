@@ -12,6 +12,7 @@ from talos.ecs import schema_of, value_of
 Handles = NDArray[np.int64]
 Rows = NDArray[np.intp]
 ABSENT = -1
+_NO_ROWS = np.empty(0, np.intp)
 
 
 class Members:
@@ -19,6 +20,7 @@ class Members:
 
     def __init__(self, handles: Handles) -> None:
         self.handles = handles
+        self._alone: tuple[int | None, Rows] = None, _NO_ROWS
 
     @cached_property
     def _sorted(self) -> tuple[Rows, Handles]:
@@ -33,6 +35,13 @@ class Members:
         nearest = ascending.searchsorted(handles)
         rows = order.take(nearest, mode="clip")
         rows[ascending.take(nearest, mode="clip") != handles] = ABSENT
+        return rows
+
+    def rows_of_one(self, handle: int) -> Rows:
+        """Return `rows_of` one entity, and remember it: a client that drives a game reads the same one at each step."""
+        last, rows = self._alone
+        if last != handle:
+            self._alone = _, rows = handle, self.rows_of(np.array([handle]))
         return rows
 
     def hold(self, handles: Handles) -> NDArray[np.bool_]:
@@ -73,7 +82,6 @@ class Frozen:
         self.schema = schema_of(cls)
         self.members = members
         self.columns = columns
-        self._symbols: dict[str, dict[Any, int]] = {}
 
     def gather(self, field: str, rows: Rows) -> NDArray[Any]:
         """Return a field at `rows`, with its default where a row is ABSENT."""
@@ -88,14 +96,7 @@ class Frozen:
         """Return a field of some entities, with its default for those that lack the component."""
         return self.gather(field, self.members.rows_of(handles))
 
-    def symbols(self, field: str) -> dict[Any, int]:
-        """Return the symbol of each value that a shared field holds. `symbol_of` would keep a client's text."""
-        if field not in self._symbols:
-            symbols = set(self.columns[field].tolist())
-            self._symbols[field] = dict(zip(map(value_of, symbols), symbols, strict=True))
-        return self._symbols[field]
-
     def having(self, field: str, test: Callable[[Any], object]) -> Handles:
         """Return the entities whose shared `field` passes `test`, which sees each distinct value once."""
-        passing = [symbol for value, symbol in self.symbols(field).items() if test(value)]
+        passing = [symbol for symbol in set(self.columns[field].tolist()) if test(value_of(symbol))]
         return self.members.handles[Members(np.array(passing, np.int64)).hold(self.columns[field])]

@@ -97,7 +97,7 @@ class Published:
         handles = self.roster.handles
         keep = self._with_ids(selector.ids) if selector.ids else np.ones(len(handles), bool)
         if selector.name is not None:
-            keep &= _matching([selector.name], self.roster.all_names)
+            keep &= self._matching([selector.name], names=True)
         if selector.tags:
             keep &= Members(self.components[Tags].having("names", set(selector.tags).issubset)).hold(handles)
         for name in set(selector.components):
@@ -107,9 +107,18 @@ class Published:
             keep &= _within(self.pose("position", handles), selector)
         return np.flatnonzero(keep)
 
+    def _matching(self, patterns: Iterable[str], names: bool = False) -> Mask:
+        # Only * and ? are special, so fnmatch's brackets are made literal.
+        pattern = re.compile("|".join(translate(each.replace("[", "[[]")) for each in patterns))
+        found = bytearray()
+        for batch in self.roster.texts(names, self.encoder.give_way):
+            self.encoder.give_way()
+            found.extend(map(bool, map(pattern.match, batch)))
+        return np.frombuffer(found, bool)
+
     def _with_ids(self, ids: Sequence[str]) -> Mask:
         patterns = [id for id in ids if "*" in id or "?" in id]
-        keep = _matching(patterns, self.roster.all_ids) if patterns else np.zeros(len(self.roster.handles), bool)
+        keep = self._matching(patterns) if patterns else np.zeros(len(self.roster.handles), bool)
         keep[[row for id in set(ids) if (row := self.roster.find(id)) != ABSENT]] = True
         return keep
 
@@ -123,12 +132,6 @@ class Published:
         if name == "script":
             holders.append(np.fromiter(self.scripts, np.int64))
         return Members(np.concatenate(holders)).hold(self.roster.handles)
-
-
-def _matching(patterns: Iterable[str], texts: list[str]) -> Mask:
-    # Only * and ? are special, so fnmatch's brackets are made literal.
-    pattern = re.compile("|".join(translate(each.replace("[", "[[]")) for each in patterns))
-    return np.array([pattern.match(text) is not None for text in texts], bool)
 
 
 def _within(positions: NDArray[np.float32], selector: EntitySelector) -> Mask:

@@ -16,7 +16,7 @@ from talos.api.live import texts
 from talos.api.live.describe import Describer, authored, field_json, is_own, is_shown, published_fields
 from talos.api.live.extras import EXTRAS
 from talos.api.live.frozen import ABSENT, Frozen, Members, Rows
-from talos.api.live.roster import Roster
+from talos.api.live.labels import Labels
 from talos.api.live.texts import Mask, Part, Texts, enclosed, join
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.identity import Tags
@@ -46,18 +46,18 @@ class Encoder:
         texts.prepare()
         self.lock = threading.Lock()
         self.give_way = give_way
-        self._roster: Roster | None = None
+        self._labels: Labels | None = None
         self._selections: dict[bytes, Kept] = {}
 
     def encode(self, state: Published, rows: Rows, fields: frozenset[str]) -> bytes:
         """Return the JSON array of the entities at `rows`."""
-        if state.roster is not self._roster:
-            self._roster, self._selections = state.roster, {}
+        if self._labels is None or state.roster is not self._labels.roster:
+            self._labels, self._selections = Labels(state.roster, self._labels, self.give_way), {}
         key = rows.tobytes()
         kept = self._selections[key] = self._selections.pop(key, {})
         if len(self._selections) > _SELECTIONS:
             del self._selections[next(iter(self._selections))]
-        sheet, parts = _Sheet(state, rows, kept), list[Part]()
+        sheet, parts = _Sheet(state, rows, self._labels, kept), list[Part]()
         for name in EntitySnapshot.__struct_fields__:
             if name == "id" or name in fields:
                 self.give_way()
@@ -69,8 +69,8 @@ class Encoder:
 class _Sheet:
     """Some rows of one state. Each field is a list of parts, which start with its comma and its key."""
 
-    def __init__(self, state: Published, rows: Rows, kept: Kept) -> None:
-        self._state, self._rows, self._kept = state, rows, kept
+    def __init__(self, state: Published, rows: Rows, labels: Labels, kept: Kept) -> None:
+        self._state, self._rows, self._labels, self._kept = state, rows, labels, kept
         self._handles = state.roster.handles[rows]
         self._count = len(rows)
         self._give_way = state.encoder.give_way
@@ -79,9 +79,9 @@ class _Sheet:
         key, components = _key(name), self._state.components
         match name:
             case "id":
-                return [b'{"id":', self._keep(name, [], lambda: Texts.of(self._ids))]
+                return [b'{"id":', self._labels.ids.take(self._rows)]
             case "name":
-                return [key, self._keep(name, [], lambda: Texts.of(self._state.roster.names(self._rows, self._ids)))]
+                return [key, self._labels.names.take(self._rows)]
             case "tags":
                 return [key, self._keep(name, [components[Tags]], lambda: self._shared(Tags, "names", lambda x: x))]
             case "position" | "rotation" | "scale":
@@ -123,12 +123,6 @@ class _Sheet:
 
     def _gather(self, cls: type, field: str) -> Any:
         return self._state.components[cls].gather(field, self._places(cls))
-
-    @cached_property
-    def _ids(self) -> list[str]:
-        ids = self._state.roster.ids(self._rows)
-        self._give_way()
-        return ids
 
     @cached_property
     def _scripted(self) -> Mask:

@@ -5,8 +5,7 @@ from random import Random
 import pytest
 
 import talos
-from talos.api.live import moments
-from talos.api.live import restoring
+from talos.api.live import moments, restoring
 from talos.api.live.numbers import Scrubber
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording, recent
