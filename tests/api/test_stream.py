@@ -113,6 +113,14 @@ def test_what_a_client_says_is_ignored_unless_it_is_too_long(bare):
             hear(stream)
 
 
+def test_a_stalled_socket_holds_up_no_other(serve):
+    api = serve(lambda game: game.add_system(lambda game, dt: game.events.emit("tick", "x" * 50_000)), patience=60)
+    with open_stream(api, max_queue=1, close_timeout=0), open_stream(api) as stream:
+        hear(stream)
+        api.post("/time", step=150)
+        assert [hear(stream)["event"]["seq"] for _ in range(150)] == list(range(1, 151))
+
+
 def test_a_web_page_cannot_listen(bare):
     assert refusal(bare, origin="https://example.org") == (403, "forbidden")
 

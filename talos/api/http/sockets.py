@@ -1,26 +1,43 @@
-"""WebSockets of any route: the handshake, a thread for each, and the bound on a send.
+"""WebSockets of any route: the handshake, the one thread that serves them all, and the bound on a send.
 
 They use the sans-I/O protocol of `websockets`. That library's own server blocks for ever on a client that stops
-reading, and cannot share a port with waitress.
+reading, and cannot share a port with waitress. A thread for each would wake in a crowd at every tick, and compete
+with the game for the GIL.
 """
 
+import logging
+import selectors
 import socket
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from websockets.exceptions import WebSocketException
-from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from talos.api.ceiling import Ceiling
+from talos.api.feed import Feed
+from talos.api.http.app import stamp_headers
+from talos.api.limits import Limits
 from talos.wire import ApiError
 
 _LARGEST_INCOMING = 1 << 16
 # One send, and the system's buffer. Left to grow, that holds megabytes, and hides that nobody is reading them.
 _IN_FLIGHT = 1 << 16
+_MOST_QUEUED = 4096  # past this a socket is not listened to, so that its pings cannot pile up pongs
+# News wakes the thread at once. These are only how soon it notices a ping or a close, and room in a full socket.
+_LISTEN_EVERY = 0.05
+_RETRY_EVERY = 0.004
+
+_log = logging.getLogger(__name__)
+
+Conversation = Callable[[], Iterable[bytes]]
+"""Returns the `framed` messages that a socket is due. It is asked only once the last have gone, and never blocks."""
 
 
 def framed(text: bytes) -> bytes:
@@ -28,113 +45,140 @@ def framed(text: bytes) -> bytes:
     return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
-class Peer:
-    """One open socket, for the use of its own thread."""
+class _Peer:
+    """One open socket. Nothing here blocks."""
 
-    def __init__(self, protocol: ServerProtocol, connection: socket.socket, patience: float) -> None:
-        self._protocol, self._connection, self._patience = protocol, connection, patience
-        self._fragments = b""
+    def __init__(self, protocol: ServerProtocol, connection: socket.socket, converse: Conversation) -> None:
+        self.connection = connection
+        self.queued = deque(protocol.data_to_send())
+        self._protocol, self._converse = protocol, converse
+        self._progressed = time.monotonic()
 
-    @property
-    def open(self) -> bool:
-        return self._protocol.state is State.OPEN
+    def serve(self, heard: bool, closing: bool, patience: float) -> bool:
+        """Listen, and send as much as the socket takes. Return whether it stays open."""
+        protocol = self._protocol
+        if heard and len(self.queued) < _MOST_QUEUED:
+            self._listen()
+        if self._flush() and protocol.state is State.OPEN:
+            self.queued += self._converse()
+            if closing:
+                protocol.send_close(CloseCode.GOING_AWAY)
+                self.queued += protocol.data_to_send()
+            self._flush()
+        return time.monotonic() - self._progressed < patience if self.queued else protocol.state is State.OPEN
 
-    def send(self, messages: Iterable[bytes] = ()) -> None:
-        """Send `framed` messages, after what the protocol has to say. Raises `TimeoutError` if nobody reads them."""
-        waiting = bytearray().join(self._protocol.data_to_send())
-        for message in messages:
-            waiting += message
-            if len(waiting) >= _IN_FLIGHT:
-                self._write(waiting)
-                waiting = bytearray()
-        self._write(waiting)
+    def _listen(self) -> None:
+        with suppress(BlockingIOError):
+            if data := self.connection.recv(_LARGEST_INCOMING):
+                self._protocol.receive_data(data)
+            else:
+                self._protocol.receive_eof()
+        self._protocol.events_received()  # the protocol answers pings and closes itself
+        self.queued += self._protocol.data_to_send()
 
-    def receive(self, patience: float = 0.0) -> list[bytes]:
-        """Return the messages that have arrived, waiting up to `patience` seconds. It answers pings and a close."""
-        self._connection.settimeout(patience)
-        try:
-            data = self._connection.recv(_LARGEST_INCOMING)
-        except (BlockingIOError, TimeoutError):
-            return []
-        finally:
-            self._connection.settimeout(self._patience)
-        if data:
-            self._protocol.receive_data(data)
-        else:
-            self._protocol.receive_eof()
-        messages = []
-        for event in self._protocol.events_received():
-            if isinstance(event, Frame) and event.opcode in DATA_OPCODES:
-                self._fragments += event.data
-                if event.fin:
-                    messages.append(self._fragments)
-                    self._fragments = b""
-        self.send()
-        return messages
-
-    def say_goodbye(self) -> None:
-        if self.open:
-            self._protocol.send_close(CloseCode.GOING_AWAY)
-            self.send()
-
-    def _write(self, data: bytearray) -> None:
-        for start in range(0, len(data), _IN_FLIGHT):
-            self._connection.sendall(data[start : start + _IN_FLIGHT])
+    def _flush(self) -> bool:
+        """Return whether all that was queued has gone."""
+        queued = self.queued
+        while queued:
+            data = bytearray()
+            while queued and len(data) < _IN_FLIGHT:
+                data += queued.popleft()
+            try:
+                sent = self.connection.send(data) if data else 0  # the protocol's last word is an empty one
+            except BlockingIOError:
+                queued.appendleft(bytes(data))
+                return False
+            self._progressed = time.monotonic()
+            if sent < len(data):
+                queued.appendleft(bytes(data[sent:]))
+                return False
+        self._progressed = time.monotonic()
+        return True
 
 
 class Sockets:
-    """The open sockets of one server. A conversation returns soon after `closing` is set, or its peer closes."""
+    """The open sockets of one server. Their thread runs while there are any, and wakes with each piece of news."""
 
-    def __init__(self, most: int, patience: float) -> None:
-        self.readers = Ceiling(most, "open sockets")
-        self.closing = threading.Event()
-        self._patience = patience
-        self._threads: list[threading.Thread] = []
+    def __init__(self, feed: Feed, limits: Limits) -> None:
+        self.readers = Ceiling(limits.max_readers, "open sockets")
+        self._feed, self._patience = feed, limits.patience
+        self._peers: list[_Peer] = []
+        self._thread: threading.Thread | None = None
+        self._closing = False
         self._lock = threading.Lock()
+        self._door = threading.Lock()  # held while waiting for `_lock`, which constant news would keep taken
 
-    def accept(
-        self,
-        head: bytes,
-        connection: socket.socket,
-        headers: Iterable[tuple[str, str]],
-        converse: Callable[[Peer], None],
-    ) -> None:
-        """Accept the upgrade that `head` asks for and hold `converse` on a copy of `connection`, or raise `ApiError`.
-
-        The client learns that it is accepted with the conversation's first `send`.
-        """
+    def accept(self, head: bytes, connection: socket.socket, converse: Conversation) -> None:
+        """Accept the upgrade in `head` and hold `converse` on a copy of `connection`, or raise `ApiError`."""
         protocol = ServerProtocol(max_size=_LARGEST_INCOMING)
         protocol.receive_data(head)
         requests = [event for event in protocol.events_received() if isinstance(event, Request)]
         response = protocol.accept(requests[0]) if requests else None
         if response is None or protocol.handshake_exc:
             raise ApiError("bad_request", f"this is not a WebSocket handshake: {protocol.handshake_exc}")
-        response.headers.update(list(headers))
+        response.headers.update(stamp_headers(self._feed.state.stamp))
         protocol.send_response(response)
         self.readers.take()
         try:
-            arguments = protocol, connection.dup(), converse
-            thread = threading.Thread(target=self._serve, args=arguments, name="stream", daemon=True)
-            with self._lock:
-                thread.start()
-                self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
-        except (OSError, RuntimeError) as error:
+            peer = _Peer(protocol, connection.dup(), converse)
+            peer.connection.setblocking(False)
+            peer.connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _IN_FLIGHT)
+        except OSError as error:
             self.readers.release()
             raise ApiError("at_capacity", f"the system refused another socket ({error}); close one") from None
+        with self._door, self._lock:
+            # The first words are chosen before the client knows that it is accepted, and so before it can act on that.
+            peer.queued += converse()
+            self._peers.append(peer)
+            self._serve(peer, heard=False, closing=False)
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="stream", daemon=True)
+                self._thread.start()
 
     def close(self) -> None:
-        self.closing.set()
-        for thread in self._threads:
-            thread.join(self._patience)
+        """Send each socket what it is due, and say goodbye."""
+        self._closing = True
+        if thread := self._thread:
+            thread.join(self._patience + 2 * _LISTEN_EVERY)
 
-    def _serve(self, protocol: ServerProtocol, connection: socket.socket, converse: Callable[[Peer], None]) -> None:
-        # Whatever goes wrong with a socket, a send that nobody reads included, ends that socket alone.
-        with connection, suppress(OSError, WebSocketException):
+    def _run(self) -> None:
+        feed, listened = self._feed, time.monotonic()
+        while True:
+            feed.give_way()
+            seq, stamp, closing = feed.last_seq, feed.state.stamp, self._closing  # first, so that no news is missed
+            with self._door:
+                self._lock.acquire()
             try:
-                connection.settimeout(self._patience)
-                connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _IN_FLIGHT)
-                peer = Peer(protocol, connection, self._patience)
-                converse(peer)
-                peer.say_goodbye()
+                heard: set[object] = set()
+                if self._peers and time.monotonic() - listened >= _LISTEN_EVERY:
+                    heard, listened = self._readable(), time.monotonic()
+                for peer in tuple(self._peers):
+                    feed.give_way()
+                    self._serve(peer, peer.connection in heard, closing)
+                if not self._peers:
+                    self._thread = None
+                    return
+                behind = any(peer.queued for peer in self._peers)
             finally:
-                self.readers.release()
+                self._lock.release()
+            feed.await_news(seq, stamp, _RETRY_EVERY if behind else _LISTEN_EVERY)
+
+    def _readable(self) -> set[object]:
+        # Where there is poll, since select cannot take a descriptor past 1,023.
+        with getattr(selectors, "PollSelector", selectors.SelectSelector)() as selector:
+            for peer in self._peers:
+                selector.register(peer.connection, selectors.EVENT_READ)
+            return {key.fileobj for key, _ in selector.select(0)}
+
+    def _serve(self, peer: _Peer, heard: bool, closing: bool) -> None:
+        """Whatever goes wrong with a socket ends that socket alone."""
+        try:
+            if peer.serve(heard, closing, self._patience):
+                return
+        except (OSError, WebSocketException):
+            pass
+        except Exception:
+            _log.exception("a socket was closed")
+        self._peers.remove(peer)
+        self.readers.release()  # before the client can see that it is closed, and ask for its place again
+        peer.connection.close()

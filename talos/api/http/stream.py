@@ -1,90 +1,83 @@
 """`/stream`: what a socket is told. Each keeps its own place in the feed, so the game never waits for one."""
 
 import socket
-import threading
-import time
 from collections import deque
 from itertools import islice
 
 import msgspec
 
 from talos.api.feed import KEPT_EVENTS, Feed
-from talos.api.http.app import stamp_headers
-from talos.api.http.sockets import Peer, Sockets, framed
+from talos.api.http.sockets import Sockets, framed
 from talos.api.limits import Limits
 from talos.api.source import State
-from talos.wire import API_VERSION, EventMessage, FrameMessage, Hello, Lagged, PerfMessage, StreamMessage
+from talos.wire import API_VERSION, EventMessage, FrameMessage, Hello, Lagged, PerfMessage, StateStamp, StreamMessage
 
 PERF_EVERY = 60
-# News wakes a socket at once. This is only how soon a ping, a close or the server's end is noticed.
-_LISTEN_EVERY = 0.05
 
 
 class Streams(Sockets):
-    """The sockets of one server, and the conversation that those on `/stream` hold."""
+    """The sockets of one server, with the route `/stream`."""
 
     def __init__(self, feed: Feed, limits: Limits) -> None:
-        super().__init__(limits.max_readers, limits.patience)
-        self._feed = feed
-        self._events = _EventMessages(feed)
+        super().__init__(feed, limits)
+        self._news = _News(feed)
 
     def open(self, head: bytes, connection: socket.socket) -> None:
         """Serve the upgrade that `head` asks for on a copy of `connection`, or raise `ApiError`."""
-        self.accept(head, connection, stamp_headers(self._feed.state.stamp), self._converse)
-
-    def _converse(self, peer: Peer) -> None:
-        feed = self._feed
-        told = feed.state.stamp
-        seq = feed.last_seq
-        peer.send([_message(Hello(API_VERSION, told.frame, seq, told))])
-        listened, closing = time.monotonic(), False
-        while peer.open and not closing:
-            closing = self.closing.is_set()  # read first, so that the game's last events still go out
-            feed.await_news(seq, told, 0 if closing else _LISTEN_EVERY)
-            feed.give_way()
-            state = feed.state  # before the events, so that a frame's message follows all of that frame's events
-            seq, messages = self._events.after(seq)
-            peer.send([*messages, *_samples(told.artifact, told.frame, state)])
-            told = state.stamp
-            if time.monotonic() - listened >= _LISTEN_EVERY:
-                peer.receive()  # for its pings and its close; a client has nothing else to say
-                listened = time.monotonic()
+        self.accept(head, connection, _Subscription(self._news).due)
 
 
-class _EventMessages:
-    """The recent events, encoded by whichever socket needs them first, so that 32 sockets cost little more than one."""
+class _News:
+    """The feed as messages, each encoded for the first socket that needs it. Sockets take turns, so it has no lock."""
 
     def __init__(self, feed: Feed) -> None:
-        self._feed = feed
-        self._messages: deque[bytes] = deque(maxlen=KEPT_EVENTS)
+        self.feed = feed
+        self._events: deque[bytes] = deque(maxlen=KEPT_EVENTS)
         self._last_seq = 0
-        self._lock = threading.Lock()
+        self._perf: tuple[StateStamp | None, bytes] = None, b""
 
-    def after(self, seq: int) -> tuple[int, list[bytes]]:
+    def events_after(self, seq: int) -> tuple[int, list[bytes]]:
         """Return the newest `seq`, and the messages that take a socket there from this one."""
-        if self._feed.last_seq <= seq:
+        if self.feed.last_seq <= seq:
             return seq, []
-        with self._lock:
-            if fresh := self._feed.events_after(self._last_seq, 0):
-                if fresh[0].seq != self._last_seq + 1:
-                    self._messages.clear()
-                self._messages.extend(_message(EventMessage(event)) for event in fresh)
-                self._last_seq = fresh[-1].seq
-            last = self._last_seq
-            messages = list(islice(reversed(self._messages), last - seq))[::-1]
-        dropped = last - seq - len(messages)
-        return last, [_message(Lagged(dropped)), *messages] if dropped else messages
+        if self.feed.last_seq > self._last_seq:
+            fresh = self.feed.events_after(self._last_seq, 0)
+            if fresh[0].seq != self._last_seq + 1:
+                self._events.clear()
+            self._events.extend(_message(EventMessage(event)) for event in fresh)
+            self._last_seq = fresh[-1].seq
+        messages = list(islice(reversed(self._events), self._last_seq - seq))[::-1]
+        dropped = self._last_seq - seq - len(messages)
+        return self._last_seq, [_message(Lagged(dropped)), *messages] if dropped else messages
+
+    def perf(self, state: State) -> bytes:
+        if self._perf[0] != state.stamp:
+            self._perf = state.stamp, _message(PerfMessage(state.perf()))
+        return self._perf[1]
 
 
-def _samples(artifact: int, frame: int, state: State) -> list[bytes]:
-    """Return the samples due to a socket last told of that frame. None queues, so each is the newest there is."""
-    now = state.stamp
-    if (now.artifact, now.frame) == (artifact, frame):
-        return []
-    messages = [_message(FrameMessage(now.frame))]
-    if now.frame // PERF_EVERY != frame // PERF_EVERY:
-        messages.append(_message(PerfMessage(state.perf())))
-    return messages
+class _Subscription:
+    """How far one socket has been told. Samples never queue here, so each is the newest that there is."""
+
+    def __init__(self, news: _News) -> None:
+        self._news = news
+        self._seq = 0
+        self._told: StateStamp | None = None
+
+    def due(self) -> list[bytes]:
+        news = self._news
+        state = news.feed.state  # before the events, so that a frame's message follows all of that frame's events
+        was, now = self._told, state.stamp
+        self._told = now
+        if was is None:
+            self._seq = news.feed.last_seq
+            return [_message(Hello(API_VERSION, now.frame, self._seq, now))]
+        self._seq, messages = news.events_after(self._seq)
+        if now.frame != was.frame or now.artifact != was.artifact:
+            messages.append(_message(FrameMessage(now.frame)))
+            if now.frame // PERF_EVERY != was.frame // PERF_EVERY:
+                messages.append(news.perf(state))
+        return messages
 
 
 def _message(message: StreamMessage) -> bytes:
