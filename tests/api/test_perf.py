@@ -36,7 +36,7 @@ def test_calls_that_did_nothing_are_counted_once_until_a_scene_loads(serve, care
     assert (unwired(api), api.get("/perf")["bodies"]) == ({"hud_set": 5, "body_push": 10}, 2)
     api.post("/rewind", frame=3)
     assert unwired(api) == {"hud_set": 5, "body_push": 10}
-    assert api.call("POST", "/scene", {"path": "scenes/main.scene.json"}).status == 200
+    api.post("/scene", scene="scenes/main.scene.json")
     assert unwired(api) == {}
 
 
@@ -92,3 +92,21 @@ def test_a_step_into_an_endless_loop_is_answered_and_only_that_error_has_a_cost(
     assert raised.keys() == {"seq", "frame", "time", "type", "entity", "module", "phase", "message", "traceback"}
     assert (stopped.keys() - raised.keys(), stopped["phase"]) == ({"ms"}, "budget")
     assert not api.get("/entity/a")["script"]["enabled"]
+
+
+class Clinging(talos.Behavior):
+    def dispose(self, ctx):
+        while True:
+            ctx.hud["luck"] = ctx.rng.random()
+
+
+def test_a_rewind_crosses_a_despawn_whose_dispose_was_stopped(serve):
+    api = serve(lambda game: game.spawn(Clinging(), id="a"))
+    api.game.scripts.budget.seconds = 0.1
+    api.post("/step", step=2)
+    api.post("/entity/a/despawn")
+    api.post("/step", step=2)
+    then = api.get("/hash")
+    api.post("/step", step=2)
+    api.post("/rewind", frame=4)
+    assert api.get("/hash") == then

@@ -23,11 +23,13 @@ _raise_in_thread = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_ulong, ctypes.py_obj
 _waiting: deque["Interrupter"] = deque()
 
 
-@_Callback
 def _arm_waiting(_: object) -> int:
     while _waiting:
         _waiting.popleft().arm(sys._getframe(1))
     return 0
+
+
+_ARM_WAITING = _Callback(_arm_waiting)
 
 
 class Interrupter:
@@ -47,7 +49,7 @@ class Interrupter:
         if thread == threading.main_thread().ident:
             if self not in _waiting:
                 _waiting.append(self)
-                if _run_on_main_thread(_arm_waiting, None):  # Python's queue is full
+                if _run_on_main_thread(_ARM_WAITING, None):  # Python's queue is full
                     _waiting.remove(self)
             return
         # Python runs code on no other thread for us, so there it must be caught at a good moment.
