@@ -17,7 +17,7 @@ def _fewest(size: float, bits: Any, powers: Any) -> tuple[float, int, int]:
 
     Return them as a whole number, how many places the point moved right, and the power of ten of the first.
     """
-    exponent = ((np.int64((bits >> 23) & 255) - 127) * 1233 >> 12) + 1  # 1233 / 4096 is log10(2)
+    exponent: int = ((((bits >> 23) & 255) - 127) * 1233 >> 12) + 1  # 1233 / 4096 is log10(2)
     while size < powers[_ONE + exponent]:
         exponent -= 1
     whole, shift = 0.0, 0
@@ -80,7 +80,7 @@ def widen(values: Any, bits: Any, powers: Any, out: Any) -> int:
     for at in range(len(values)):
         value, pattern = np.float64(values[at]), np.int64(bits[at])
         if (pattern >> 23) & 255 == 255:
-            value = 0.0
+            value = np.float64(0)
             scrubbed += 1
         elif value != 0.0:
             whole, shift, _ = _fewest(abs(value), pattern, powers)
