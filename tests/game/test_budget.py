@@ -9,7 +9,7 @@ import pytest
 
 import talos
 from talos.errors import TalosError
-from talos.game.budget import watchdog
+from talos.game.budget import interrupt, watchdog
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording, recent
 
@@ -117,6 +117,12 @@ def test_a_loop_that_sleeps_until_a_later_tick_is_stopped_though_it_uses_no_proc
     clock = count(step=1e-9)
     monkeypatch.setattr(watchdog, "cpu_seconds", lambda thread: next(clock))
     assert run(waiting) == ["budget"]
+
+
+def test_a_hook_is_stopped_even_if_getting_ready_to_stop_it_is_slow(run, monkeypatch):
+    find = interrupt.interruptible
+    monkeypatch.setattr(interrupt, "interruptible", lambda frames: (work(BUDGET), find(frames))[1])
+    assert run(forever) == ["budget"]
 
 
 def test_a_game_on_another_thread_is_guarded_too(run):

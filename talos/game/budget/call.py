@@ -1,15 +1,16 @@
 """One running call of a hook, and what its stack says about it."""
 
 import dis
+import os
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from types import CodeType, FrameType
 
 from msgspec import Struct
 
 from talos.game.blame import ENGINE, is_users
 
+_ENGINE = f"{ENGINE}{os.sep}"
 _COMPILERS = ("talos.ecs.jit.", "talos.ecs.compiler.", "numba.", "llvmlite.", "importlib.")
 _DEBUGGERS = ("bdb", "pdb")
 
@@ -54,7 +55,7 @@ def interruptible(frames: list[FrameType]) -> list[FrameType]:
     for frame in frames:
         if is_own(frame.f_code, frames[0].f_code):
             safe = True
-        elif Path(frame.f_code.co_filename).is_relative_to(ENGINE):
+        elif frame.f_code.co_filename.startswith(_ENGINE):
             safe = False
         if safe:
             found.append(frame)

@@ -41,16 +41,19 @@ class Interrupter:
         self._displaced: Any = None  # a coverage tool's trace function
         self._reached: dict[int, int] = {}  # by frame, its last instruction
         self._tried: set[tuple[CodeType, int]] = set()
-        self._raised = False
+        self._asked = self._armed = self._raised = False
 
     def poke(self) -> None:
         """Try to stop the call. This is for the watchdog's thread."""
         thread = self._call.thread
         if thread == threading.main_thread().ident:
-            if self not in _waiting:
+            if self._armed:  # it gets a turn to run in, however long arming took
+                self._armed = False
+            elif not self._asked:
+                self._asked = True
                 _waiting.append(self)
-                if _run_on_main_thread(_ARM_WAITING, None):  # Python's queue is full
-                    _waiting.remove(self)
+            if _waiting:  # asked again each time, since Python refuses while its own queue is full
+                _run_on_main_thread(_ARM_WAITING, None)
             return
         # Python runs code on no other thread for us, so there it must be caught at a good moment.
         top = sys._current_frames().get(thread)
@@ -61,9 +64,13 @@ class Interrupter:
 
     def arm(self, top: FrameType) -> None:
         """Trace the hook, so as to raise at its next loop or call. This is for the hook's own thread."""
-        frames = frames_of(self._call, top)
-        if not frames:
-            return
+        try:
+            if frames := frames_of(self._call, top):
+                self._trace(frames)
+        finally:
+            self._armed, self._asked = True, False
+
+    def _trace(self, frames: list[FrameType]) -> None:
         if self._hook is None:
             self._hook, self._displaced = frames[0].f_code, sys.gettrace()
             self._call.tidy = self._disarm
