@@ -17,7 +17,7 @@ METADATA = ("setup.cfg", "pyproject.toml", "talos/version.py")
 OLDEST_PYTHON = (3, 11)
 
 DRAWING_PACKAGES = ("libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri")
-WINDOW_TEST_PACKAGES = ("xvfb", "xdotool")
+TEST_PACKAGES = ("xvfb", "xdotool", "curl")
 
 GAME = "games/courtyard"
 RECORDING = "out/demo"
@@ -122,7 +122,7 @@ def demo(flags: "list[str]") -> int:
 
 def test(flags: "list[str]") -> int:
     """Run ruff, mypy, import-linter and pytest. Flags go to pytest."""
-    set_up(*DRAWING_PACKAGES, *WINDOW_TEST_PACKAGES, tools=True)
+    set_up(*DRAWING_PACKAGES, *TEST_PACKAGES, tools=True)
     checks = {
         "ruff check": ("-m", "ruff", "check"),
         "ruff format": ("-m", "ruff", "format", "--check"),
