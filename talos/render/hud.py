@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import io
-import unicodedata
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont
 
 from talos.render import programs
 from talos.render.frame import HudLine, Stats
+from talos.render.glyphs import Face, printable
 
 if TYPE_CHECKING:
     import moderngl
@@ -63,14 +60,14 @@ class HudPainter:
 
 def paint_panel(rows: Sequence[Row], em: int, room: tuple[int, int], centred: bool) -> Image.Image:
     """Return a rounded panel of rows, with long text wrapped to fit `room` and what is still too much left off."""
-    light, bold = _font(round(em * 0.85), 500), _font(em, 700)
+    light, bold = Face(round(em * 0.85), 500).font, Face(em, 700).font
     pad_x, pad_y, pitch = round(em * 0.7), round(em * 0.3), round(em * 1.4)
     most_lines = max(1, (room[1] - 2 * pad_y) // pitch)
     lines: list[tuple[str, str, float]] = []  # label, text, where the text starts
     for label, text in rows[:most_lines]:
-        name = _clean(label).replace("\n", " ")
+        name = printable(label[:_MOST_CHARACTERS]).replace("\n", " ")
         indent = light.getlength(name) + em * 0.55 if name else 0.0
-        wrapped = _wrap(_clean(text), bold, max(room[0] - 2 * pad_x - indent, em))
+        wrapped = _wrap(printable(text[:_MOST_CHARACTERS]), bold, max(room[0] - 2 * pad_x - indent, em))
         lines += [("" if index else name, part, indent) for index, part in enumerate(wrapped)]
     lines = lines[:most_lines]
     widths = [indent + bold.getlength(text) for _, text, indent in lines]
@@ -84,12 +81,6 @@ def paint_panel(rows: Sequence[Row], em: int, room: tuple[int, int], centred: bo
             left = size[0] - pad_x - width  # a table of figures lines up on the right
         pen.text((round(left + indent), baseline), text, _VALUE, bold, anchor="ls")
     return image
-
-
-def _clean(text: str) -> str:
-    """Join accents to their letters, which the basic layout cannot do, and blank what has no shape."""
-    joined = unicodedata.normalize("NFC", text[:_MOST_CHARACTERS].replace("\r\n", "\n"))
-    return "".join(" " if c != "\n" and unicodedata.category(c) in ("Cc", "Cs") else c for c in joined)
 
 
 def _wrap(text: str, font: ImageFont.FreeTypeFont, width: float) -> list[str]:
@@ -115,17 +106,3 @@ def _rounded(size: tuple[int, int], radius: int) -> Image.Image:
     image = Image.new("RGBA", size, _PANEL)
     image.putalpha(mask.reduce(3))
     return image
-
-
-@cache
-def _font_file() -> bytes:
-    return (files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf").read_bytes()
-
-
-@lru_cache(maxsize=8)
-def _font(pixels: int, weight: int) -> ImageFont.FreeTypeFont:
-    # The basic layout gives the same widths on every machine.
-    font = ImageFont.truetype(io.BytesIO(_font_file()), pixels, layout_engine=ImageFont.Layout.BASIC)
-    axes = font.get_variation_axes()
-    font.set_variation_by_axes([weight if axis["name"] == b"Weight" else axis["default"] or 0 for axis in axes])
-    return font

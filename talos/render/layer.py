@@ -106,4 +106,5 @@ def ids_of(handles: NDArray[np.int64]) -> NDArray[np.uint32]:
 
 # Within a stage these draw after the meshes, in this order.
 LAYERS: tuple[LayerRow, ...] = (
+    LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None),
 )  # fmt: skip
