@@ -1,5 +1,6 @@
 """The plugin that publishes a game over the query API."""
 
+import gc
 from typing import Any
 
 from talos.api.access import Access
@@ -33,7 +34,9 @@ class ApiPlugin(Plugin):
     def build(self, game: Any) -> None:
         self.source = LiveSource(self._runner, self._limits)
         self.server = Server(self.source, *self._ports, self._limits, self._access)
+        gc.freeze()  # or readers' garbage would set off collections through the whole game, each many ticks long
 
     def close(self) -> None:
         self._runner.cancel_commands()
         self.server.close()
+        gc.unfreeze()

@@ -32,6 +32,8 @@ class Call(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """`value` is sent as JSON, unless it is bytes, which are sent as they are."""
+
     value: object
     stamp: StateStamp
     headers: tuple[tuple[str, str], ...] = ()

@@ -1,7 +1,5 @@
 """The routes that read what the game last published."""
 
-from msgspec import Raw
-
 from talos.api.handlers import parameters
 from talos.api.handlers.call import Call, Reply, state_for
 from talos.wire import ApiError, StateStampView, no_such_entity
@@ -14,7 +12,7 @@ def entities(call: Call) -> Reply:
     headers: tuple[tuple[str, str], ...] = (("x-argus-total", str(page.total)),)
     if page.next_cursor is not None:
         headers += (("x-argus-next-cursor", str(page.next_cursor)),)
-    return Reply(Raw(page.json), state.stamp, headers)
+    return Reply(page.json, state.stamp, headers)
 
 
 def entity(call: Call) -> Reply:

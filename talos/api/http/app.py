@@ -2,6 +2,7 @@
 
 import logging
 from codecs import BOM_UTF8
+from io import BytesIO
 from itertools import groupby
 from typing import Any
 from urllib.parse import unquote
@@ -22,6 +23,7 @@ from talos.version import VERSION
 from talos.wire import API_VERSION, ApiError, StateStamp
 
 _log = logging.getLogger(__name__)
+_LARGE = 1 << 18
 _SERVED = [route for route in ROUTES if route.handler]
 _OPEN = {(method, route.path) for route in ROUTES if not route.needs for method in (route.method, "HEAD")}
 
@@ -85,7 +87,11 @@ class _Api:
             message = f"{route} ({route.summary}) is not served here, since {lack}; serve a game with talos run --serve"
             raise ApiError("unsupported", message) from None
         self._source.feed.give_way()
-        response.data = msgspec.json.encode(reply.value)
+        data = reply.value if isinstance(reply.value, bytes) else msgspec.json.encode(reply.value)
+        if len(data) > _LARGE:  # the server sends a file from where it lies, and anything else from a copy
+            response.set_stream(BytesIO(data), len(data))
+        else:
+            response.data = data
         response.set_headers([*stamp_headers(reply.stamp), *reply.headers])
 
     def refuse(self, request: Request, response: Response, error: Exception, path: dict[str, Any]) -> None:

@@ -118,6 +118,7 @@ class Channel(HTTPChannel):  # type: ignore[misc]
     def __init__(self, shared: Shared, *args: Any, **options: Any) -> None:
         self.shared = shared
         super().__init__(*args, **options)
+        self.sendbuf_len = 1 << 18  # each send copies this much of a reply first, however little the socket takes
 
     def service(self) -> None:
         """Answer the next request, on a worker thread."""

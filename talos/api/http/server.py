@@ -21,6 +21,7 @@ from talos.api.http.channel import Channel, Shared
 from talos.api.http.guard import Guard
 from talos.api.http.stream import Streams
 from talos.api.http.token import TokenFile
+from talos.api.http.workers import Workers
 from talos.api.limits import Limits
 from talos.api.source import QuerySource
 from talos.errors import TalosError
@@ -72,7 +73,7 @@ class Server:
         self._waitress = create_server(
             create_app(source, guard, limits, readers=self._shared.streams.readers),
             sockets=[http, ws],
-            threads=_THREADS,
+            _dispatcher=Workers(_THREADS),
             connection_limit=_CONNECTIONS,
             inbuf_overflow=_IN_MEMORY,
             outbuf_overflow=_IN_MEMORY,

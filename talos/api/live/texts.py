@@ -14,6 +14,7 @@ from talos.api.live.numbers import Scrubber
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+_LARGEST_REUSED = 1 << 24
 _ENCODER = msgspec.json.Encoder()
 
 
@@ -60,6 +61,8 @@ def prepare() -> None:
     write_floats.prepare()
     widen.prepare()
     weave.prepare()
+    # glibc hands back freed blocks larger than any it has seen, and faulting them in again doubles an answer's time.
+    np.empty(_LARGEST_REUSED, np.uint8)
 
 
 def floats(column: NDArray[np.float32], scrub: Scrubber) -> Texts:
