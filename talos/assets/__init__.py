@@ -1,1 +1,1 @@
-"""What a game is drawn from: colours, materials and mesh geometry. Nothing here needs OpenGL."""
+"""What a game is drawn from: models, images, materials and colours. Nothing here needs OpenGL."""

@@ -1,137 +1,174 @@
-"""Reads the surface of a Wavefront OBJ file: its vertices and faces, and none of its materials or normals."""
+"""Reads a Wavefront OBJ file: its faces, normals, texture coordinates and vertex colours, a primitive per material."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.core.models import Model
+from talos.assets.assembly import FARTHEST, face_normals, one_node, smooth_normals, unit
+from talos.assets.materials import Material, Surface
+from talos.assets.model import Floats, Model, Primitive
+from talos.assets.mtl import read_library, statements
+from talos.assets.polygons import Point, triangulate
 from talos.errors import TalosError
 
-MAX_BYTES = 64 * 2**20
+if TYPE_CHECKING:
+    from talos.assets.store import Assets
+
 MAX_TRIANGLES = 500_000
 MAX_CORNERS = 1000  # of one face
-FARTHEST = 1e6
 _IGNORED = re.compile(
-    r"v[tnp]|[gsolp]|mg|usemtl|mtllib|usemap|maplib|cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con"
+    r"vp|[golp]|mg|usemap|maplib|cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con"
     r"|bevel|[cd]_interp|lod|shadow_obj|trace_obj|[cs]tech|g\w+"
 )
-Point = tuple[float, float, float]
+_LISTS = ("vertex", "texture coordinate", "normal")
+_Corner = tuple[int, int, int]  # into each of _LISTS, counted from 0; -1 for none
 
 
-def read_obj(path: Path) -> Model:
-    """Return all the faces of a file as one surface, or raise a `TalosError` that names the line at fault."""
-    points: list[Point] = []
-    faces: list[tuple[int, list[int]]] = []
-    triangles = 0
-    for line, (keyword, *words) in _statements(path):
+class _Reader:
+    """The statements of one file, gathered."""
+
+    def __init__(self, assets: "Assets", path: Path) -> None:
+        self._assets, self._path = assets, path
+        self.points: list[Point] = []
+        self.colors: list[Point | None] = []
+        self.uvs: list[tuple[float, ...]] = []
+        self.normals: list[Point] = []
+        self.surfaces: dict[str, Surface] = {}
+        self.faces: dict[str, list[tuple[int, int, list[_Corner]]]] = {}  # by material: line, smoothing group, corners
+        self.triangles = 0
+        self._material, self._group = "", 0
+        self._groups = {"off": 0, "0": 0, "": 0}
+
+    def take(self, line: int, keyword: str, words: list[str]) -> None:
+        if keyword == "v":
+            self.points.append(_point("vertex", words))
+            self.colors.append(_point("colour", words[3:]) if len(words) >= 6 else None)
+        elif keyword == "vt":
+            self.uvs.append(_point("texture coordinate", [*words, "0", "0"])[:2])
+        elif keyword == "vn":
+            # Exporters write "nan" for the normal of a face with no area.
+            self.normals.append(_point("normal", ["0" if "nan" in word.lower() else word for word in words]))
+        elif keyword == "f":
+            corners = _corners(words, (len(self.points), len(self.uvs), len(self.normals)))
+            self.faces.setdefault(self._material, []).append((line, self._group, corners))
+            self.triangles += len(words) - 2
+        elif keyword == "s":
+            self._group = self._groups.setdefault("".join(words), len(self._groups))
+        elif keyword == "usemtl":
+            self._material = " ".join(words)
+        elif keyword == "mtllib":
+            self.surfaces |= read_library(self._assets, self._path, words)
+        elif not _IGNORED.fullmatch(keyword):
+            raise TalosError(f"{keyword[:20]!r} is not a statement of OBJ; export the model as Wavefront OBJ")
+
+    def primitive(self, material: str) -> Primitive:
+        """Return the faces of one material, with a vertex for each distinct corner."""
+        table, groups = self._corners_of(material)
+        points = np.array(self.points, np.float32)
+        normals = np.array([*self.normals, (0, 0, 0)], np.float32)[table[:, 2]]
+        flat = np.repeat(unit(face_normals(points, table[:, 0])), 3, axis=0)
+        lacking = ~normals.any(axis=1)
+        if (lacking & (groups > 0)).any():
+            keys, shared = np.unique(groups * len(points) + table[:, 0], return_inverse=True)
+            flat = np.where(groups[:, None] > 0, smooth_normals(points[keys % len(points)], shared)[shared], flat)
+        normals = np.where(lacking[:, None], flat, unit(normals))
+        rows = np.ascontiguousarray(np.hstack([table[:, :2].astype(np.int32), normals.view(np.int32)]))
+        _, first, indices = np.unique(rows.view("V20").ravel(), return_index=True, return_inverse=True)
+        vertices, uvs = table[first, 0], table[first, 1]
+        mapped = np.array([*self.uvs, (0, 0)], np.float32)[uvs] * np.float32((1, -1)) + np.float32((0, 1))
+        painted = any(self.colors)
+        plain = Surface(Material((1.0, 1.0, 1.0), checker=0) if painted else Material(checker=0))
+        return Primitive(
+            points[vertices],
+            indices.astype(np.uint32),
+            self.surfaces.get(material, plain),
+            normals=normals[first],
+            uvs=(mapped,) if (uvs >= 0).any() else (),
+            colors=self._linear_colors()[vertices] if painted else None,
+        )
+
+    def _corners_of(self, material: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Return the corners of a material's triangles, a row for each, and the smoothing group of each."""
+        counts = len(self.points), len(self.uvs), len(self.normals)
+        found: list[_Corner] = []
+        groups: list[int] = []
+        for line, group, corners in self.faces[material]:
+            for what, used, count in zip(_LISTS, map(max, *corners), counts, strict=True):
+                if used >= count:
+                    cause = f"a face uses {what} {used + 1}, and the file has {count}"
+                    raise TalosError(f"line {line}: {cause}; export it again")
+            cut = corners
+            if len(corners) > 3:
+                ring = [self.points[corner[0]] for corner in corners]
+                cut = [corners[at] for triangle in triangulate(list(range(len(ring))), ring) for at in triangle]
+            found += cut
+            groups += [group] * len(cut)
+        return np.array(found, np.int64), np.array(groups, np.int64)
+
+    def _linear_colors(self) -> Floats:
+        srgb = np.array([color or (1, 1, 1) for color in self.colors], np.float32)
+        srgb = np.clip(srgb / 255 if srgb.max() > 2 else srgb, 0, 1)  # scanners write bytes
+        light = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+        return np.hstack([light, np.ones((len(light), 1))]).astype(np.float32)
+
+
+def read_obj(assets: "Assets", path: Path) -> Model:
+    """Return all the faces of a file as one model, or raise a `TalosError` that names the line at fault."""
+    reader = _Reader(assets, path)
+    for line, (keyword, *words) in statements(path):
         try:
-            if keyword == "v":
-                points.append(_point(words))
-            elif keyword == "f":
-                faces.append((line, _corners(words, len(points))))
-                triangles += len(words) - 2
-            elif not _IGNORED.fullmatch(keyword):
-                raise TalosError(f"{keyword[:20]!r} is not a statement of OBJ; export the model as Wavefront OBJ")
+            reader.take(line, keyword, words)
         except TalosError as error:
             raise TalosError(f"line {line}: {error}") from None
-        if triangles > MAX_TRIANGLES:
+        if reader.triangles > MAX_TRIANGLES:
             raise TalosError(f"has over {MAX_TRIANGLES:,} triangles; simplify it, or split it into several models")
-    for line, corners in faces:
-        if max(corners) >= len(points):
-            raise TalosError(
-                f"line {line}: a face uses vertex {max(corners) + 1}, and the file has {len(points)}; export it again"
-            )
-    if not faces:
+    if not reader.faces:
         raise TalosError('has no faces (lines that start with "f"); export a mesh, not curves or points')
-    return _welded(np.array(points, np.float32), [each for _, face in faces for each in _triangles(face, points)])
+    primitives = [reader.primitive(material) for material in reader.faces]
+    if not any(face_normals(each.positions, each.indices).any() for each in primitives):
+        raise TalosError("has no face with an area; its vertices coincide or lie on a line")
+    return one_node(path.stem, primitives)
 
 
-def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Yield the words of each statement, with the number of the line on which it ends."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise TalosError(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise TalosError(f"is over {MAX_BYTES >> 20} MiB; simplify it, or split it into several models")
-    if b"\0" in data.rstrip(b"\0"):
-        raise TalosError("is binary or UTF-16, not plain text; export it as Wavefront OBJ, or save it as UTF-8")
-    # Only names and comments go beyond ASCII, and exporters write those in any encoding.
-    lines = re.split(r"\r\n?|\n", data.rstrip(b"\0\x1a").decode("utf-8-sig", "replace"))
-    words: list[str] = []
-    for number, line in enumerate(lines, 1):
-        text = line.partition("#")[0].rstrip()
-        words += text.removesuffix("\\").split()
-        if words and (not text.endswith("\\") or number == len(lines)):
-            yield number, words
-            words = []
-
-
-def _point(words: list[str]) -> Point:
+def _point(what: str, words: list[str]) -> Point:
     try:
         x, y, z = map(float, words[:3])  # a weight or a colour may follow
     except ValueError:
         remedy = 'write decimals with a point, as in "v 0.5 1 2"' if "," in "".join(words) else 'as in "v 0.5 1 2"'
-        raise TalosError(f"a vertex is three numbers, not {' '.join(words)[:60]!r}; {remedy}") from None
+        raise TalosError(f"a {what} is three numbers, not {' '.join(words)[:60]!r}; {remedy}") from None
     if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST and abs(z) <= FARTHEST):
-        raise TalosError(f"a vertex is at [{x:g}, {y:g}, {z:g}]; it needs finite numbers, none beyond {FARTHEST:g}")
+        raise TalosError(f"a {what} is at [{x:g}, {y:g}, {z:g}]; it needs finite numbers, none beyond {FARTHEST:g}")
     return x, y, z
 
 
-def _corners(words: list[str], known: int) -> list[int]:
-    """Return a face's vertices, counted from 0. In the file a negative one counts back from the latest."""
+def _corners(words: list[str], known: tuple[int, int, int]) -> list[_Corner]:
+    """Return a face's corners. In the file a negative number counts back from the latest."""
     if not 3 <= len(words) <= MAX_CORNERS:
         raise TalosError(f"a face has {len(words)} corners; it needs from 3 to {MAX_CORNERS:,}")
+    corners = []
     try:
-        numbers = [int(word.partition("/")[0]) for word in words]
+        for word in words:
+            vertex, uv, normal, *_ = *word.split("/"), "", ""
+            # Some exporters write 0 for a texture coordinate or a normal that they do not have.
+            corners.append(
+                (
+                    _index(int(vertex), 0, known),
+                    _index(int(uv), 1, known) if uv not in ("", "0") else -1,
+                    _index(int(normal), 2, known) if normal not in ("", "0") else -1,
+                )
+            )
     except ValueError:
         raise TalosError(f'a face lists vertices by number, as in "f 1 2 3", not {" ".join(words)[:60]!r}') from None
-    if 0 in numbers or min(numbers) < -known:
-        wrong = 0 if 0 in numbers else min(numbers)
-        raise TalosError(f"a face uses vertex {wrong}; they count up from 1, or back from -1, and {known} come before")
-    return [number - 1 if number > 0 else known + number for number in numbers]
+    return corners
 
 
-def _triangles(face: list[int], points: list[Point]) -> list[list[int]]:
-    """Cut a face into triangles, an ear at a time, since a fan would roof over the notch of a concave one."""
-    if len(face) == 3:
-        return [face]
-    ring = [points[corner] for corner in face]
-    edges = list(zip(ring, ring[1:] + ring[:1], strict=True))
-    areas = {(u, v): sum((a[u] - b[u]) * (a[v] + b[v]) for a, b in edges) for u, v in ((0, 1), (1, 2), (2, 0))}
-    u, v = plane = max(areas, key=lambda plane: abs(areas[plane]))
-    flat = {corner: (points[corner][u], points[corner][v] * (1 if areas[plane] > 0 else -1)) for corner in face}
-
-    def turn(a: int, b: int, c: int) -> float:
-        (ax, ay), (bx, by), (cx, cy) = flat[a], flat[b], flat[c]
-        return (bx - ax) * (cy - ay) - (by - ay) * (cx - ax)
-
-    left, found, at, misses = list(face), [], 1, 0
-    dents = [b for a, b, c in zip(face[-1:] + face, face, face[1:] + face[:1], strict=False) if turn(a, b, c) < 0]
-    while dents and len(left) > 3 and misses < len(left):
-        at %= len(left)
-        a, b, c = left[at - 1], left[at], left[(at + 1) % len(left)]
-        others = (dent for dent in dents if flat[dent] not in (flat[a], flat[b], flat[c]))
-        if turn(a, b, c) >= 0 and all(turn(a, b, p) < 0 or turn(b, c, p) < 0 or turn(c, a, p) < 0 for p in others):
-            found.append([a, left.pop(at), c])
-            misses = 0
-        else:
-            at, misses = at + 1, misses + 1
-    return found + [[left[0], b, c] for b, c in pairwise(left[1:])]
-
-
-def _welded(points: NDArray[np.float32], triangles: list[list[int]]) -> Model:
-    """Return the triangles that have an area, joined wherever their corners coincide."""
-    points, same = np.unique(points + np.float32(0), axis=0, return_inverse=True)  # adding 0 turns -0 into 0
-    corners = same.reshape(-1)[np.array(triangles)]
-    a, b, c = points.astype(np.float64)[corners.T]
-    corners = corners[np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-12]
-    if not len(corners):
-        raise TalosError("has no face with an area; its vertices coincide or lie on a line")
-    used, indices = np.unique(corners, return_inverse=True)
-    return Model(points[used].tobytes(), indices.astype(np.uint32).tobytes())
+def _index(number: int, which: int, known: tuple[int, int, int]) -> int:
+    if number > 0:
+        return number - 1
+    if number == 0 or number < -known[which]:
+        rule = f"they count up from 1, or back from -1, and {known[which]} come before"
+        raise TalosError(f"a face uses {_LISTS[which]} {number}; {rule}")
+    return known[which] + number

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 # (radius, y, the normal's radial part, the normal's y) for each ring of a surface of revolution, bottom to top.
 Profile = list[tuple[float, float, float, float]]
 
+BUILT_IN_MESHES = ("cube", "sphere", "plane", "capsule", "cylinder", "cone", "gem")
+
 # Segments around a round shape, from the finest level of detail to the coarsest.
 DETAIL = (40, 20, 10, 6)
 

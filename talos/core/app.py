@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from talos.core.callbacks import check_callback
 from talos.core.collisions import Collisions
@@ -16,7 +16,6 @@ from talos.core.hierarchy import Hierarchy
 from talos.core.hud import Hud, HudField
 from talos.core.identity import Ids
 from talos.core.input import BUILT_IN, Controls, InputMap
-from talos.core.models import Models
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
 from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
@@ -24,6 +23,9 @@ from talos.core.unwired import Tally
 from talos.core.view import View
 from talos.ecs import System, World
 from talos.errors import TalosError
+
+if TYPE_CHECKING:
+    from talos.assets.store import Assets
 
 P = TypeVar("P", bound=Plugin)
 TICK_RATE = 60.0
@@ -40,6 +42,8 @@ _PLUGIN_METHODS = {
 
 class App:
     """The base of `Game`, and all that the engine's own plugins see of it."""
+
+    assets: "Assets"  # the running scene's; a `Game` sets it as it enters one
 
     def __init__(self, seed: int = 0, root: Path = Path()) -> None:
         self.seed = seed
@@ -58,7 +62,6 @@ class App:
         self.hierarchy = Hierarchy(self.world)
         self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
         self.input = Controls(self.world, self._first_playable, self.events.post, lambda: self.picture_size)
-        self.models: Models = {}  # the running scene's
         self.unwired = Tally(lambda: self.events.muted)
         self.hud = Hud(partial(self.unwired.count, "hud_set"))
         self.goals = Goals(self.events, lambda: self.frame)

@@ -335,7 +335,7 @@ class Game(Casts):
         self._session.clear()
         self._withdraw(self._level)
         self._close_offscreen()
-        self._level, meta, self.models = level, level.scene.meta, level.scene.models
+        self._level, meta, self.assets = level, level.scene.meta, level.scene.assets
         self.picture_size = meta.render.size or self.project.size
         self._reset(meta.seed if self.chosen_seed is None else self.chosen_seed, meta.tick_rate, meta.input, meta.hud)
         self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from talos.assets.store import Assets
 from talos.core.callbacks import check_callback
 from talos.errors import TalosError
 from talos.game.blueprints import Blueprints
@@ -48,7 +49,7 @@ class Library:
 
     def empty(self, meta: Meta) -> Level:
         """Return a level with nothing in it, for a game that is all code."""
-        scene = Scene(meta=meta)
+        scene = Scene(Assets(self.project.root), meta=meta)
         return Level(scene, Blueprints(scene, self.catalog, Problems()))
 
     def files_of(self, relative: str) -> tuple[Scene, Problems]:
@@ -73,7 +74,9 @@ class Library:
             with problems.at(f"{PROJECT_FILE}: entry"):
                 setup = self.setup_of(self.project.entry)
         if scene is None:
-            scene = Scene() if relative is None else read_scene(self.project, relative, problems)
+            scene = (
+                Scene(Assets(self.project.root)) if relative is None else read_scene(self.project, relative, problems)
+            )
         blueprints = Blueprints(scene, self.catalog, problems)
         check_bodies(blueprints, problems)
         if self.project.entry is None:  # which could spawn what they follow

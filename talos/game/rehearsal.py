@@ -30,7 +30,7 @@ def check_bodies(blueprints: Blueprints, problems: Problems) -> None:
         checked_vector("gravity", scene.meta.gravity)
     if not blueprints.classes:
         return
-    reader, tried, related = Reader(World(), scene.meta.physics, scene.models), set(), False
+    reader, tried, related = Reader(World(), scene.meta.physics, scene.assets), set(), False
     for place, blueprint in _everything(blueprints):
         # Nearness to the origin is all that matters of a position, so a level of like blocks is tried once.
         case = blueprint.authored, blueprint.transform.scale, max(map(abs, blueprint.transform.position)) // 1000

@@ -94,7 +94,7 @@ class Revision:
         for script in self._scripts:
             if script["handle"] not in self.lost:
                 scripts.setdefault(script["handle"], []).append(script)
-        reader = Reader(world, self._level.scene.meta.physics, self._level.scene.models)
+        reader = Reader(world, self._level.scene.meta.physics, self._level.scene.assets)
         for handle, edit in edits.items():
             if handle not in self.lost:
                 try:

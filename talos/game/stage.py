@@ -23,7 +23,7 @@ class Stage:
 
     def __init__(self, game: "Game") -> None:
         self._game, self._world = game, World()
-        self._reader = Reader(self._world, game.meta.physics, game.models)
+        self._reader = Reader(self._world, game.meta.physics, game.assets)
         self._copies: dict[int, int] = {}
 
     def try_write(self, handle: int, value: object) -> None:

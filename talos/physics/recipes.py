@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from talos.assets.store import Assets
 from talos.core.hierarchy import Parent, ancestors, generations, parent_of, world_pose
-from talos.core.models import Models
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Schema, World, schema_of
 from talos.errors import TalosError
@@ -77,8 +77,8 @@ def flattened(pose: Pose) -> Pose:
 class Reader:
     """Reads a world for one value of `meta.physics`, and refuses by name what that cannot do."""
 
-    def __init__(self, world: World, physics: str, models: Models) -> None:
-        self.world, self.physics, self._models = world, physics, models
+    def __init__(self, world: World, physics: str, assets: Assets) -> None:
+        self.world, self.physics, self._assets = world, physics, assets
         self.planar, self._lacks = CAPABILITIES[physics].planar, CAPABILITIES[physics].lacks
 
     def require(self, feature: str, words: str = "") -> None:
@@ -150,7 +150,7 @@ class Reader:
     def _part(self, volume: Volume, scale: Vec3, pose: Pose, body: int) -> PartSpec:
         self.require(volume.shape)
         checked_vector("scale", scale)
-        shape, world = shape_of(volume, scale, self._models, self.planar), self.world
+        shape, world = shape_of(volume, scale, self._assets, self.planar), self.world
         if not isinstance(volume, Collider):
             return PartSpec(shape, pose, body, layer=volume.layer, mask=volume.mask)
         if volume.one_way:

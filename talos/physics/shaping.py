@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from talos.core.models import Model, Models
-from talos.errors import TalosError, suggest
+from talos.assets.solids import Solid, solid_of
+from talos.assets.store import Assets
+from talos.errors import TalosError
 from talos.math import Vec3
 from talos.physics.backend import Box, Capsule, Convex, Cylinder, Heightfield, Shape, Sphere, Trimesh, Triple
 from talos.physics.components import LARGEST, MODELLED, SMALLEST, Collider, Goal, Trigger
@@ -14,7 +15,7 @@ from talos.physics.sections import segments
 Volume = Collider | Trigger | Goal
 
 
-def shape_of(volume: Volume, scale: Vec3, models: Models, planar: bool) -> Shape:
+def shape_of(volume: Volume, scale: Vec3, assets: Assets, planar: bool) -> Shape:
     """Return a volume's shape at a finite scale. A round shape stays round, and takes the largest scale across it."""
     x, y, z = abs(scale.x), abs(scale.y), abs(scale.z)
     across = max(x, z)
@@ -26,7 +27,7 @@ def shape_of(volume: Volume, scale: Vec3, models: Models, planar: bool) -> Shape
         shape = Sphere(volume.radius * max(across, y))
         sizes = [shape.radius]
     elif volume.shape in MODELLED:
-        shape, reach = _modelled(volume.shape, volume.asset, _model(volume.asset, models), (*scale,), planar)
+        shape, reach = _modelled(volume.shape, volume.asset, solid_of(assets, volume.asset), (*scale,), planar)
         sizes = [x, y, z, reach]
     else:
         radius, half = sizes = [volume.radius * across, volume.height * y / 2]
@@ -39,17 +40,8 @@ def shape_of(volume: Volume, scale: Vec3, models: Models, planar: bool) -> Shape
     return shape
 
 
-def _model(name: str, models: Models) -> Model:
-    if name not in models:
-        hint = suggest(name, models) or '; declare it, as in {"kind": "model", "path": "models/level.obj"}'
-        raise TalosError(f'the scene\'s assets have no model "{name}"{hint}')
-    if (model := models[name]) is None:
-        raise TalosError(f'the model "{name}" gives no shape; a collider needs a sound .obj file')
-    return model
-
-
 @lru_cache(maxsize=256)
-def _modelled(kind: str, name: str, model: Model, scale: Triple, planar: bool) -> tuple[Shape, float]:
+def _modelled(kind: str, name: str, model: Solid, scale: Triple, planar: bool) -> tuple[Shape, float]:
     """Return a model's shape, and how far it reaches from its origin."""
     points = model.vertices().astype(np.float64) * scale
     shape: Convex | Trimesh | Heightfield
@@ -65,7 +57,7 @@ def _modelled(kind: str, name: str, model: Model, scale: Triple, planar: bool) -
     return shape, float(np.abs(points).max())
 
 
-def _grid(name: str, model: Model, scale: Triple) -> Heightfield:
+def _grid(name: str, model: Solid, scale: Triple) -> Heightfield:
     points = model.vertices().astype(np.float64)
     low, size = points.min(axis=0), np.ptp(points, axis=0)
     cells, counts = [], []

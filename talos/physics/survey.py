@@ -39,7 +39,7 @@ class Survey:
     """Watches every field that physics depends on."""
 
     def __init__(self, app: App, physics: str) -> None:
-        self._app, self._world, self.reader = app, app.world, Reader(app.world, physics, app.models)
+        self._app, self._world, self.reader = app, app.world, Reader(app.world, physics, app.assets)
         self.transforms = Watch(app.world, Transform, _POSE, PHYSICAL)
         self.velocities = Watch(app.world, Velocity, ("linear", "angular"), (RigidBody, Controller))
         self.children = Watch(app.world, WorldTransform, _POSE, PHYSICAL)

@@ -1,12 +1,10 @@
 """The shapes of scene and prefab files."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct, field
 
 from talos.scene.meta import Finite, Triple
-
-FORMAT = 1
 
 
 class _Document(Struct, frozen=True, forbid_unknown_fields=True):
@@ -52,7 +50,7 @@ class EntityDoc(PrefabDoc, frozen=True, kw_only=True):
 class AssetDoc(_Document, frozen=True):
     """A file of the project, under the name by which components refer to it."""
 
-    kind: Literal["model", "texture", "material", "sound", "envmap", "font"]
+    kind: str
     path: str
 
 

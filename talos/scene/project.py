@@ -6,7 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from talos.errors import TalosError, suggest
+from talos.assets.files import locate
+from talos.errors import TalosError
 from talos.scene.reading import convert, read_toml
 
 PROJECT_FILE = "talos.toml"
@@ -17,6 +18,7 @@ Pixels = Annotated[int, Meta(ge=1, le=16384)]
 class _Window(Struct, forbid_unknown_fields=True):
     width: Pixels = 1280
     height: Pixels = 720
+    fullscreen: bool = False
 
 
 class _ProjectFile(Struct, forbid_unknown_fields=True):
@@ -37,20 +39,11 @@ class Project:
     entry: str | None = None
     size: tuple[int, int] = (_Window().width, _Window().height)
     behavior_budget: float = BEHAVIOR_BUDGET
+    fullscreen: bool = False
 
     def file(self, relative: str | Path) -> Path:
         """Return the existing file that a project-relative path names. Links are followed before it is judged."""
-        try:
-            path = (self.root / str(relative).replace("\\", "/")).resolve()
-            exists = path.is_file()
-        except (OSError, ValueError, RuntimeError):
-            raise TalosError(f"{str(relative)!r} is not a usable path; give one such as scenes/main.json") from None
-        if not path.is_relative_to(self.root):
-            raise TalosError(f'"{relative}" is outside the project; move it under {self.root}')
-        if not exists:
-            nearby = [self.relative(other) for other in path.parent.glob("*") if other.suffix == path.suffix]
-            raise TalosError(f'there is no file "{relative}" in the project{suggest(str(relative), nearby)}')
-        return path
+        return locate(self.root, relative)
 
     def relative(self, path: Path) -> str:
         """Return how documents and messages spell a path inside the project."""
@@ -68,4 +61,5 @@ def find_project(path: Path) -> Project:
     except TalosError as error:
         raise TalosError(f"{root / PROJECT_FILE}: {error}") from None
     size = found.window.width, found.window.height
-    return Project(root, found.name or root.name, found.scene, found.entry, size, found.behavior_budget)
+    name = found.name or root.name
+    return Project(root, name, found.scene, found.entry, size, found.behavior_budget, found.window.fullscreen)

@@ -1,15 +1,14 @@
 """Reads a scene file and the prefab files that it names, and checks how its entities refer to each other."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from talos.assets.obj import read_obj
+from talos.assets.reading import versioned
+from talos.assets.store import Assets
 from talos.core.hierarchy import MAX_DEPTH
 from talos.core.identity import BARE, check_id
-from talos.core.models import Model
 from talos.errors import TalosError
-from talos.scene.documents import FORMAT, AssetDoc, EntityDoc, PrefabDoc, SceneDoc
+from talos.scene.documents import AssetDoc, EntityDoc, PrefabDoc, SceneDoc
 from talos.scene.meta import Meta
 from talos.scene.project import Project
 from talos.scene.reading import Problems, convert, read_json
@@ -21,10 +20,9 @@ MAX_ENTITIES = 200_000
 class Scene:
     """The parts of a scene that could be read. A game that is all code has an empty one, with no path."""
 
+    assets: Assets
     path: str | None = None
     meta: Meta = field(default_factory=Meta)
-    assets: dict[str, AssetDoc] = field(default_factory=dict)
-    models: dict[str, Model | None] = field(default_factory=dict)
     prefabs: dict[str, PrefabDoc] = field(default_factory=dict)
     prefab_places: dict[str, str] = field(default_factory=dict)  # how messages name each prefab, readable or not
     entities: dict[str, EntityDoc] = field(default_factory=dict)
@@ -36,30 +34,18 @@ class Scene:
 
 def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
     """Return all that is sound in a scene file, and note the rest in `problems`."""
-    scene = Scene()
+    scene = Scene(Assets(project.root))
     with problems.at(""):
         path = project.file(relative)
         scene.path = project.relative(path)
         with problems.at(scene.path):
-            outline = convert(_versioned(read_json(path)), SceneDoc)
+            outline = convert(versioned(read_json(path)), SceneDoc)
             _read_meta(scene, outline.meta, problems)
-            for name, data in outline.assets.items():
-                with problems.at(f'{scene.path}: asset "{name}"'):
-                    _read_asset(scene, project, name, data)
+            _read_assets(scene, outline.assets, problems)
             for name, data in outline.prefabs.items():
                 _read_prefab(scene, project, name, data, problems)
             _read_entities(scene, outline.entities, problems)
     return scene
-
-
-def _versioned(data: Any) -> Any:
-    # Asked first, since a newer format would otherwise be reported as a heap of unknown keys.
-    format = data.get("format", FORMAT) if isinstance(data, dict) else FORMAT
-    if type(format) is not int or format < FORMAT:
-        raise TalosError(f'has the format {json.dumps(format)}; write "format": {FORMAT}')
-    if format > FORMAT:
-        raise TalosError(f"has format {format}, and this Talos reads format {FORMAT}; upgrade Talos")
-    return data
 
 
 def _read_meta(scene: Scene, data: dict[str, Any], problems: Problems) -> None:
@@ -71,16 +57,18 @@ def _read_meta(scene: Scene, data: dict[str, Any], problems: Problems) -> None:
     scene.meta = convert(sound, Meta)
 
 
-def _read_asset(scene: Scene, project: Project, name: str, data: Any) -> None:
-    asset = scene.assets[name] = convert(data, AssetDoc)
-    if asset.kind == "model":
-        scene.models[name] = None
-    path = project.file(asset.path)
-    if asset.kind == "model" and path.suffix.lower() == ".obj":
-        try:
-            scene.models[name] = read_obj(path)
-        except TalosError as error:
-            raise TalosError(f"{project.relative(path)}: {error}") from None
+def _read_assets(scene: Scene, listed: dict[str, Any], problems: Problems) -> None:
+    assets = scene.assets
+    for name, data in listed.items():  # all are declared before any is read, since one may name a later one
+        with problems.at(f'{scene.path}: asset "{name}"'):
+            asset = convert(data, AssetDoc)
+            assets.declare(name, asset.kind, asset.path)
+    for name, (kind, _) in assets.declared.items():
+        with problems.at(f'{scene.path}: asset "{name}"'):
+            if kind == "texture":
+                assets.texture(name)
+            else:
+                assets.load(name, kind)
 
 
 def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems: Problems) -> None:
@@ -95,7 +83,7 @@ def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems:
         path = project.file(data)
         scene.prefab_places[name] = f'{project.relative(path)}: prefab "{name}"'
         with problems.at(scene.prefab_places[name]):
-            content = _versioned(read_json(path))
+            content = versioned(read_json(path))
             if isinstance(content, dict):
                 content.pop("format", None)
             scene.prefabs[name] = convert(content, PrefabDoc)

@@ -1,0 +1,46 @@
+"""Finding and reading a project's files, with the rule that no path leaves the project."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from talos.errors import TalosError, suggest
+
+
+class MissingFileError(TalosError):
+    """The path is inside the project, and nothing is there."""
+
+
+def locate(root: Path, relative: str | Path, folder: Path | None = None) -> Path:
+    """Return the existing file at a path from `folder`, or from `root`. Links are followed before it is judged."""
+    try:
+        path = ((folder or root) / str(relative).replace("\\", "/")).resolve()
+        exists = path.is_file()
+    except (OSError, ValueError, RuntimeError):
+        raise TalosError(f"{str(relative)!r} is not a usable path; give one such as scenes/main.json") from None
+    if not path.is_relative_to(root):
+        raise TalosError(f'"{relative}" is outside the project; move it under {root}')
+    if not exists:
+        wanted = path.relative_to(root).as_posix()
+        nearby = [other.relative_to(root).as_posix() for other in path.parent.glob("*") if other.suffix == path.suffix]
+        raise MissingFileError(f'there is no file "{wanted}" in the project{suggest(wanted, nearby)}')
+    return path
+
+
+def read_bytes(path: Path, most: int, remedy: str = "make it smaller") -> bytes:
+    """Return a file's content, unless it is over `most` bytes."""
+    try:
+        if path.stat().st_size > most:
+            raise TalosError(f"is over {most >> 20} MiB; {remedy}")
+        return path.read_bytes()
+    except OSError as error:
+        raise TalosError(f"cannot be read: {error.strerror}") from None
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` before the message of any `TalosError` from the block."""
+    try:
+        yield
+    except TalosError as error:
+        raise TalosError(f"{place}: {error}") from None
