@@ -84,11 +84,22 @@ class _Request(HTTPRequestParser):  # type: ignore[misc]
 
 
 class _Task(WSGITask):  # type: ignore[misc]
+    wrote_header: bool
+
     def get_environment(self) -> dict[str, Any]:
         environ: dict[str, Any] = super().get_environment()
         if self.request.unread:
             environ[UNREAD] = self.request.unread
         return environ
+
+    def write(self, data: bytes) -> None:
+        """Send the head with the body. Stock waitress sends each by itself, which wakes the client twice."""
+        if self.wrote_header or not (self.complete and self.has_body) or len(data) != self.content_length:
+            super().write(data)
+            return
+        head = self.build_response_header()
+        self.wrote_header, self.content_bytes_written = True, len(data)
+        self.channel.write_soon(head + data)
 
 
 class _Refusal(ErrorTask):  # type: ignore[misc]
