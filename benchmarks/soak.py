@@ -26,7 +26,8 @@ def measure() -> Iterator[Figure]:
         serve(write_project(Path(folder))) as served,
         served.connect() as client,
     ):
-        client.call("/time", {"step": 120, "paused": False})
+        client.call("/time", {"step": 120})
+        client.call("/time", {"paused": False})
         with served.besieged() as times:
             start = time.perf_counter()
             while (elapsed := time.perf_counter() - start) < seconds:
