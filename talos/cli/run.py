@@ -30,6 +30,7 @@ class _Options:
     paused: bool
     seed: int | None
     size: tuple[int, int] | None
+    fullscreen: bool | None
     record: Path | None
     seconds: float | None
     fps: float
@@ -63,7 +64,8 @@ def _positive(context: click.Context, option: click.Parameter, number: float) ->
 @click.option("--paused", is_flag=True, help="Run no tick until the API asks for one.")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Use this seed, not the scene's.")
 @click.option("--size", callback=_size, metavar="WxH", help="Size of the window or the recording, in pixels.")
-@click.option("--record", type=click.Path(path_type=Path), metavar="OUT", help="Record into OUT, with no window.")
+@click.option("--fullscreen/--windowed", default=None, help="Start in full screen, or not. F11 switches.")
+@click.option("--record", type=click.Path(path_type=Path), metavar="OUT", help="Record a .gif, .mp4 or folder.")
 @click.option("--seconds", default=5.0, callback=_positive, metavar="S", help="Length of the recording.")
 @click.option("--fps", default=30.0, callback=_positive, metavar="F", help="Pictures recorded for each second.")
 @click.option("--save-replay", type=click.Path(path_type=Path), metavar="FILE", help="Save the run as a replay.")
@@ -124,7 +126,8 @@ def _play(runner: Runner, options: _Options) -> None:
     elif not options.headless:
         from talos.host.window import play
 
-        play(runner, size=size, title=runner.game.project.name)
+        full = runner.game.project.fullscreen if options.fullscreen is None else options.fullscreen
+        play(runner, size=size, title=runner.game.project.name, fullscreen=full)
     elif runner.frames is not None and not options.serve:  # nobody is watching, so there is no pace to keep
         runner.run_flat_out()
     else:
@@ -145,6 +148,9 @@ def _nonsense(options: _Options, given: set[str]) -> str | None:
         return "--paused would leave --record with one picture; leave --paused out"
     if options.paused and not options.serve:
         return "--paused needs --serve, since only the API can start the clock again; add --serve, or leave it out"
+    if options.fullscreen is not None and (options.headless or options.record):
+        flag = "--fullscreen" if options.fullscreen else "--windowed"
+        return f"{flag} does nothing with --headless or --record, which open no window; leave it out"
     if options.size and options.headless and not (options.record or options.serve):
         return "--size does nothing with --headless, which draws nothing; add --record, or leave --size out"
     return None

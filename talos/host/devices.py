@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import glfw
@@ -70,8 +71,9 @@ class Gamepads:
 class Devices:
     """Keys and buttons come by callback, since polling misses a tap that is shorter than a frame."""
 
-    def __init__(self, window: Any, controls: Controls) -> None:
-        self._window, self._controls = window, controls
+    def __init__(self, window: Any, controls: Controls, toggle_fullscreen: Callable[[], None]) -> None:
+        self._window, self._controls, self._toggle_fullscreen = window, controls, toggle_fullscreen
+        self._toggling = False
         self._wanted = self._captured = False
         self._freed = False  # the player took the cursor back, and has not clicked since
         self._cursor: tuple[float, float] | None = None
@@ -92,6 +94,9 @@ class Devices:
             self._loads, self._pointer = self._controls.loads, (None, None)
             self._pads.announce()
         glfw.poll_events()
+        if self._toggling:
+            self._toggling, self._cursor = False, None  # the cursor jumps with the window, by no hand
+            self._toggle_fullscreen()
         focused = bool(glfw.get_window_attrib(self._window, glfw.FOCUSED))
         self._capture(wants_cursor and focused and not self._freed)
         if any(self._moved):
@@ -120,6 +125,10 @@ class Devices:
     def _on_key(self, window: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         if key == glfw.KEY_ESCAPE and action == glfw.PRESS:
             self._freed = True
+        if action == glfw.PRESS and (key == glfw.KEY_F11 or (key == glfw.KEY_ENTER and modifiers & glfw.MOD_ALT)):
+            self._toggling = not self._toggling
+            if key == glfw.KEY_ENTER:  # it must not also confirm something in the game
+                return
         if key in KEY_NAMES and action != glfw.REPEAT:
             self._controls.key(KEY_NAMES[key], action == glfw.PRESS)
 

@@ -27,7 +27,12 @@ _loading: ContextVar[bool] = ContextVar("loading", default=False)
 
 
 def run(
-    setup: Setup, *, seed: int | None = None, size: tuple[int, int] | None = None, title: str | None = None
+    setup: Setup,
+    *,
+    seed: int | None = None,
+    size: tuple[int, int] | None = None,
+    title: str | None = None,
+    fullscreen: bool | None = None,
 ) -> None:
     """Play the game that `setup(game)` builds, in a window, until it is closed.
 
@@ -44,7 +49,8 @@ def run(
         require_display()
         with running(setup, seed) as runner:
             project = runner.game.project
-            play(runner, size=size or project.size, title=title or project.name)
+            full = project.fullscreen if fullscreen is None else bool(fullscreen)
+            play(runner, size=size or project.size, title=title or project.name, fullscreen=full)
     except TalosError as error:
         raise SystemExit(f"Error: {error}") from None
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from talos.errors import TalosError
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from talos.game import Game
 
 T = TypeVar("T")
@@ -43,6 +45,7 @@ class Runner:
         self.frames = frames
         self.ticks = 0
         self.stopped = False
+        self.on_picture: Callable[[Image, int], object] | None = None  # gets some of those drawn, and their frames
         self._clock = clock
         self._last: float | None = None
         self._owed = 0.0  # simulated seconds that are due and not run yet
@@ -74,9 +77,12 @@ class Runner:
         """Call `callback` after each batch of ticks: once a drawn frame, however many ticks the frame held."""
         self._watchers.append(callback)
 
-    def pump(self) -> float:
-        """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1."""
-        now = self._clock()
+    def pump(self, now: float | None = None) -> float:
+        """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1.
+
+        `now` stands in for the clock's reading; time does not run back for it.
+        """
+        now = self._clock() if now is None else max(now, self._last or now)
         elapsed = 0.0 if self._last is None else min(now - self._last, _LONGEST_GAP)
         self._last = now
         if not self.paused:

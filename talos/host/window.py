@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from talos.core.view import View
 from talos.errors import TalosError
 from talos.host.detail import Detail
+from talos.host.pacing import Pacer
 from talos.render.context import no_opengl
 
 if TYPE_CHECKING:
@@ -30,11 +31,11 @@ def has_display() -> bool:
         return False
 
 
-def play(runner: Runner, size: tuple[int, int], title: str) -> None:
+def play(runner: Runner, size: tuple[int, int], title: str, fullscreen: bool = False) -> None:
     """Play until the window is closed or the runner is done. `size` grows with the display's scale."""
     with _glfw() as glfw:
         window = _open(glfw, size, title)
-        _loop(glfw, window, runner)
+        _loop(glfw, window, runner, fullscreen)
 
 
 @contextmanager
@@ -64,6 +65,8 @@ def _open(glfw: Any, size: tuple[int, int], title: str) -> Any:
     glfw.window_hint(glfw.OPENGL_PROFILE, glfw.OPENGL_CORE_PROFILE)
     glfw.window_hint(glfw.OPENGL_FORWARD_COMPAT, sys.platform == "darwin")
     glfw.window_hint(glfw.SCALE_TO_MONITOR, True)
+    glfw.window_hint(glfw.VISIBLE, False)  # until it has its place and its size
+    glfw.window_hint(glfw.AUTO_ICONIFY, False)  # full screen changes no video mode, so it can stay while unfocused
     glfw.window_hint(glfw.DEPTH_BITS, 0)  # the world is drawn elsewhere, and only copied here
     glfw.window_hint(glfw.STENCIL_BITS, 0)
     with warnings.catch_warnings(record=True) as complaints:
@@ -89,10 +92,12 @@ def _current(glfw: Any, window: Any) -> Iterator[None]:
         glfw.make_context_current(None)
 
 
-def _loop(glfw: Any, window: Any, runner: Runner) -> None:
+def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     import moderngl
 
     from talos.host.devices import Devices
+    from talos.host.glimpses import Glimpses
+    from talos.host.screen import Screen
     from talos.render.poses import History
     from talos.render.renderer import Renderer
 
@@ -103,14 +108,13 @@ def _loop(glfw: Any, window: Any, runner: Runner) -> None:
         gl = moderngl.get_context()
         gl.gc_mode = "context_gc"
     history, renderer = History(game), None
-    devices, detail = Devices(window, game.input), Detail()
-    monitor = glfw.get_primary_monitor()
-    period = 1 / ((glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or 60)
+    screen, detail, pacer, glimpses = Screen(window, fullscreen), Detail(), Pacer(), Glimpses(gl, runner)
+    devices = Devices(window, game.input, screen.toggle)
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
             devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks)
-            alpha = runner.pump()
+            alpha = runner.pump(pacer.begin(started, screen.period))
             size = tuple(glfw.get_framebuffer_size(window))
             if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):
                 runner.wait(_IDLE_SECONDS)
@@ -122,19 +126,19 @@ def _loop(glfw: Any, window: Any, runner: Runner) -> None:
                     renderer = Renderer(game, game.meta, gl, history)
                     gl.gc()  # frees what the last scene's renderer held
                 renderer.draw(gl.screen, size, detail.scale)
+                glimpses.drawn(size)
                 glfw.swap_buffers(window)
             if renderer.software:
                 renderer.finished(drawing)
                 detail.observe(renderer.stats.ms, size[1])
-            _pace(runner, started, period)
+            _wait(runner, pacer.wake(perf_counter()))
     finally:
         history.close()
 
 
-def _pace(runner: Runner, started: float, period: float) -> None:
-    """Where the driver ignores vsync, wait out the frame, answering commands meanwhile."""
-    # A frame that vsync held back is not slept on: oversleeping would miss the next refresh.
-    if perf_counter() - started < period * 0.75:
-        while not runner.done and (left := started + period - perf_counter()) > 0:
-            runner.wait(left)
+def _wait(runner: Runner, until: float) -> None:
+    """Wait out a frame, running ticks and answering commands meanwhile."""
+    while not runner.done and (left := until - perf_counter()) > 0:
+        runner.wait(left)
+        if perf_counter() < until:  # or else the next frame runs them, by its own smoothed time
             runner.pump()

@@ -13,12 +13,18 @@ if TYPE_CHECKING:
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
+class NoOpenGLError(TalosError):
+    """This machine cannot draw."""
+
+
 def no_opengl(cause: object) -> TalosError:
     """Return the error for a machine that cannot draw."""
     remedy = "install or update the graphics driver"
     if sys.platform == "linux":
         remedy += " (on Debian or Ubuntu: sudo apt-get install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)"
-    return TalosError(f"OpenGL 3.3 is not available ({cause}); {remedy}, or run with --headless, which draws nothing")
+    return NoOpenGLError(
+        f"OpenGL 3.3 is not available ({cause}); {remedy}, or run with --headless, which draws nothing"
+    )
 
 
 def open_offscreen() -> moderngl.Context:

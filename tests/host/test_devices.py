@@ -32,7 +32,7 @@ def pad(monkeypatch):
 
 def test_a_gamepad_plays_until_it_is_unplugged(pad):
     with talos.Game() as game:
-        window, actions = devices.Devices(None, game.input), game.input.actions
+        window, actions = devices.Devices(None, game.input, lambda: None), game.input.actions
 
         def read():
             window.poll(wants_cursor=False)

@@ -10,9 +10,9 @@ def shown(monkeypatch):
     """Stands in for the window: plays one tick, and notes what it was asked to show."""
     shown = {}
 
-    def play(runner, size, title):
+    def play(runner, size, title, fullscreen):
         runner.step()
-        shown.update(size=size, title=title, seed=runner.game.seed, game=runner.game)
+        shown.update(size=size, title=title, fullscreen=fullscreen, seed=runner.game.seed, game=runner.game)
 
     monkeypatch.setattr("talos.host.launch.has_display", lambda: True)
     monkeypatch.setattr("talos.host.launch.play", play)
@@ -21,7 +21,8 @@ def shown(monkeypatch):
 
 def test_run_plays_what_setup_builds_and_then_closes_it(shown):
     handler = signal.getsignal(signal.SIGINT)
-    talos.run(lambda game: game.spawn(id="rock"), seed=4, size=(320, 200), title="Rocks")
+    talos.run(lambda game: game.spawn(id="rock"), seed=4, size=(320, 200), title="Rocks", fullscreen=True)
+    assert shown["fullscreen"]
     assert (shown["size"], shown["title"], shown["seed"]) == ((320, 200), "Rocks", 4) and "rock" in shown["game"]
     assert signal.getsignal(signal.SIGINT) is handler
     with pytest.raises(talos.TalosError, match="closed"):

@@ -58,7 +58,7 @@ def test_other_files_in_the_folder_are_left_alone(runner, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("out", "words"), [("file", "is a file"), ("file/in", "cannot write"), ("a.mp4", "name a folder")]
+    ("out", "words"), [("file", "is a file"), ("file/in", "cannot write"), ("a.webm", "name a .gif")]
 )
 def test_a_place_that_cannot_hold_a_recording_is_refused(runner, tmp_path, out, words):
     (tmp_path / "file").write_text("mine")

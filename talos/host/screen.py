@@ -1,0 +1,68 @@
+"""Where a window is: on which monitor, how large, and whether it fills it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import glfw
+
+_SMALLEST = (64, 36)
+_ROOM = 0.92  # of a monitor's work area, for a window that would not fit; the rest is for its title bar
+_USUAL_RATE = 60  # for a monitor that does not say
+
+
+class Screen:
+    """Places and shows a hidden window. `period` is the time between refreshes of the monitor that it is on."""
+
+    def __init__(self, window: Any, fullscreen: bool) -> None:
+        self._window = window
+        self._placed = glfw.get_platform() != glfw.PLATFORM_WAYLAND  # there only the compositor knows where it is
+        self._windowed: tuple[int, int, int, int] | None = None  # what to go back to from full screen
+        self.period = 1 / _USUAL_RATE
+        self._fit()
+        glfw.set_window_size_limits(window, *_SMALLEST, glfw.DONT_CARE, glfw.DONT_CARE)
+        glfw.set_window_pos_callback(window, lambda window, x, y: self._moved())
+        glfw.show_window(window)
+        self._moved()
+        if fullscreen:
+            self.toggle()
+
+    def toggle(self) -> None:
+        """Fill the monitor that the window is on, in the video mode that it has; or go back to how it was."""
+        if self._windowed is not None:
+            was, self._windowed = self._windowed, None
+            glfw.set_window_monitor(self._window, None, *was, glfw.DONT_CARE)
+        elif monitor := self._monitor():
+            mode, self._windowed = glfw.get_video_mode(monitor), self._rectangle()
+            glfw.set_window_monitor(self._window, monitor, 0, 0, *mode.size, mode.refresh_rate)
+
+    def _fit(self) -> None:
+        """Centre the window, shrunk in proportion if the display's scale or its own size leaves it too large."""
+        if not (monitor := glfw.get_primary_monitor()):
+            return
+        left, top, across, down = glfw.get_monitor_workarea(monitor)
+        width, height = glfw.get_window_size(self._window)
+        if across and down and (width > across or height > down):
+            share = _ROOM * min(across / width, down / height)
+            width, height = max(1, round(width * share)), max(1, round(height * share))
+            glfw.set_window_size(self._window, width, height)
+        if self._placed:
+            glfw.set_window_pos(self._window, left + (across - width) // 2, top + (down - height) // 2)
+
+    def _moved(self) -> None:
+        monitor = self._monitor()
+        self.period = 1 / ((glfw.get_video_mode(monitor).refresh_rate if monitor else 0) or _USUAL_RATE)
+
+    def _rectangle(self) -> tuple[int, int, int, int]:
+        x, y = glfw.get_window_pos(self._window) if self._placed else (0, 0)
+        width, height = glfw.get_window_size(self._window)
+        return x, y, width, height
+
+    def _monitor(self) -> Any:
+        """Return the monitor under the window's middle, or else the primary one."""
+        x, y, width, height = self._rectangle()
+        for monitor in glfw.get_monitors() if self._placed else ():
+            (left, top), (across, down) = glfw.get_monitor_pos(monitor), glfw.get_video_mode(monitor).size
+            if 0 <= x + width // 2 - left < across and 0 <= y + height // 2 - top < down:
+                return monitor
+        return glfw.get_primary_monitor()
