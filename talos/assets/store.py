@@ -29,7 +29,7 @@ KINDS: dict[str, str | None] = {
     "material": "talos.assets.readers:read_material",
     "shader": "talos.assets.readers:read_shader",
     "sound": None,
-    "envmap": None,
+    "envmap": "talos.assets.envmaps:read_envmap",
     "font": None,
 }
 

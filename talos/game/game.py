@@ -32,6 +32,7 @@ from talos.game.subsystems import Subsystems
 from talos.game.teleport import Teleports
 from talos.game.timing import Target, Timing
 from talos.math import Vec3
+from talos.scene.environment import EnvironmentPlugin
 from talos.scene.meta import Meta
 from talos.scene.project import Project
 from talos.scene.reading import convert
@@ -86,6 +87,8 @@ class Game(Casts):
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
         self._teleports = self.add_plugin(Teleports(), Rank.CORE)
         self._timing = self.add_plugin(Timing(), Rank.CORE)
+        self._environment = self.add_plugin(EnvironmentPlugin(), Rank.CORE)
+        self.environment = self._environment.handle
         self._session = self.add_plugin(SessionPlugin(), Rank.CORE)
         self.session, self.save = Session(self, self._session), Store(self)
         self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
@@ -337,6 +340,7 @@ class Game(Casts):
         self._close_offscreen()
         self._level, meta, self.assets = level, level.scene.meta, level.scene.assets
         self.picture_size = meta.render.size or self.project.size
+        self._environment.start(meta.environment)
         self._reset(meta.seed if self.chosen_seed is None else self.chosen_seed, meta.tick_rate, meta.input, meta.hud)
         self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)
         self.spawner.populate(level.blueprints)

@@ -1,81 +1,147 @@
-"""Sky presets, and what a scene's environment comes to once its preset is filled in."""
+"""What an environment's sky and sun come to, once presets are filled in and panoramas read. It needs no OpenGL."""
+
+from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from msgspec import structs
 
 from talos.assets.colors import light_color, linear
-from talos.scene.look import Environment
+from talos.camera.lens import Floats
+from talos.errors import TalosError
+from talos.render import air, panorama
+from talos.render.panorama import LUMA, Pixels
+from talos.render.skies import PRESETS
+from talos.scene.look import Atmosphere, Sky, Sun
+
+if TYPE_CHECKING:
+    from talos.assets.envmaps import Envmap
+    from talos.core.app import App
+
+_FROM_THE_FRONT = (0.35, -0.5, -0.8)
+_BEARING = (-0.84, 0.54)  # x and z of the way to an atmosphere's sun, before the sky is turned
+_PLAIN_TURBIDITY = 2.5  # of the procedural presets
+_NOTHING = np.zeros(3)
 
 
 @dataclass(frozen=True)
-class Preset:
-    zenith: str
-    horizon: str
-    below: str
-    cloud: str
-    cloud_cover: float
-    sun_direction: tuple[float, float, float]
-    sun_color: str
-    sun_intensity: float
-    from_above: str  # the soft light on a face that looks up,
-    from_below: str  # and on one that looks down
+class Dome:
+    """A sky before it is turned and scaled, and the light that comes with it."""
+
+    to_sun: Floats
+    sunlight: Floats
+    soft_light: Floats  # as panorama.soft_light gives it
+    gradient: Floats = field(default_factory=lambda: np.zeros((3, 3)))  # zenith, horizon, below
+    backdrop: Pixels | None = None  # shown in place of the gradient
+    reflected: Pixels | None = None  # the backdrop, small and with no sun
+    cloud: Floats = field(default_factory=_NOTHING.copy)
+    cloud_cover: float = 0.0
+    haze: float = 0.0  # how far up the horizon's colour reaches, from 0 to 1
+    glow: float = 0.0
+    stars: float = 0.0
+    disc: bool = False  # whether to draw the sun
+    moon: bool = False
 
 
-PRESETS = {
-    "clear-noon": Preset(
-        "#2a84de", "#cfe8f7", "#74aadb", "#ffffff", 0.42, (0.55, -0.76, -0.35), "#fff1da", 1.0, "#92a8cc", "#8a8276"
-    ),
-    "golden-hour": Preset(
-        "#4f80c4", "#ffd9a6", "#b59a92", "#ffe6c8", 0.45, (0.8, -0.4, -0.45), "#ffcb8c", 1.35, "#909cc4", "#8a7464"
-    ),
-    "dusk": Preset(
-        "#27306b", "#f2946b", "#54466e", "#d98a8c", 0.45, (0.6, -0.2, 0.77), "#ff9c63", 0.9, "#7478a8", "#5c4a52"
-    ),
-    "overcast": Preset(
-        "#9aa6b5", "#d3d8de", "#a3abb5", "#c6ccd4", 0.8, (0.35, -0.87, -0.35), "#f2f4f7", 0.3, "#c4cad4", "#8c8a86"
-    ),
-    "night": Preset(
-        "#070c22", "#22325c", "#0d1430", "#2b385c", 0.35, (0.4, -0.6, 0.69), "#a9c0ff", 0.2, "#3c4a78", "#232840"
-    ),
-}  # fmt: skip
-_FROM_THE_FRONT = (0.35, -0.5, -0.8)
+@dataclass(frozen=True)
+class Daylight:
+    sky: Sky  # the default one, if the one asked for could not be had
+    dome: Dome
+    to_sun: Floats
+    sunlight: Floats
+    findings: tuple[str, ...] = ()
 
 
-def daylight(environment: Environment, flat: bool = False) -> dict[str, ArrayLike]:
-    """Return the uniforms of shaders/atmosphere.glsl. A `flat` view is lit from the front, so that colours show."""
-    sky, sun, fog = environment.sky, environment.sun, environment.fog
+def daylight(app: App, sky: Sky, sun: Sun, flat: bool = False) -> Daylight:
+    """Resolve a sky and a sun. A `flat` view is lit from the front, so that colours show."""
+    findings: tuple[str, ...] = ()
+    turn = turning(sky.rotation)
+    chosen = None if sun.direction is None else _unit(np.negative(sun.direction))
+    if sky.kind == "hdr":
+        try:
+            dome = _photographed(app.assets.load(str(sky.asset), "envmap"))
+        except TalosError as error:
+            sky, findings = Sky(intensity=sky.intensity, rotation=sky.rotation), (str(error),)
+    plain = structs.replace(sky, intensity=1.0, rotation=0.0)
+    if sky.kind == "atmosphere":
+        dome = _scattered(plain, None if chosen is None else tuple(turn.T @ chosen))
+    elif sky.kind != "hdr":
+        dome = _painted(plain, flat)
+    to_sun = chosen if chosen is not None else turn @ (-_unit(np.array(_FROM_THE_FRONT)) if flat else dome.to_sun)
+    strength = float(dome.sunlight.max())
+    color = light_color(sun.color) if sun.color else dome.sunlight / strength if strength else np.ones(3)
+    if sun.intensity is not None:
+        strength = sun.intensity
+    elif sky.kind == "hdr":  # its sun is part of the picture
+        strength *= sky.intensity
+    risen = flat or to_sun[1] >= 0
+    return Daylight(sky, dome, to_sun, np.multiply(color, strength * risen), findings)
+
+
+def turning(rotation: float) -> Floats:
+    """Return the matrix that turns a sky about +Y."""
+    sin, cos = math.sin(rotation), math.cos(rotation)
+    return np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+
+
+@lru_cache(8)
+def _painted(sky: Sky, flat: bool) -> Dome:
     preset = PRESETS[sky.preset]
-    if sky.color is not None:
-        preset = replace(preset, cloud_cover=0.0)
-    elif flat:  # a busy sky would compete with the game in front of it
-        preset = replace(preset, cloud_cover=preset.cloud_cover**1.5)
-    sin, cos = math.sin(sky.rotation), math.cos(sky.rotation)
-    x, y, z = _FROM_THE_FRONT if flat else preset.sun_direction
-    travel = np.array(sun.direction or (x * cos + z * sin, y, z * cos - x * sin))
-    travel /= np.abs(travel).max()
-    strength = preset.sun_intensity if sun.intensity is None else sun.intensity
-    sunlight = np.multiply(light_color(sun.color or preset.sun_color), strength)
-    backdrop = {name: sky.color or getattr(preset, name) for name in ("zenith", "horizon", "below", "cloud")}
-    ambient = {"from_above": preset.from_above, "from_below": preset.from_below}
-    return {
-        **{name: np.multiply(linear(color), sky.intensity) for name, color in (backdrop | ambient).items()},
-        "cloud_cover": preset.cloud_cover,
-        "sky_turn": (sin, cos),
-        "to_sun": -travel / np.linalg.norm(travel),
-        "sunlight": sunlight,
-        "sun_in_sky": sunlight * (sky.color is None) * (preset.cloud_cover < 0.7),
-        "fog_density": float(fog.density),
-        "fog_color": (0, 0, 0, 0) if fog.color is None else (*linear(fog.color), 1),
-    }
+    to_sun = -_unit(np.array(preset.sun_direction))
+    above, below = np.array(linear(preset.from_above)), np.array(linear(preset.from_below))
+    soft = np.zeros((9, 3))
+    soft[0], soft[2] = (above + below) / 2, (above - below) / 2
+    dome = Dome(to_sun, np.multiply(linear(preset.sun_color), preset.sun_intensity), soft, moon=preset.moon)
+    if sky.kind == "color":
+        return replace(dome, gradient=np.array([linear(sky.color)] * 3))
+    haze = ((sky.turbidity or _PLAIN_TURBIDITY) - _PLAIN_TURBIDITY) / (10 - _PLAIN_TURBIDITY)
+    # In 2D a busy sky would compete with the game in front of it.
+    cover = preset.cloud_cover ** (1.5 if flat else 1) if sky.clouds is None else sky.clouds
+    return replace(
+        dome,
+        sunlight=dome.sunlight * (1 - 0.3 * haze),
+        gradient=np.array([linear(preset.zenith), linear(preset.horizon), linear(preset.below)]),
+        cloud=np.array(linear(preset.cloud)),
+        cloud_cover=cover,
+        haze=haze,
+        glow=preset.glow,
+        stars=preset.stars,
+        disc=cover < 0.7,
+    )
 
 
-def cloud_pattern(side: int = 256) -> NDArray[np.uint8]:
-    """Return soft noise that tiles. Baked once, it costs a pixel one lookup where octaves of noise cost dozens."""
-    frequency = np.hypot(*np.meshgrid(np.fft.fftfreq(side, 1 / side), np.fft.fftfreq(side, 1 / side)))
-    phase = np.exp(2j * np.pi * np.random.default_rng(3).random((side, side)))
-    noise = np.fft.ifft2(phase * (frequency > 2) / (frequency + 3) ** 2.1).real
-    pattern: NDArray[np.uint8] = np.clip(128 + 44 * noise / noise.std(), 0, 255).astype(np.uint8)
-    return pattern
+@lru_cache(2)
+def _scattered(sky: Sky, chosen: tuple[float, ...] | None) -> Dome:
+    settings = sky.atmosphere or Atmosphere()
+    gases = air.AIRS[settings.preset]
+    gases = replace(gases, turbidity=sky.turbidity or gases.turbidity)
+    rise = math.radians(gases.elevation if settings.elevation is None else settings.elevation)
+    to_sun = _unit(np.array(chosen or (_BEARING[0] * math.cos(rise), math.sin(rise), _BEARING[1] * math.cos(rise))))
+    pixels = air.scattered(gases, settings.density, to_sun)
+    soft = panorama.soft_light(pixels)
+    # Half greyed, since walls and trees send back sunlight that a bare sky knows nothing of.
+    soft = (soft + (soft @ LUMA)[:, None]) / 2
+    dark = min(max(1 - float(soft[0] @ LUMA) / 0.08, 0), 1)
+    soft[0] += np.multiply((0.02, 0.028, 0.06), dark)  # a night in which a game can still be played
+    cover = gases.cloud_cover if sky.clouds is None else sky.clouds
+    cloud = air.sunlight(gases, settings.density, to_sun[1] + 0.07) * 0.7 + pixels[: len(pixels) // 2].mean((0, 1))
+    sunlight = air.sunlight(gases, settings.density, to_sun[1])
+    return Dome(
+        to_sun, sunlight, soft, backdrop=pixels, reflected=pixels, cloud=cloud, cloud_cover=cover, stars=dark**2,
+        disc=cover < 0.7,
+    )  # fmt: skip
+
+
+@lru_cache(2)
+def _photographed(envmap: Envmap) -> Dome:
+    to_sun, sunlight, rest = panorama.split_sun(envmap.pixels)
+    return Dome(to_sun, sunlight, panorama.soft_light(rest), backdrop=envmap.pixels, reflected=rest)
+
+
+def _unit(vector: Floats) -> Floats:
+    vector = vector / np.abs(vector).max()  # first, or the squares of a tiny or a huge one are out of range
+    return vector / float(np.linalg.norm(vector))

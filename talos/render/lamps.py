@@ -9,9 +9,9 @@ from talos.assets.colors import light_color
 from talos.camera.lens import Lens, axes
 from talos.ecs import Columns, World, symbol_of, value_of
 from talos.render.components import Light
-from talos.render.frame import MOST_LAMPS
 from talos.render.poses import placed
 
+MOST_LAMPS = 32
 _SOFT_RIM = 0.7  # a spot is at full strength within this share of its angle
 
 

@@ -13,11 +13,10 @@ from numpy.typing import ArrayLike
 from talos.render import programs
 from talos.render.canvas import Canvas
 from talos.render.context import is_software
-from talos.render.daylight import cloud_pattern, daylight
-from talos.render.frame import MOST_LAMPS, Batch, Frame, Stats
+from talos.render.frame import Batch, Frame, Stats
 from talos.render.hud import HudPainter
+from talos.render.lighting import Lighting
 from talos.render.meshes import MeshBuffers
-from talos.render.shadows import ShadowMap
 from talos.scene.look import RenderSettings
 
 if TYPE_CHECKING:
@@ -43,17 +42,15 @@ _SOFTWARE_IN_A_HURRY = _Quality("fxaa", 2.8, 2, 16_000)
 class Painter:
     """Owns what it makes in `gl`, which must be current whenever it is used. Releasing `gl` frees it all."""
 
-    def __init__(self, gl: moderngl.Context, settings: RenderSettings, real_time: bool = False) -> None:
+    def __init__(self, gl: moderngl.Context, settings: RenderSettings, app, real_time: bool = False) -> None:
         self._gl, self._settings = gl, settings
         self.software = is_software(gl)
         self._quality = quality = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
-        self._canvas = Canvas(gl, quality.antialias if settings.antialias == "auto" else settings.antialias)
-        self._shadows = ShadowMap(gl, settings.shadow_distance) if settings.shadows else None
+        self._canvas = Canvas(gl, settings, app)
+        self._lighting = Lighting(gl, settings, app, real_time)
+        self._shadow = programs.build(gl, 'shadow')
         self._hud = HudPainter(gl)
         self._curtain = programs.ScreenPass(gl, "curtain")
-        self._sky = programs.ScreenPass(gl, "sky")
-        clouds = cloud_pattern()
-        self._clouds = gl.texture(clouds.shape, 1, clouds)
         # In this order: floors and walls hide the most, and what they hide is then never shaded.
         self._surfaces = {(finish, False): self._surface(finish, False) for finish in ("panels", "smooth", "facets")}
         self._meshes: dict[tuple[str, bool], MeshBuffers] = {}
@@ -65,19 +62,15 @@ class Painter:
         stats = Stats(instances=sum(len(batch.rows) for batch in frame.batches if not batch.veiled))
         for batch in frame.batches:
             self._buffers(batch).upload(batch)
-        uniforms = daylight(frame.environment, frame.lens.flat) | {"exposure": float(self._settings.exposure)}
-        gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
-        gl.depth_func = "<="
-        if self._shadows is not None:
-            side = min(256 * math.ceil(max(height, 128) * self._quality.shadow_side / 256), _LARGEST_SHADOW_MAP)
-            uniforms |= self._shadows.begin(frame.lens, uniforms["to_sun"], side)
+        self._lighting.prepare(frame.lens, frame.environment, frame.lamps, height, stats)
+        for cascade in self._lighting.shadow_passes():
+            programs.assign(self._shadow, {"sun_clip": cascade.clip})
             for batch in frame.batches:
-                self._buffers(batch).draw(self._shadows.program, batch.casters, self._quality.triangles // 2, stats)
-            self._shadows.end()
+                self._buffers(batch).draw(self._shadow, batch.casters, self._quality.triangles // 2, stats)
         self._canvas.begin((width, height))
-        self._draw_surfaces(frame, uniforms, stats)
-        self._draw_sky(frame, uniforms, stats)  # last, so that it shades only the pixels that nothing covers
-        gl.enable_only(gl.NOTHING)
+        self._draw_surfaces(frame, self._lighting.uniforms, stats)
+        self._lighting.draw_sky(stats)
+        self._canvas.develop(frame.environment.effects, frame.lens, stats)
         self._canvas.present(target, size, stats)
         self._hud.draw(frame.hud, target, size, stats)
         if frame.darkness:
@@ -95,23 +88,10 @@ class Painter:
     def _surface(self, finish: str, veiled: bool) -> moderngl.Program:
         # Fading has programs of its own, since a shader that may discard loses the early depth test.
         kind = {"PANELS": finish == "panels", "FACETS": finish == "facets", "VEILED": veiled}
-        taps = self._quality.shadow_taps * self._settings.shadows
-        return programs.build(self._gl, "surface", SHADOW_TAPS=taps, LAMPS=MOST_LAMPS, **kind)
+        return programs.build(self._gl, "surface", **self._lighting.defines, **kind)
 
     def _draw_surfaces(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
-        lens = frame.lens
-        lamps = np.zeros((MOST_LAMPS, 3, 4), np.float32)
-        lamps[: len(frame.lamps)] = frame.lamps
-        uniforms = {
-            **shared,
-            "clip": lens.matrix(),
-            "eye": (*-lens.forward, 0) if lens.orthographic else (*lens.position, 1),
-            "fade": frame.fade,
-            "lamp_count": len(frame.lamps),
-            "lamp_place": lamps[:, 0],
-            "lamp_light": lamps[:, 1],
-            "lamp_cone": lamps[:, 2],
-        }
+        uniforms = {**shared, "clip": frame.lens.matrix(), "fade": frame.fade}
         groups: dict[tuple[str, bool], list[Batch]] = {key: [] for key in self._surfaces}
         for batch in frame.batches:
             if not (batch.veiled and frame.fade >= 1):
@@ -123,14 +103,3 @@ class Painter:
                 programs.assign(self._surfaces[key], uniforms)
             for batch in batches:
                 self._buffers(batch).draw(self._surfaces[key], len(batch.rows), self._quality.triangles, stats)
-
-    def _draw_sky(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
-        lens = frame.lens
-        view = {
-            # A 2D game has the horizon at the foot of the picture, not across the middle.
-            "view_forward": lens.forward + lens.up * lens.slope * 1.05 * lens.flat,
-            "view_right": lens.right * lens.slope * lens.aspect,
-            "view_up": lens.up * lens.slope,
-        }
-        self._clouds.use(_CLOUD_UNIT)
-        self._sky.draw({**shared, **view, "clouds": _CLOUD_UNIT}, stats)

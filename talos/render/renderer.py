@@ -13,6 +13,7 @@ from talos.render.frame import Frame, Stats
 from talos.render.instances import Instances
 from talos.render.lamps import gather_lamps
 from talos.render.painter import Painter
+from talos.scene.environment import environment_of
 
 if TYPE_CHECKING:
     import moderngl
@@ -31,7 +32,7 @@ class Renderer:
     def __init__(self, app: App, meta: Meta, gl: moderngl.Context, history: History | None = None) -> None:
         self._app, self.meta, self._real_time = app, meta, history is not None
         self._instances = Instances(app.world, history)
-        self._painter = Painter(gl, meta.render, self._real_time)
+        self._painter = Painter(gl, meta.render, app, self._real_time)
         self.software = self._painter.software
         self.stats = Stats()
 
@@ -43,7 +44,7 @@ class Renderer:
         family = [handle for level in generations(app.world, veiled) for handle in level] if veiled else []
         batches = self._instances.gather(app.alpha, family)
         lamps = gather_lamps(app.world, lens)
-        frame = Frame(lens, self.meta.environment, batches, lamps, app.hud.lines(), fade, app.darkness)
+        frame = Frame(lens, environment_of(app), batches, lamps, app.hud.lines(), fade, app.darkness)
         gathered = perf_counter()
         self.stats = stats = self._painter.draw(frame, target, size, detail)
         app.profiler.log += ("render.gather", "", started, gathered, "render.paint", "", gathered, perf_counter())

@@ -9,6 +9,7 @@ from talos.core.hierarchy import MAX_DEPTH
 from talos.core.identity import BARE, check_id
 from talos.errors import TalosError
 from talos.scene.documents import AssetDoc, EntityDoc, PrefabDoc, SceneDoc
+from talos.scene.environment import check_files, check_panorama
 from talos.scene.meta import Meta
 from talos.scene.project import Project
 from talos.scene.reading import Problems, convert, read_json
@@ -67,8 +68,12 @@ def _read_assets(scene: Scene, listed: dict[str, Any], problems: Problems) -> No
         with problems.at(f'{scene.path}: asset "{name}"'):
             if kind == "texture":
                 assets.texture(name)
+            elif kind == "envmap":
+                check_panorama(name, assets)
             else:
                 assets.load(name, kind)
+    with problems.at(f"{scene.path}: meta: environment"):
+        check_files(scene.meta.environment, assets)
 
 
 def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems: Problems) -> None:

@@ -6,7 +6,7 @@ from pytest import approx
 
 from talos import Controller, Light, Material, Mesh, Quat, TalosError
 from talos.render.components import BUILT_IN_MESHES
-from talos.render.daylight import PRESETS
+from talos.render.skies import PRESETS
 
 RED, GREEN, BLUE = range(3)
 DOWN = Quat.look_at((0, -1, 0))

@@ -1,38 +1,60 @@
-// The sky's colour, fog, and the step from light to the screen.
+// The sky's colour, and fog. All colours are linear light.
 
-uniform vec3 zenith, horizon, below, from_above, from_below;
+#ifndef ATMOSPHERE
+#define ATMOSPHERE
+
+uniform vec4 eye;  // a point; or, with w = 0, the way back to an orthographic camera
 uniform vec3 to_sun, sunlight;
-uniform vec4 fog_color;  // an alpha of 0 stands for the sky behind
-uniform float fog_density, exposure;
+uniform vec3 zenith, horizon, below, sky_glow;
+uniform float sky_haze, sky_strength;
+uniform vec2 sky_turn;  // the sine and cosine of its rotation
+uniform int sky_is_picture;
+uniform sampler2D reflection;  // the sky as a panorama, rougher with each mipmap
+uniform vec4 fog_color;        // an alpha of 0 stands for the sky behind
+uniform vec2 fog_layer;        // the y at which it has its density, and its halvings for each metre above that
+uniform float fog_density;
 
-vec3 sky_gradient(float up) {
-    float haze = 1.0 - min(abs(up), 1.0);
-    haze *= haze;
-    haze *= haze;
-    return mix(up > 0.0 ? zenith : below, horizon, haze * haze * 0.6 + haze * 0.4);
+vec3 toward_eye(vec3 point) {
+    return normalize(eye.xyz - point * eye.w);
 }
 
-vec3 fogged(vec3 color, float up, float metres) {
-    float thickness = 1.5 * fog_density * metres;
-    return mix(mix(sky_gradient(up), fog_color.rgb, fog_color.a), color, exp2(-1.44 * thickness * thickness));
+vec3 unturned(vec3 ray) {
+    return vec3(sky_turn.y * ray.x - sky_turn.x * ray.z, ray.y, sky_turn.x * ray.x + sky_turn.y * ray.z);
 }
 
-// Colours below the knee stay as they were authored; brighter ones keep their hue and roll off towards white.
-vec3 tone_map(vec3 color) {
-    const float knee = 0.8, room = 1.0 - knee;
-    float peak = max(max(color.r, color.g), max(color.b, knee));
-    float mapped = 1.0 - room * room / (peak + room - knee);
-    return mix(vec3(mapped), color * (mapped / peak), 1.0 / (0.15 * (peak - mapped) + 1.0));
+vec3 panorama(sampler2D picture, vec3 ray, float blur) {
+    ray = unturned(ray);
+    vec2 spot = vec2(atan(ray.x, -ray.z + 1e-9) * 0.15915494 + 0.5, acos(clamp(ray.y, -1.0, 1.0)) * 0.31830989);
+    return textureLod(picture, spot, blur).rgb * sky_strength;
 }
 
-// The sRGB curve to within one level in 255, without pow, which is slow in software.
-vec3 encode(vec3 color) {
-    vec3 root = sqrt(color), fourth = sqrt(root);
-    vec3 curve = 0.585122381 * root + 0.783140355 * fourth - 0.368262736 * sqrt(fourth);
-    return max(curve, min(color * 12.92, 0.04));
+vec3 sky_gradient(vec3 ray) {
+    float low = 1.0 - min(abs(ray.y), 1.0), band = low * low * low * low;
+    float haze = mix(band * band * 0.6 + band * 0.4, 0.3 + 0.7 * low * low, sky_haze);
+    float sunward = 0.5 + 0.5 * dot(ray, to_sun);
+    sunward *= sunward;
+    return mix(ray.y > 0.0 ? zenith : below, horizon, haze) + sky_glow * (band * band * sunward * sunward);
 }
 
-vec4 to_screen(vec3 light) {
-    vec3 color = encode(tone_map(max(light * exposure, 0.0)));
-    return vec4(color, dot(color, vec3(0.299, 0.587, 0.114)));  // anti-aliasing reads brightness from alpha
+// The mean thickness of a layer of fog between two heights, as a share of that at its base.
+float layered(float from, float to) {
+    vec2 halvings = clamp((vec2(from, to) - fog_layer.x) * fog_layer.y, -4.0, 60.0), left = exp2(-halvings);
+    float rise = halvings.y - halvings.x;
+    return abs(rise) < 0.01 ? left.x : (left.x - left.y) / (0.693147 * rise);
 }
+
+// The share of a point's light that gets through the fog.
+float clarity(vec3 point) {
+    float thickness = 1.5 * fog_density * length(eye.xyz - point * eye.w);
+    if (fog_layer.y > 0.0) thickness *= layered(mix(point.y, eye.y, eye.w), point.y);
+    return exp2(-1.44 * thickness * thickness);
+}
+
+vec3 fogged(vec3 light, vec3 point) {
+    vec3 ray = -toward_eye(point), behind = sky_gradient(ray);
+    // A loop, which software OpenGL skips where it would run both sides of an `if`.
+    for (int i = 0; i < sky_is_picture; i++) behind = panorama(reflection, ray, 2.0);
+    return mix(mix(behind, fog_color.rgb, fog_color.a), light, clarity(point));
+}
+
+#endif

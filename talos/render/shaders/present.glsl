@@ -10,9 +10,13 @@ vec4 at(vec2 offset) {
     return textureLod(picture, uv + offset * texel, 0.0);
 }
 
+float luma(float x, float y) {
+    return dot(at(vec2(x, y)).rgb, vec3(0.299, 0.587, 0.114));
+}
+
 void main() {
 #if FXAA
-    float a = at(vec2(-0.5, -0.5)).a, b = at(vec2(0.5, -0.5)).a, c = at(vec2(-0.5, 0.5)).a, d = at(vec2(0.5, 0.5)).a;
+    float a = luma(-0.5, -0.5), b = luma(0.5, -0.5), c = luma(-0.5, 0.5), d = luma(0.5, 0.5);
     vec2 edge = vec2(c + d - a - b, a + c - b - d);
     // Where there is no edge this has no length, and the pixel is copied as it is.
     edge /= min(abs(edge.x), abs(edge.y)) + 0.04;

@@ -49,7 +49,6 @@ void main() {
 #ifdef FRAGMENT
 #include "atmosphere.glsl"
 #include "lighting.glsl"
-uniform vec4 eye;  // a point; or, with w = 0, the way back to an orthographic camera
 uniform float fade;
 out vec4 pixel;
 
@@ -78,10 +77,7 @@ void main() {
 #else
     vec3 normal = normalize(facing), surface = normal;
 #endif
-    vec3 to_eye = eye.xyz - point * eye.w;
-    float metres = length(to_eye);
-    to_eye /= metres;
-    vec3 light = shade(Surface(point, normal, to_eye, albedo, paint.a, glow.a), sun_reaches(point, surface));
-    pixel = to_screen(fogged(light + glow.rgb, -to_eye.y, metres));
+    vec3 light = shade(Surface(point, normal, surface, albedo, paint.a, glow.a, 1.0));
+    pixel = vec4(fogged(light + glow.rgb, point), 1.0);
 }
 #endif

@@ -1,0 +1,96 @@
+"""The `atmosphere` sky: sunlight scattered once by the gas and the dust round a planet."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from talos.assets.colors import Rgb
+from talos.camera.lens import Floats
+from talos.render.panorama import SIZE, Pixels, directions
+
+_RADIUS, _TOP, _EYE = 6360.0, 60.0, 0.2  # kilometres, as are all lengths here
+_GAS_HEIGHT, _DUST_HEIGHT = 8.0, 1.2  # over which each thins by a factor of e
+_OZONE = np.array([1.2e-3, 3.5e-3, 0.16e-3])  # it keeps the zenith blue at dusk
+_STEPS = 20
+_FORWARD = 0.76  # how much dust favours the way that light was already going
+_GAIN = 9.0  # stands for light scattered more than once, and for the eye, to which a sky is as bright as sunlit ground
+_NIGHT = np.array([0.004, 0.007, 0.02])
+
+
+@dataclass(frozen=True)
+class Air:
+    gas: Rgb  # scattering for each kilometre, at the ground
+    dust: Rgb  # its colour
+    turbidity: float
+    elevation: float
+    ground: Rgb
+    cloud_cover: float
+
+
+_EARTH, _SOIL = (5.8e-3, 13.5e-3, 33.1e-3), (0.24, 0.22, 0.18)
+AIRS = {
+    "earth-clear": Air(_EARTH, (1, 1, 1), 2.2, 48, _SOIL, 0.3),
+    "earth-hazy": Air(_EARTH, (1, 0.96, 0.88), 8, 30, _SOIL, 0.2),
+    "earth-sunset": Air(_EARTH, (1, 1, 1), 3, 5, _SOIL, 0.35),
+    "mars": Air((24e-3, 12.5e-3, 6e-3), (1, 0.7, 0.45), 6, 40, (0.36, 0.18, 0.1), 0.0),
+    "alien": Air((5e-3, 24e-3, 17e-3), (0.9, 0.7, 1), 3, 32, (0.22, 0.18, 0.26), 0.3),
+}
+
+
+def sunlight(air: Air, density: float, sine: float) -> Floats:
+    """Return the light that reaches the ground from a sun whose elevation has this sine."""
+    setting = min(max(sine / 0.02, 0), 1)
+    through: Floats = _to_space(air, density, np.array(_EYE), np.array(max(sine, 0))) ** 0.7
+    return through * 1.15 * setting
+
+
+def scattered(air: Air, density: float, to_sun: Floats) -> Pixels:
+    """Return the sky as a panorama. Below the horizon it fades from haze to the colour of the ground."""
+    rays = directions(SIZE)
+    # The light scattered along a ray hardly depends on its bearing, so each row of the picture is marched once.
+    up = rays[:, :1, 1].astype(np.float64)
+    sine = np.abs(up) + 0.015
+    start = _RADIUS + _EYE
+    length = np.sqrt((start * sine) ** 2 + (_RADIUS + _TOP) ** 2 - start**2) - start * sine
+    edges = length * np.linspace(0, 1, _STEPS + 1) ** 2.5
+    along, step = (edges[:, 1:] + edges[:, :-1]) / 2, np.diff(edges)
+    height = np.sqrt(start**2 + along**2 + 2 * start * along * sine) - _RADIUS
+    gas, dust = ((np.exp(-height / scale) * step)[..., None] for scale in (_GAS_HEIGHT, _DUST_HEIGHT))
+    gas, dust = gas * air.gas * density, dust * _dustiness(air) * density
+    lost = gas + dust + 1e-12
+    reaching = np.exp(lost - np.cumsum(lost, axis=1)) * -np.expm1(-lost) / lost
+    # Light that has been scattered before has come by shorter ways than the sun's, and is less red.
+    direct = _to_space(air, density, height, np.full_like(height, to_sun[1]))
+    indirect = _to_space(air, density, height + 12, np.full_like(height, to_sun[1] + 0.04))
+    by_gas, by_dust = ((part * reaching * direct).sum(1, keepdims=True) for part in (gas, dust * air.dust))
+    again = ((gas + dust * air.dust) * reaching * indirect).sum(1, keepdims=True)
+    cosine = (rays @ to_sun)[..., None]
+    forward = (1 - _FORWARD**2) / (1 + _FORWARD**2 - 2 * _FORWARD * cosine) ** 1.5
+    sky = (by_gas * 0.6 * (1 + cosine**2) + by_dust * forward * 0.6 + again * 0.4) * (_GAIN / (4 * math.pi))
+    sky *= 1 + 2.5 * min(max(1 - to_sun[1] / 0.5, 0), 1) ** 2  # eyes open as the light goes
+    sky += _NIGHT * min(density, 1) * (1 + 2 * (1 - np.abs(up[..., None])) ** 4)
+    soil = np.multiply(air.ground, sunlight(air, density, to_sun[1]) * max(to_sun[1], 0) + sky.mean((0, 1)))
+    haze = np.exp(np.minimum(up[..., None], 0) * 3)
+    return np.asarray(sky * haze + soil * (1 - haze), np.float32)
+
+
+def _dustiness(air: Air) -> float:
+    return 0.012 * (air.turbidity - 1.5)
+
+
+def _to_space(air: Air, density: float, height: Floats, sine: Floats) -> Floats:
+    """Return the share of each colour that gets from `height` out of the air, setting off at this elevation."""
+    gas, dust = (_column(height, sine, scale)[..., None] for scale in (_GAS_HEIGHT, _DUST_HEIGHT))
+    through: Floats = np.exp(-density * (gas * (air.gas + _OZONE) + dust * _dustiness(air)))
+    return through
+
+
+def _column(height: Floats, sine: Floats, scale: float) -> Floats:
+    """Return the kilometres of ground-level air on that way out, by an approximation of Chapman's function."""
+    radius = _RADIUS + height
+    level = np.sqrt(radius / scale * math.pi / 2)
+    rising = level / ((level - 1) * np.abs(sine) + 1) * np.exp(-height / scale)
+    lowest = radius * np.sqrt(np.maximum(1 - sine**2, 0)) - _RADIUS
+    dipping = 2 * level * np.exp(np.minimum(-lowest / scale, 30)) - rising
+    return scale * np.where(sine >= 0, rising, dipping)
