@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from talos.core.arguments import as_rotation, as_scale, as_vector
 from talos.core.hierarchy import check_depth
 from talos.core.transform import Transform
 from talos.ecs import schema_of
 from talos.errors import TalosError, suggest
-from talos.game.arguments import as_rotation, as_scale, as_vector
 from talos.game.behavior import Behavior
 from talos.game.catalog import Catalog, field_types
 from talos.game.entity import Entity

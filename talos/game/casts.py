@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from talos.core.app import App
+from talos.core.arguments import Numbers, as_rotation, as_vector
 from talos.core.identity import Tags, make_tags
 from talos.ecs import value_of
 from talos.errors import TalosError
-from talos.game.arguments import Numbers, as_rotation, as_vector
 from talos.game.entity import Entity
 from talos.math import Vec3
 from talos.physics.backend import EVERY_LAYER, UNTURNED, Box, Capsule, Cylinder, Quad, RayHit, Shape, Sieve, Sphere

@@ -5,12 +5,12 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from talos.core.arguments import as_rotation, as_scale
 from talos.core.hud import Hud
 from talos.core.identity import BARE
 from talos.core.transform import Transform, Velocity
 from talos.ecs import schema_of
 from talos.errors import MissingComponentError, TalosError, suggest
-from talos.game.arguments import as_rotation, as_scale
 from talos.game.behavior import Behavior
 from talos.game.blame import blaming
 from talos.game.blueprints import SCRIPT, ScriptUse

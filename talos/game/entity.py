@@ -3,12 +3,12 @@
 from math import isfinite
 from typing import TYPE_CHECKING, Any, TypeVar, cast, overload
 
+from talos.core.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.core.hierarchy import children_of, generations, parent_of, set_parent, world_pose
 from talos.core.identity import make_tags
 from talos.core.transform import Transform, Velocity
 from talos.ecs import is_component
 from talos.errors import DeadEntityError, MissingComponentError, TalosError
-from talos.game.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.game.behavior import Behavior
 from talos.game.overrides import override
 from talos.math import Quat, Vec3

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import msgspec
 import numpy as np
 
+from talos.core.arguments import Numbers
 from talos.core.callbacks import check_callback
 from talos.core.identity import Tags
 from talos.core.schedule import Rank
 from talos.ecs import value_of
 from talos.errors import DeadEntityError, TalosError, suggest
 from talos.game import state
-from talos.game.arguments import Numbers
 from talos.game.blame import blaming
 from talos.game.casts import Casts
 from talos.game.cvars import Cvars

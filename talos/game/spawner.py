@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import structs
 
+from talos.core.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.core.hierarchy import Parent, WorldTransform, ancestors, check_depth
 from talos.core.identity import BARE, Identity, check_id, make_tags
 from talos.core.transform import Static, Transform
 from talos.ecs import is_component
 from talos.errors import TalosError
-from talos.game.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.game.behavior import Behavior
 from talos.game.blueprints import Blueprint, Blueprints
 from talos.game.entity import Entity
