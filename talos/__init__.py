@@ -31,9 +31,11 @@ if TYPE_CHECKING:
     from talos.game import Behavior, Context, Entity, Game, Snapshot, load
     from talos.host.launch import run
     from talos.math import Quat, Vec2, Vec3
+    from talos.particles.components import Particles, Spray
     from talos.physics.components import Collider, Controller, Goal, Joint, RigidBody, Trigger
     from talos.physics.vehicle import Drift, Vehicle, Wheel
     from talos.render.components import Light, Material, Mesh
+    from talos.render.label import Label
 
 __version__ = VERSION
 __all__ = [
@@ -54,12 +56,14 @@ __all__ = [
     "Handle",
     "Input",
     "Joint",
+    "Label",
     "Light",
     "Lookup",
     "Material",
     "Mesh",
     "MissingComponentError",
     "Near",
+    "Particles",
     "Plugin",
     "Quat",
     "RigidBody",
@@ -68,6 +72,7 @@ __all__ = [
     "Shared",
     "Snapshot",
     "Spawn",
+    "Spray",
     "TalosError",
     "Transform",
     "Trigger",
@@ -98,9 +103,11 @@ _HOMES = {
     "talos.game": "Behavior Context Entity Game Snapshot load",
     "talos.host.launch": "run",
     "talos.math": "Quat Vec2 Vec3",
+    "talos.particles.components": "Particles Spray",
     "talos.physics.components": "Collider Controller Goal Joint RigidBody Trigger",
     "talos.physics.vehicle": "Drift Vehicle Wheel",
     "talos.render.components": "Light Material Mesh",
+    "talos.render.label": "Label",
 }
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these

@@ -19,6 +19,7 @@ from talos.core.input import BUILT_IN, Controls, InputMap
 from talos.core.plugin import Plugin
 from talos.core.profiler import Profiler
 from talos.core.schedule import Phase, Rank, Schedule, Step, name_of
+from talos.core.sketch import Sketch
 from talos.core.unwired import Tally
 from talos.core.view import View
 from talos.ecs import System, World
@@ -66,6 +67,7 @@ class App:
         self.hud = Hud(partial(self.unwired.count, "hud_set"))
         self.goals = Goals(self.events, lambda: self.frame)
         self.profiler = Profiler(root)
+        self.sketch = Sketch(self)
         self.plugins: dict[str, Plugin] = {}
         self.contexts: dict[str, Callable[[Any], object]] = {}
         self.playable: tuple[type, ...] = ()  # without a `Spawn`, the player is the first entity of the first kind
@@ -222,7 +224,8 @@ class App:
         self.alpha = 1.0 if self.paused else alpha
         self.profiler.begin_picture()
         self.hierarchy.propagate()
-        self._run("draw")
+        with self.sketch.picture():
+            self._run("draw")
 
     def close(self) -> None:
         """Close every plugin, the newest first. Closing twice is harmless."""

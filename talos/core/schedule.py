@@ -19,6 +19,7 @@ class Rank(IntEnum):
     BEHAVIORS = 20
     HIERARCHY = 30
     CAMERA = 40
+    PARTICLES = 45
     GAME = 100
 
 

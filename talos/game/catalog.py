@@ -11,6 +11,7 @@ from talos.game.behavior import Behavior
 from talos.game.modules import PREFIX, Modules
 from talos.game.subsystems import SUBSYSTEMS
 from talos.render.components import Light, Mesh
+from talos.render.label import Label
 
 
 class Catalog:
@@ -18,7 +19,7 @@ class Catalog:
 
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
-        engine = [Spawn, Mesh, Light, *(cls for subsystem in SUBSYSTEMS for cls in subsystem.components)]
+        engine = [Spawn, Mesh, Light, Label, *(cls for subsystem in SUBSYSTEMS for cls in subsystem.components)]
         self._found = {schema_of(cls).name: cls for cls in engine if not schema_of(cls).internal}
 
     def resolve(self, name: str, role: str = "component") -> type | None:

@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -42,6 +43,8 @@ if TYPE_CHECKING:
 
     from talos.camera.handle import CameraHandle
     from talos.camera.plugin import CameraPlugin
+    from talos.game.debug import Debug
+    from talos.particles.handle import Bursts
     from talos.physics.plugin import PhysicsPlugin
     from talos.render.offscreen import Offscreen
 
@@ -126,6 +129,20 @@ class Game(Casts):
     def camera(self) -> "CameraHandle":
         """The view: `follow(entity)` and more."""
         return cast("CameraPlugin", self.plugins["camera"]).handle
+
+    @cached_property
+    def particles(self) -> "Bursts":
+        """Effects that need no entity: `emit("sparks", position)`."""
+        from talos.particles.handle import Bursts
+
+        return Bursts(self, lambda: self.subsystems.wake(["particles"]))
+
+    @cached_property
+    def debug(self) -> "Debug":
+        """Lines, shapes and text to draw over the world, which are no part of the game's state."""
+        from talos.game.debug import Debug
+
+        return Debug(self)
 
     def entity(self, which: Entity | str | int) -> Entity:
         """Return a living entity, given its id or its handle."""

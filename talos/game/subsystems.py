@@ -23,6 +23,7 @@ class Subsystem:
     always: bool = False
     contexts: tuple[str, ...] = ()  # the handles that it adds to `ctx`, which are None while it is off
     modules: tuple[str, ...] = ("components",)  # those of its package that declare components
+    verbs: tuple[str, ...] = ()  # names, besides its components', by which code shows that it will need it
 
     @cached_property
     def components(self) -> tuple[type, ...]:
@@ -47,6 +48,7 @@ SUBSYSTEMS = (
     ),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
+    Subsystem("particles", "ParticlesPlugin", Rank.PARTICLES, contexts=("particles",), verbs=("particles",)),
 )
 
 
@@ -80,6 +82,7 @@ class Subsystems(Plugin):
     def expect(self, mentions: Container[str]) -> None:
         """Switch on the subsystems whose components some code mentions, so that none compiles in mid-play."""
         self.require(cls for each in self._asleep() for cls in each.components if cls.__name__ in mentions)
+        self.wake([each.name for each in self._asleep() if any(verb in mentions for verb in each.verbs)])
 
     def expect_from(self, code: object) -> None:
         """Do as `expect` for a function or a class, which may have been written outside the project's modules."""

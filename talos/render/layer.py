@@ -104,7 +104,19 @@ def ids_of(handles: NDArray[np.int64]) -> NDArray[np.uint32]:
     return (slot_of(handles) + 1).astype(np.uint32)
 
 
+def _whole(shot: Shot) -> bool:
+    return shot.only is None and shot.preview is None
+
+
+def _sketched(app: App, shot: Shot) -> bool:
+    return _whole(shot) and bool(app.sketch)
+
+
+_labelled = having("talos.render.label", "Label")
+
 # Within a stage these draw after the meshes, in this order.
 LAYERS: tuple[LayerRow, ...] = (
-    LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None),
+    LayerRow("talos.render.particles:ParticleLayer", lambda app, shot: "particles" in app.plugins and _whole(shot)),
+    LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None or _sketched(app, shot)),
+    LayerRow("talos.render.lettering:TextLayer", lambda app, shot: _labelled(app, shot) or _sketched(app, shot)),
 )  # fmt: skip

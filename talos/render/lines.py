@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 
 
 class LineLayer:
-    """A shot's own lines."""
+    """A shot's own lines, and those of `game.debug`."""
 
     def __init__(self, app: App, gl: moderngl.Context, history: History | None) -> None:
         self._quads = Quads(gl, programs.build(gl, "lines"), {"start": 3, "end": 3, "color": 4, "style": 2})
-        self._rows = self._none = np.zeros((0, LINE_FLOATS), np.float32)
+        self._app, self._rows = app, np.zeros((0, LINE_FLOATS), np.float32)
 
     def gather(self, shot: Shot) -> None:
-        self._rows = self._none if shot.lines is None else shot.lines
+        sketched = self._app.sketch.lines() if shot.only is None and shot.preview is None else []
+        self._rows = np.concatenate([self._rows[:0] if shot.lines is None else shot.lines, *sketched])
 
     def draw(self, stage: Stage, view: Pass) -> None:
         if stage == "overlay":

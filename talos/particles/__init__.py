@@ -1,0 +1,1 @@
+"""Particles: what an effect is made of, and the pool of those alive. talos/render draws them."""

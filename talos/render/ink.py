@@ -1,0 +1,16 @@
+"""Colours for what is drawn over the finished picture, where there is no light to work out."""
+
+from functools import lru_cache
+
+from talos.assets.colors import Color, checked, light_color
+
+
+def ink(color: object) -> tuple[float, ...]:
+    """Return a colour as sRGB and opacity, each from 0 to 1, or raise LookError."""
+    return _ink(checked(color))
+
+
+@lru_cache(maxsize=256)
+def _ink(color: Color) -> tuple[float, ...]:
+    encoded = (12.92 * c if c <= 0.0031308 else 1.055 * min(c, 1.0) ** (1 / 2.4) - 0.055 for c in light_color(color))
+    return *encoded, 1.0 if isinstance(color, str) or len(color) == 3 else min(color[3], 1.0)
