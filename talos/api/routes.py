@@ -1,11 +1,11 @@
 """Every route of the API, in one table. A row without a handler answers 501."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, physics, present, reads, recordings, state
+from talos.api.handlers import about, control, physics, pictures, reads, recordings, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -48,6 +48,9 @@ _TRACE = (
 )
 _TRUNCATED = (Parameter("x-argus-trace-truncated", _Count, "How many older frames did not fit. Absent if all did."),)
 _PROFILED = (Parameter("frames", _Count, "How many of the recorder's last frames; 120 by default."),)
+_FORMAT = Parameter("format", Literal["png", "json"], "`json` gets JSON, and so the buffers, for one picture too.")
+_FRESH = Parameter("fresh", str, "1, true or yes draws a picture now.")
+_LIVE = Parameter("x-argus-live-frame", wire.FrameIndex, "The game's tick; `x-argus-frame` is the picture's.", True)
 
 ROUTES = (
     Route(
@@ -66,9 +69,9 @@ ROUTES = (
         "GET",
         "/entity/{id}/get",
         _OBSERVE,
-        "the present values of one component, or null if the entity lacks it",
-        present.component,
-        wire.ComponentView | None,
+        "the present values of one component",
+        control.component,
+        wire.ComponentView,
         query=(Parameter("component", str, "Its name in scenes, or a behaviour's class; `transform` if absent."),),
     ),
     Route("GET", "/frame", _OBSERVE, "the tick", reads.frame, wire.FrameIndex),
@@ -142,8 +145,28 @@ ROUTES = (
     ),
     Route("POST", "/path", _OBSERVE, "path finding"),
     Route("GET", "/navmesh", _OBSERVE, "the navigation mesh"),
-    Route("GET", "/frame.png", ("capture",), "the last picture"),
-    Route("POST", "/capture", ("capture",), "captures"),
+    Route(
+        "GET",
+        "/frame.png",
+        ("capture",),
+        "the last picture",
+        pictures.last_frame,
+        query=(_FRESH,),
+        headers=(_LIVE,),
+        media=pictures.PNG,
+    ),
+    Route(
+        "POST",
+        "/capture",
+        ("capture",),
+        "captures",
+        pictures.capture,
+        wire.CaptureResponse,
+        wire.AtCapture(pos=(0, 10, 10), look=(0, 0, 0), width=160, height=90, overlays=(wire.CollidersOverlay(),)),
+        query=(_FORMAT, _AT),
+        takes=wire.CaptureRequest,
+        media=pictures.PNG,
+    ),
     Route(
         "POST",
         "/camera",
@@ -153,8 +176,16 @@ ROUTES = (
         wire.CameraResponse,
         wire.CameraRequest((0, 12, 12), (0, 0, 0)),
     ),
-    Route("GET", "/environment", _OBSERVE, "reading the sky"),
-    Route("POST", "/environment", ("reload",), "changing the sky"),
+    Route("GET", "/environment", _OBSERVE, "reading the sky", control.environment, wire.EnvironmentView),
+    Route(
+        "POST",
+        "/environment",
+        ("reload",),
+        "changing the sky",
+        control.set_environment,
+        wire.EnvironmentResponse,
+        wire.EnvironmentRequest(wire.SkyChange(preset="dusk", rotation=1.25)),
+    ),
     Route("GET", "/feel", _OBSERVE, "measures of game feel"),
     Route(
         "GET", "/snapshot", ("snapshot-read",), "saving the world", state.snapshot, wire.WorldStateView, query=(_AT,)

@@ -8,29 +8,6 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 from msgspec import Struct
 
 from talos import wire
-from talos.wire import (
-    ENTITY_FIELDS,
-    ComponentView,
-    ContactRecord,
-    EntitySnapshot,
-    HashView,
-    HitView,
-    InputRequest,
-    InputResponse,
-    PerfSample,
-    RaycastRequest,
-    RestoreResponse,
-    RewindRequest,
-    RewindResponse,
-    StateStamp,
-    StepRequest,
-    StepResponse,
-    TeleportRequest,
-    TeleportResponse,
-    TimeRequest,
-    TimeResponse,
-    WorldStateBody,
-)
 
 if TYPE_CHECKING:
     from talos.api.feed import Feed
@@ -47,7 +24,7 @@ class EntitySelector(Struct, frozen=True):
     components: tuple[str, ...] = ()
     near: tuple[float, ...] | None = None
     inside: tuple[float, ...] | None = None
-    fields: frozenset[str] = frozenset(ENTITY_FIELDS)
+    fields: frozenset[str] = frozenset(wire.ENTITY_FIELDS)
     cursor: int = 0
     limit: int | None = None
 
@@ -78,83 +55,126 @@ class Stamped(NamedTuple, Generic[T]):
     """An answer, with the state that it describes."""
 
     value: T
-    stamp: StateStamp
+    stamp: wire.StateStamp
 
 
 class State(Protocol):
     """One committed state. It never changes, so any thread may read it."""
 
     @property
-    def stamp(self) -> StateStamp: ...
+    def stamp(self) -> wire.StateStamp: ...
 
     def __contains__(self, id: str) -> bool: ...
 
     def entities(self, selector: EntitySelector) -> EntityPage: ...
 
-    def entity(self, id: str) -> EntitySnapshot | None: ...
+    def entity(self, id: str) -> wire.EntitySnapshot | None: ...
 
-    def contacts(self) -> Iterable[list[ContactRecord]] | None:
+    def contacts(self) -> Iterable[list[wire.ContactRecord]] | None:
         """Return the contacts in batches, or None if this state was published without them."""
 
-    def perf(self) -> PerfSample: ...
+    def perf(self) -> wire.PerfSample: ...
 
 
 class QuerySource(Protocol):
     """A game as the server sees it. Each method is called on a server thread, and refuses by raising `ApiError`.
 
-    A write is applied whole or not at all, and returns only once its state is in the feed.
+    A write is applied whole or not at all, and returns only once its state is in the feed. A subclass needs
+    only `feed`: the route of each method that it leaves out answers 501.
     """
 
-    @property
-    def feed(self) -> Feed:
-        """The states and events that the game has published."""
+    feed: Feed
 
     def want_details(self) -> None:
         """From now on, publish the parts of an entity that cost something to collect, such as `script`."""
+        return
 
     def with_contacts(self) -> State:
         """Return the latest state, having had its contacts published if they were not."""
+        return self.feed.state
 
-    def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
+    def raycast(self, rays: Sequence[wire.RaycastRequest]) -> Stamped[list[wire.HitView | None]]:
         """Cast every ray on one frame."""
+        raise _lack(self, "raycast")
 
     def stop(self) -> None:
         """Have the run end, and return without waiting for that."""
+        raise _lack(self, "stop")
 
     def trace(self, query: TraceQuery) -> Stamped[TracePage]:
         """Answer from what has been recorded, without waiting for the game."""
+        raise _lack(self, "trace")
 
-    def component(self, id: str, name: str) -> Stamped[ComponentView | None]:
-        """Read every field of a component or a behaviour, or None if the entity lacks it."""
+    def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
+        """Read every field of a component or a behaviour."""
+        raise _lack(self, "component")
 
-    def snapshot(self) -> Stamped[WorldStateBody]: ...
+    def capture(self, request: wire.CaptureRequest, at: StateStamp | None) -> Stamped[wire.CaptureResponse]:
+        """Draw now. With `at`, refuse unless the game is still in that state."""
 
-    def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]: ...
+    def last_picture(self) -> Stamped[bytes] | None:
+        """Return the PNG of a recent frame without waiting for the game, or None if none has been drawn."""
 
-    def state_hash(self) -> Stamped[HashView]: ...
+    def snapshot(self) -> Stamped[wire.WorldStateBody]:
+        raise _lack(self, "snapshot")
 
-    def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]: ...
+    def restore(self, state: wire.WorldStateBody) -> Stamped[wire.RestoreResponse]:
+        raise _lack(self, "restore")
 
-    def send_input(self, request: InputRequest) -> Stamped[InputResponse]: ...
+    def state_hash(self) -> Stamped[wire.HashView]:
+        raise _lack(self, "state_hash")
 
-    def input_state(self) -> Stamped[wire.InputStateView]: ...
+    def set_time(self, request: wire.TimeRequest) -> Stamped[wire.TimeResponse]:
+        raise _lack(self, "set_time")
 
-    def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]: ...
+    def send_input(self, request: wire.InputRequest) -> Stamped[wire.InputResponse]:
+        raise _lack(self, "send_input")
 
-    def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]: ...
+    def input_state(self) -> Stamped[wire.InputStateView]:
+        raise _lack(self, "input_state")
 
-    def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]: ...
+    def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]:
+        raise _lack(self, "load_scene")
 
-    def spawn(self, request: wire.SpawnRequest) -> Stamped[wire.EditResponse]: ...
+    def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]:
+        raise _lack(self, "set_camera")
 
-    def despawn(self, id: str) -> Stamped[wire.EditResponse]: ...
+    def environment(self) -> Stamped[wire.EnvironmentView]:
+        raise _lack(self, "environment")
 
-    def resources(self) -> Stamped[wire.ResourcesView]: ...
+    def set_environment(self, request: wire.EnvironmentRequest) -> Stamped[wire.EnvironmentResponse]:
+        raise _lack(self, "set_environment")
 
-    def set_resources(self, request: wire.ResourcesRequest) -> Stamped[wire.ResourcesView]: ...
+    def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]:
+        raise _lack(self, "set_component")
 
-    def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]: ...
+    def spawn(self, request: wire.SpawnRequest) -> Stamped[wire.EditResponse]:
+        raise _lack(self, "spawn")
 
-    def rewind(self, request: RewindRequest) -> Stamped[RewindResponse]: ...
+    def despawn(self, id: str) -> Stamped[wire.EditResponse]:
+        raise _lack(self, "despawn")
 
-    def step(self, request: StepRequest) -> Stamped[StepResponse]: ...
+    def resources(self) -> Stamped[wire.ResourcesView]:
+        raise _lack(self, "resources")
+
+    def set_resources(self, request: wire.ResourcesRequest) -> Stamped[wire.ResourcesView]:
+        raise _lack(self, "set_resources")
+
+    def teleport(self, id: str, request: wire.TeleportRequest) -> Stamped[wire.TeleportResponse]:
+        raise _lack(self, "teleport")
+
+    def rewind(self, request: wire.RewindRequest) -> Stamped[wire.RewindResponse]:
+        raise _lack(self, "rewind")
+
+    def step(self, request: wire.StepRequest) -> Stamped[wire.StepResponse]:
+        raise _lack(self, "step")
+
+
+def lacks(source: QuerySource, error: AttributeError) -> bool:
+    """Return whether `error` came of calling a method that `source` has not written, and not of a fault in one."""
+    name = error.name or ""
+    return error.obj is source and getattr(type(source), name, None) in (None, getattr(QuerySource, name, None))
+
+
+def _lack(source: QuerySource, name: str) -> AttributeError:
+    return AttributeError(f"{type(source).__name__} has no {name}", name=name, obj=source)

@@ -15,7 +15,8 @@ from talos.game.behavior import Behavior
 from talos.game.blame import blaming
 from talos.game.blueprints import SCRIPT, ScriptUse
 from talos.game.entity import Entity
-from talos.game.history.log import Despawn, Edit, Props, Spawn, Tune, Write
+from talos.game.history.log import Despawn, Edit, Props, Relight, Spawn, Tune, Write
+from talos.game.needs import check_assets
 from talos.game.objects import Objects
 from talos.game.overrides import override, overwrite
 from talos.game.props import own_resources, props_of, values_from
@@ -91,6 +92,7 @@ def _write_component(game: "Game", entity: Entity, cls: type[Any], props: Props)
     if not values:
         return
     value = replace(world.copy(handle, cls) if cls in entity else cls(), **values)
+    check_assets(value, game.assets)
     Stage(game).try_write(handle, value)
     # Observers see a transform and a velocity as they are, and are never shown a handle.
     recorded = [name for name in values if schema.by_name[name].kind != "handle" and cls not in (Transform, Velocity)]
@@ -163,4 +165,15 @@ def _tune(game: "Game", edit: Tune) -> str:
     return ""
 
 
-_APPLY: dict[type, Callable[["Game", Any], str]] = {Write: _write, Spawn: _spawn, Despawn: _despawn, Tune: _tune}
+def _relight(game: "Game", edit: Relight) -> str:
+    game.environment.set(**edit.parts)
+    return ""
+
+
+_APPLY: dict[type, Callable[["Game", Any], str]] = {
+    Write: _write,
+    Spawn: _spawn,
+    Despawn: _despawn,
+    Tune: _tune,
+    Relight: _relight,
+}

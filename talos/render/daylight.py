@@ -52,8 +52,13 @@ class Daylight:
     sky: Sky  # the default one, if the one asked for could not be had
     dome: Dome
     to_sun: Floats
-    sunlight: Floats
+    sun_color: Floats
+    sun_intensity: float
     findings: tuple[str, ...] = ()
+
+    @property
+    def sunlight(self) -> Floats:
+        return self.sun_color * self.sun_intensity
 
 
 def daylight(app: App, sky: Sky, sun: Sun, flat: bool = False) -> Daylight:
@@ -79,7 +84,7 @@ def daylight(app: App, sky: Sky, sun: Sun, flat: bool = False) -> Daylight:
     elif sky.kind == "hdr":  # its sun is part of the picture
         strength *= sky.intensity
     risen = flat or to_sun[1] >= 0
-    return Daylight(sky, dome, to_sun, np.multiply(color, strength * risen), findings)
+    return Daylight(sky, dome, to_sun, np.array(color), strength if risen else 0.0, findings)
 
 
 def turning(rotation: float) -> Floats:

@@ -37,9 +37,9 @@ def cascades(lens: Lens, to_sun: Floats, distance: float, count: int, side: int)
     right /= np.linalg.norm(right)
     rows = np.array([right, np.cross(to_sun, right), -to_sun])
     found = []
-    for centre, radius in _balls(lens, min(distance, lens.far), count):
+    for centre, needed in _balls(lens, min(distance, lens.far), count):
         # A size that changes in steps and a place that moves by whole texels keep edges from crawling.
-        radius = 2 ** (math.ceil(8 * math.log2(radius * _MARGIN)) / 8)
+        radius = 2 ** (math.ceil(8 * math.log2(needed * _MARGIN)) / 8)
         texel = 2 * radius / side
         origin = np.round(rows @ centre / texel) * texel
         extent = np.array([[radius], [radius], [_DEPTH * radius]])

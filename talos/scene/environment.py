@@ -1,5 +1,6 @@
 """`game.environment`: the sky, sun, fog and effects as they are now, which start as the scene's and can be changed."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -46,7 +47,7 @@ class LiveEnvironment:
         None puts a field back to its default. Raises TalosError, and changes nothing, if any field is wrong.
         """
         before, self.current = self.current, merged(self.current, parts, self._app.assets)
-        return [name for name in before.__struct_fields__ if getattr(before, name) != getattr(self.current, name)]
+        return before.differences(self.current)
 
     def effect(self, name: str, on: bool = True, /, **fields: object) -> None:
         """Add or adjust a built-in effect, or a shader by its path, whose `fields` are uniforms; or take it off."""
@@ -118,7 +119,13 @@ def check_files(environment: Environment, assets: Assets) -> None:
         check_panorama(str(environment.sky.asset), assets)
     for effect in environment.effects:
         if isinstance(effect, ShaderEffect):
-            assets.load(effect.path, "shader")
+            shader = assets.load(effect.path, "shader")
+            words = set(re.findall(r"\w+", shader.source))
+            for name, value in effect.uniforms.items():
+                if name not in words:
+                    raise TalosError(f'{shader.path} has no uniform "{name}"{suggest(name, words)}')
+                if not all(abs(number) < 3e38 for number in (value if isinstance(value, tuple) else [value])):
+                    raise TalosError(f'{shader.path}: the uniform "{name}" is not finite; give it an ordinary number')
 
 
 def check_panorama(name: str, assets: Assets) -> None:

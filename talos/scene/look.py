@@ -130,6 +130,10 @@ class Environment(_Document, frozen=True):
         if twice := next((kind for kind in kinds if kinds.count(kind) > 1), None):
             raise LookError(f"effects has {twice.__name__.lower()} twice; keep one")
 
+    def differences(self, other: "Environment") -> list[str]:
+        """Return the names of the parts in which `other` differs."""
+        return [name for name in self.__struct_fields__ if getattr(self, name) != getattr(other, name)]
+
 
 class RenderSettings(_Document, frozen=True):
     size: Annotated[tuple[Side, Side] | None, Meta(description="The size of a capture that names none.")] = None

@@ -1,6 +1,25 @@
 """The structs that the query API speaks. One declaration both checks a body and describes it."""
 
+from talos.capture.photo import CaptureCamera, CapturePerf
+from talos.capture.requests import (
+    AtCapture,
+    BoundsOverlay,
+    CaptureBuffers,
+    CaptureRequest,
+    ClipCapture,
+    CollidersOverlay,
+    FindingsOverlay,
+    FrameCapture,
+    MaterialCapture,
+    NavmeshOverlay,
+    Overlay,
+    PathsOverlay,
+    RaysOverlay,
+    TriggersOverlay,
+    ViewsCapture,
+)
 from talos.wire.camera import CameraRequest, CameraResponse
+from talos.wire.capture import CaptureFrame, CaptureResponse
 from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse
 from talos.wire.editing import (
     CvarView,
@@ -12,6 +31,7 @@ from talos.wire.editing import (
     SpawnRequest,
 )
 from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, VelocityView
+from talos.wire.environment import EnvironmentRequest, EnvironmentResponse, EnvironmentView, SkyChange
 from talos.wire.errors import ApiError, ErrorBody, no_such_entity
 from talos.wire.events import EventRecord
 from talos.wire.index import ApiIndex, EndpointView
@@ -66,11 +86,21 @@ __all__ = [
     "ActionInput",
     "ApiError",
     "ApiIndex",
+    "AtCapture",
     "AxisInput",
     "BoundAction",
+    "BoundsOverlay",
     "CameraRequest",
     "CameraResponse",
     "Capability",
+    "CaptureBuffers",
+    "CaptureCamera",
+    "CaptureFrame",
+    "CapturePerf",
+    "CaptureRequest",
+    "CaptureResponse",
+    "ClipCapture",
+    "CollidersOverlay",
     "ComponentView",
     "ContactRecord",
     "CvarView",
@@ -81,9 +111,14 @@ __all__ = [
     "EnginePart",
     "EntitySnapshot",
     "EntityState",
+    "EnvironmentRequest",
+    "EnvironmentResponse",
+    "EnvironmentView",
     "ErrorBody",
     "EventMessage",
     "EventRecord",
+    "FindingsOverlay",
+    "FrameCapture",
     "FrameDelta",
     "FrameIndex",
     "FrameMessage",
@@ -97,8 +132,12 @@ __all__ = [
     "InputStateView",
     "KeyInput",
     "Lagged",
+    "MaterialCapture",
     "MouseInput",
+    "NavmeshOverlay",
     "OpaquePart",
+    "Overlay",
+    "PathsOverlay",
     "PerfMessage",
     "PerfSample",
     "ProfileCapture",
@@ -106,6 +145,7 @@ __all__ = [
     "ProfileView",
     "RaycastBatch",
     "RaycastRequest",
+    "RaysOverlay",
     "ResourcesRequest",
     "ResourcesView",
     "RestoreResponse",
@@ -119,6 +159,7 @@ __all__ = [
     "SessionHandshake",
     "SessionKind",
     "SetRequest",
+    "SkyChange",
     "SpawnPart",
     "SpawnRequest",
     "StampText",
@@ -134,9 +175,11 @@ __all__ = [
     "TimeRequest",
     "TimeResponse",
     "TransformDelta",
+    "TriggersOverlay",
     "Unwired",
     "VehicleView",
     "VelocityView",
+    "ViewsCapture",
     "WorldStateBody",
     "WorldStateView",
     "no_such_entity",

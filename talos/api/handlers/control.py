@@ -1,6 +1,7 @@
 """The routes that drive a game: its clock, its input, its scene and view, and what it holds."""
 
 from talos.api.handlers.call import Call, Reply
+from talos.wire import ApiError
 
 
 def time(call: Call) -> Reply:
@@ -29,6 +30,21 @@ def load_scene(call: Call) -> Reply:
 
 def set_camera(call: Call) -> Reply:
     return Reply(*call.source.set_camera(call.body))
+
+
+def environment(call: Call) -> Reply:
+    return Reply(*call.source.environment())
+
+
+def set_environment(call: Call) -> Reply:
+    return Reply(*call.source.set_environment(call.body))
+
+
+def component(call: Call) -> Reply:
+    name = call.request.params.get("component", "transform")
+    if not name or not isinstance(name, str):
+        raise ApiError("bad_request", '`component` takes one name, such as "controller", or the class of a behaviour')
+    return Reply(*call.source.component(call.path["id"], name))
 
 
 def set_component(call: Call) -> Reply:

@@ -11,35 +11,16 @@ import numpy as np
 
 from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import editing, hands, moments, physical, present, restoring
+from talos.api.live import editing, hands, moments, physical, present, restoring, sky
 from talos.api.live.numbers import shortest
+from talos.api.live.pictures import Finish, Pictures
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
 from talos.api.source import Stamped, State, TracePage, TraceQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
-from talos.wire import (
-    ApiError,
-    ComponentView,
-    HashView,
-    HitView,
-    InputEvent,
-    InputRequest,
-    InputResponse,
-    RaycastRequest,
-    RestoreResponse,
-    RewindRequest,
-    RewindResponse,
-    StepRequest,
-    StepResponse,
-    TeleportRequest,
-    TeleportResponse,
-    TimeRequest,
-    TimeResponse,
-    WorldStateBody,
-    no_such_entity,
-)
+from talos.wire import ApiError, no_such_entity
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -66,6 +47,8 @@ class LiveSource:
         self.feed = self._publisher.feed
         self.recorder = self._game.profiler.recorder
         self._tracer = Tracer(self._game, self.feed, self._publisher.scrubber)
+        self._pictures = Pictures(self._game, self.feed)
+        runner.on_picture = self._pictures.keep
         self._details: Future[Any] | None = None
         self._waited_for_details = False
 
@@ -87,31 +70,41 @@ class LiveSource:
         stamp = self.feed.state.stamp
         return Stamped(self._tracer.trace.page(query, stamp.frame), stamp)
 
-    def raycast(self, rays: Sequence[RaycastRequest]) -> Stamped[list[HitView | None]]:
-        hits, state = self._ask(lambda: [physical.cast(self._game, ray, self._publisher.scrubber) for ray in rays])
+    def raycast(self, rays: Sequence[wire.RaycastRequest]) -> Stamped[list[wire.HitView | None]]:
+        hits, state = self._ask(partial(physical.cast_all, self._game, rays, self._publisher.scrubber))
         return Stamped(hits, state.stamp)
 
-    def component(self, id: str, name: str) -> Stamped[ComponentView | None]:
-        with _refused_as("bad_request"):
-            view, state = self._ask(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
-        return Stamped(view, state.stamp)
+    def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
+        return self._look(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
 
-    def set_time(self, request: TimeRequest) -> Stamped[TimeResponse]:
+    def capture(self, request: wire.CaptureRequest, at: wire.StateStamp | None) -> Stamped[wire.CaptureResponse]:
+        def command() -> Finish:
+            if at is not None:
+                self.feed.state_at(at, 0)
+            return self._pictures.take(request, self._advance)
+
+        finish, state = self._ask(command, [request.entity] if isinstance(request, wire.ViewsCapture) else [])
+        return Stamped(finish(), state.stamp)
+
+    def last_picture(self) -> Stamped[bytes] | None:
+        return self._pictures.last()
+
+    def set_time(self, request: wire.TimeRequest) -> Stamped[wire.TimeResponse]:
         response, state = self._ask(partial(self._set_time, request))
         return Stamped(response, state.stamp)
 
-    def send_input(self, request: InputRequest) -> Stamped[InputResponse]:
+    def send_input(self, request: wire.InputRequest) -> Stamped[wire.InputResponse]:
         named = hands.targets(request.actions)
         response, state = self._ask(partial(self._place, request.actions), named)
         return Stamped(response, state.stamp)
 
-    def step(self, request: StepRequest) -> Stamped[StepResponse]:
+    def step(self, request: wire.StepRequest) -> Stamped[wire.StepResponse]:
         named = [*hands.targets(request.input), *request.entities]
         (placed, stepped, paused), state = self._ask(partial(self._step, request), named)
         # The ticks may have despawned one. They cannot be taken back, so it is left out rather than refused.
         entities = [entity for id in request.entities if (entity := state.entity(id)) is not None]
         frame = state.stamp.frame
-        response = StepResponse(frame=frame, paused=paused, stepped=stepped, input=placed, entities=entities)
+        response = wire.StepResponse(frame=frame, paused=paused, stepped=stepped, input=placed, entities=entities)
         return Stamped(response, state.stamp)
 
     def input_state(self) -> Stamped[wire.InputStateView]:
@@ -122,6 +115,12 @@ class LiveSource:
 
     def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]:
         return self._look(partial(editing.set_camera, self._game, request))
+
+    def environment(self) -> Stamped[wire.EnvironmentView]:
+        return self._look(partial(sky.show, self._game))
+
+    def set_environment(self, request: wire.EnvironmentRequest) -> Stamped[wire.EnvironmentResponse]:
+        return self._edit(partial(sky.change, self._game, request))
 
     def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]:
         return self._edit(partial(editing.set_component, self._game, id, request), [id])
@@ -138,56 +137,46 @@ class LiveSource:
     def set_resources(self, request: wire.ResourcesRequest) -> Stamped[wire.ResourcesView]:
         return self._edit(partial(editing.set_resources, self._game, request, self._publisher.scrubber))
 
-    def teleport(self, id: str, request: TeleportRequest) -> Stamped[TeleportResponse]:
-        response, state = self._ask(partial(self._teleport, id, request), [id])
-        return Stamped(response, state.stamp)
+    def teleport(self, id: str, request: wire.TeleportRequest) -> Stamped[wire.TeleportResponse]:
+        return self._edit(partial(self._teleport, id, request), [id])
 
-    def snapshot(self) -> Stamped[WorldStateBody]:
+    def snapshot(self) -> Stamped[wire.WorldStateBody]:
         scrub = self._publisher.scrubber
         with _refused_as("internal"):
             moment, state = self._ask(partial(moments.Moment.of, self._game, scrub))
         return Stamped(moments.show(moment, scrub, self.feed.give_way), state.stamp)
 
-    def restore(self, state: WorldStateBody) -> Stamped[RestoreResponse]:
-        def command() -> RestoreResponse:
-            response = restore(self._game)
-            self._publisher.note_change()
-            return response
-
+    def restore(self, state: wire.WorldStateBody) -> Stamped[wire.RestoreResponse]:
         with _refused_as("bad_request"):
             restore = restoring.prepare(state)
-            response, left = self._ask(command)
-        return Stamped(response, left.stamp)
+        return self._edit(partial(restore, self._game))
 
-    def state_hash(self) -> Stamped[HashView]:
+    def state_hash(self) -> Stamped[wire.HashView]:
         with _refused_as("internal"):
             snapshot, state = self._ask(self._game.snapshot)
-        return Stamped(HashView(snapshot.digest(), snapshot.frame), state.stamp)
+        return Stamped(wire.HashView(snapshot.digest(), snapshot.frame), state.stamp)
 
-    def rewind(self, request: RewindRequest) -> Stamped[RewindResponse]:
-        response, state = self._ask(partial(self._rewind, request.frame))
-        return Stamped(response, state.stamp)
+    def rewind(self, request: wire.RewindRequest) -> Stamped[wire.RewindResponse]:
+        return self._edit(partial(self._rewind, request.frame))
 
     def stop(self) -> None:
         self._runner.stop()
 
-    def _look(self, command: Callable[[], T]) -> Stamped[T]:
-        """Answer with what a command that changes no state returns."""
+    def _look(self, command: Callable[[], T], named: Iterable[str] = ()) -> Stamped[T]:
+        """Answer with what a command returns. One that raises `TalosError` is a bad request."""
         with _refused_as("bad_request"):
-            result, state = self._ask(command)
+            result, state = self._ask(command, named)
         return Stamped(result, state.stamp)
 
     def _edit(self, change: Callable[[], T], named: Iterable[str] = ()) -> Stamped[T]:
-        """Answer with what a change returns, once it is published. One that raises `TalosError` is a bad request."""
+        """Answer with what a change returns, once it is published."""
 
         def command() -> T:
             result = change()
             self._publisher.note_change()
             return result
 
-        with _refused_as("bad_request"):
-            result, state = self._ask(command, named)
-        return Stamped(result, state.stamp)
+        return self._look(command, named)
 
     def _ask(self, command: Callable[[], T], named: Iterable[str] = ()) -> tuple[T, State]:
         """Run `command` on the game's thread if every id in `named` exists. Return its result and the state it left."""
@@ -216,32 +205,27 @@ class LiveSource:
             self._tracer.catch_up()
         return result, self.feed.state
 
-    def _teleport(self, id: str, request: TeleportRequest) -> TeleportResponse:
-        try:
-            landed = self._game[id].teleport(request.position, request.yaw)
-        except TalosError as error:
-            raise ApiError("bad_request", str(error)) from None
-        self._publisher.note_change()
-        return TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
+    def _teleport(self, id: str, request: wire.TeleportRequest) -> wire.TeleportResponse:
+        landed = self._game[id].teleport(request.position, request.yaw)
+        return wire.TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
 
-    def _rewind(self, frame: int) -> RewindResponse:
+    def _rewind(self, frame: int) -> wire.RewindResponse:
         try:
             self._game.rewind(frame)
         except TalosError as error:
             raise ApiError(
                 "unsupported" if self._game.meta.physics == "pymunk" else "bad_request", str(error)
             ) from None
-        self._publisher.note_change()
-        return RewindResponse(True, self._game.frame)
+        return wire.RewindResponse(True, self._game.frame)
 
-    def _set_time(self, request: TimeRequest) -> TimeResponse:
+    def _set_time(self, request: wire.TimeRequest) -> wire.TimeResponse:
         runner = self._runner
         if request.scale is not None:
             runner.scale = request.scale
         if request.paused is not None:
             runner.paused = request.paused
         stepped = self._advance(request.step or 0)
-        return TimeResponse(runner.scale, runner.paused, self._game.frame, self._game.dt, stepped)
+        return wire.TimeResponse(runner.scale, runner.paused, self._game.frame, self._game.dt, stepped)
 
     def _advance(self, ticks: int) -> int:
         try:
@@ -253,12 +237,12 @@ class LiveSource:
             log.error("Error: %s (at frame %d; the server goes on)", message, self._game.frame)
             raise ApiError("internal", f"frame {self._game.frame} did not finish: {message}") from error
 
-    def _place(self, events: tuple[InputEvent, ...]) -> InputResponse:
+    def _place(self, events: tuple[wire.InputEvent, ...]) -> wire.InputResponse:
         if events:
             self._publisher.note_change()  # queued input is part of a snapshot
         return hands.place(self._game, events)
 
-    def _step(self, request: StepRequest) -> tuple[InputResponse | None, int, bool]:
+    def _step(self, request: wire.StepRequest) -> tuple[wire.InputResponse | None, int, bool]:
         if request.entities:
             self._publisher.add_details()
         placed = self._place(request.input) if request.input else None

@@ -54,6 +54,12 @@ class Tune(Struct, frozen=True, tag="tune"):
     cvars: Props = {}
 
 
+class Relight(Struct, frozen=True, tag="relight"):
+    """These parts were merged into the environment."""
+
+    parts: Props
+
+
 class Restore(Struct, frozen=True, tag="restore"):
     """The game was restored, or written to from Python, and this packed snapshot is what came of it."""
 
@@ -68,7 +74,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     error: str | None = None
 
 
-Edit = Write | Spawn | Despawn | Tune
+Edit = Write | Spawn | Despawn | Tune | Relight
 Entry = Input | Teleport | Edit | Restore
 
 
