@@ -98,6 +98,8 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     from talos.host.devices import Devices
     from talos.host.glimpses import Glimpses
     from talos.host.screen import Screen
+    from talos.render.layer import Shot
+    from talos.render.layer import Shot
     from talos.render.poses import History
     from talos.render.renderer import Renderer
 
@@ -125,7 +127,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                 if renderer is None or renderer.meta is not game.meta:
                     renderer = Renderer(game, game.meta, gl, history)
                     gl.gc()  # frees what the last scene's renderer held
-                renderer.draw(gl.screen, size, detail.scale)
+                renderer.draw(gl.screen, Shot(size, detail=detail.scale))
                 glimpses.drawn(size)
                 glfw.swap_buffers(window)
             if renderer.software:

@@ -6,34 +6,46 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from msgspec import Meta
 
 from talos.assets.colors import Color, LookError, checked, linear
-from talos.assets.materials import Material, fraction, material_of
+from talos.assets.materials import Material
+from talos.assets.shapes import BUILT_IN_MESHES
 from talos.ecs import Runtime, Shared, component
 from talos.errors import suggest
 from talos.math import Vec3
 
 if TYPE_CHECKING:
+    from talos.assets.store import Assets
     from talos.ecs import World
 
 __all__ = ["Light", "Material", "MaterialOverride", "Mesh", "override_material"]
 
-BUILT_IN_MESHES = ("cube", "sphere", "plane", "capsule", "cylinder", "cone", "gem")
 KEEP = -1.0
+_OVERRIDDEN = ("base_color", "roughness", "metallic", "emissive", "checker", "opacity", "emissive_strength")
 
 
 @component
 class Mesh:
-    """A shape to draw at the entity's transform."""
+    """A shape or a model to draw at the entity's transform."""
 
-    asset: Annotated[str, Shared, Meta(description=f"One of {', '.join(BUILT_IN_MESHES)}.")] = "cube"
-    material: Annotated[Color | Material, Shared, Meta(description="A colour, or an object.")] = "white"
+    asset: Annotated[
+        str, Shared, Meta(description=f"One of {', '.join(BUILT_IN_MESHES)}; or a model's id or path.")
+    ] = "cube"
+    material: Annotated[
+        Color | Material,
+        Shared,
+        Meta(description="A colour, a material's id or path, or an object. Without, a model keeps its own."),
+    ] = ""
     tint: Annotated[Vec3, Meta(description="Multiplies the colour. Compiled systems can write it.")] = Vec3(1, 1, 1)
     cast_shadow: bool = True
     visible: Annotated[bool, Runtime] = True
 
     def __post_init__(self) -> None:
-        if self.asset not in BUILT_IN_MESHES:
-            raise LookError(f'unknown mesh "{self.asset}"{suggest(self.asset, BUILT_IN_MESHES)}')
-        material_of(self.material)
+        # A name may be an asset's, which only a game can tell.
+        if self.material[:1] == "#" if isinstance(self.material, str) else not isinstance(self.material, Material):
+            self.material = checked(self.material)
+
+    def check_assets(self, assets: "Assets") -> None:
+        """Raise TalosError unless its names stand for something that can be drawn."""
+        assets.check_mesh(self.asset, self.material)
 
 
 @component
@@ -63,6 +75,9 @@ class MaterialOverride:
     metallic: float = KEEP
     emissive: Vec3 = Vec3(KEEP, KEEP, KEEP)
     checker: float = KEEP
+    opacity: float = KEEP
+    emissive_strength: float = KEEP
+    alpha: float = 1.0  # the fourth number of `base_color`, which multiplies the opacity
 
 
 def override_material(world: "World", handle: int, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -78,12 +93,14 @@ def override_material(world: "World", handle: int, fields: Mapping[str, Any]) ->
         name = next((name for name, key in keys.items() if written in (name, key)), None)
         if name is None:
             raise LookError(f'a material has no "{written}"{suggest(written, keys)}')
-        if name in ("base_color", "emissive"):
-            color = checked(value)
-            setattr(override, name, Vec3(*linear(color)))
-            shown[keys[name]] = color if isinstance(color, str) else list(color)
-        else:
-            shown[keys[name]] = fraction(name, value)
-            setattr(override, name, shown[keys[name]])
+        if name not in _OVERRIDDEN:
+            raise LookError(
+                f'"{written}" cannot be overridden, as {", ".join(_OVERRIDDEN)} can; give the mesh another material'
+            )
+        valid = getattr(Material(**{name: value}), name)
+        setattr(override, name, valid if isinstance(valid, float) else Vec3(*linear(valid)))
+        shown[keys[name]] = list(valid) if isinstance(valid, tuple) else valid
+        if name == "base_color":
+            override.alpha = Material(valid).alpha
     world.add(handle, override)
     return shown

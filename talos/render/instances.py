@@ -1,159 +1,221 @@
-"""Gathers the world's meshes into one array of instances, mesh by mesh, repacking only the tables that changed."""
+"""Turns the world's meshes into batches of instances: gathered once for a frame, then culled for each pass."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import pairwise, product
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.ecs import Columns, World, table_of
+from talos.assets.shapes import BUILT_IN_MESHES
+from talos.ecs import Columns, World, schema_of, symbol_of, table_of
 from talos.physics.components import Controller
-from talos.render import packing
+from talos.render import culling, packing
 from talos.render.components import MaterialOverride, Mesh
-from talos.render.frame import INSTANCE_FLOATS, Batch
-from talos.render.palette import MESH_SYMBOLS, MESHES, Palette
-from talos.render.poses import History, moved_since, placed, written_since
-from talos.render.veil import Veil
+from talos.render.culling import BINS, BLENDED, LEFT_OUT, MIRRORED, NO_SHADOW, VEILED
+from talos.render.layer import ids_of
+from talos.render.palette import Palette, Style
+from talos.render.poses import History, Poses, moved_since, placed, written_since
 
-_GROUPS = 2 * len(MESHES)
-_CAPSULE = MESHES.index("capsule")
+if TYPE_CHECKING:
+    from talos.assets.store import Assets
+    from talos.camera.lens import Floats
+
 _OPTIONAL = (Controller, MaterialOverride)
-# Where each field of an override goes in an instance.
-_OVERRIDES: dict[str, slice | int] = {
-    "base_color": slice(12, 15),
-    "emissive": slice(16, 19),
-    "roughness": 3,
-    "metallic": 11,
-    "checker": 15,
-}
-
-
-@dataclass
-class _Packed:
-    """What is known of one table since it was last packed."""
-
-    kinds: NDArray[np.int32]
-    counts: NDArray[np.int64]  # by group
-    materials: int  # how many the palette had, since it renumbers them as it grows
-    starts: NDArray[np.int64] = field(default_factory=lambda: np.full(_GROUPS, -1))
-    blended: bool = False
-    places: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))  # of each row; -1 if hidden
+_OVERRIDES = ("base_color", "opacity", "emissive", "roughness", "metallic", "checker", "emissive_strength", "alpha")
+_NO_MARKS, _NO_OVERRIDES = np.zeros(0, np.uint8), np.zeros((0, len(_OVERRIDES)), np.float32)
+_BUILT_IN = [symbol_of(name) for name in BUILT_IN_MESHES]
+_LOOK_FIELDS = [each for each in schema_of(Mesh).fields if each.name != "tint"]
+_MOST_RUNS = 256  # draw calls for sorting see-through things among one another; past it, each mesh is sorted alone
+_SPARE_LOOKS = 4096  # a game may make up new colours for ever, so the palette starts afresh now and then
 
 
 @dataclass(frozen=True)
+class Batch:
+    """The instances of one draw call. Its rows are good until the next batches of that kind are asked for."""
+
+    style: Style
+    rows: NDArray[np.float32]
+    flags: int  # of render/culling.py
+    size: float  # the radius of the largest, as a share of half the picture's height
+
+
+@dataclass
 class _Table:
-    pose: Columns
-    mesh: Columns
-    extras: dict[type, Columns]
-    packed: _Packed
+    """One table's pieces, and where they are. What nobody wrote is kept from frame to frame."""
+
+    pieces: NDArray[np.uint32]
+    ids: NDArray[np.uint32]
+    casts: bool
+    balls: NDArray[np.float32] = field(init=False)
+    bins: NDArray[np.int32] = field(init=False)
+    sizes: NDArray[np.float32] = field(init=False)
+    chosen: NDArray[np.uint32] = field(init=False)
+    poses: Poses = field(init=False)
+    tint: NDArray[np.float32] = field(init=False)
+    overrides: NDArray[np.float32] = field(init=False)
+    settled: bool = False  # whether `balls` and `bins` follow from the columns alone
+
+    def __post_init__(self) -> None:
+        count = len(self.pieces)
+        self.balls, self.bins = np.empty((4, count), np.float32), np.empty(count, np.int32)
+        self.sizes, self.chosen = np.empty(count, np.float32), np.empty((count, 2), np.uint32)
 
 
 class Instances:
-    def __init__(self, world: World, history: History | None = None) -> None:
-        self._world, self._history = world, history
-        self._palette, self._veil = Palette(), Veil()
-        self._rows = np.zeros((0, INSTANCE_FLOATS), np.float32)
-        self._packed: dict[object, _Packed] = {}
-        self._starts = np.full(_GROUPS + 1, -1)
+    def __init__(self, world: World, assets: Assets, history: History | None = None) -> None:
+        self._world, self.assets, self._history = world, assets, history
+        self.palette, self._most_looks = Palette(assets), _SPARE_LOOKS
+        self._tables: dict[object, _Table] = {}
+        self._rows = {n: np.zeros((0, n), np.float32) for n in (packing.INSTANCE_FLOATS, packing.CASTER_FLOATS)}
         self._mark = world.mark()
-        packing.classify.prepare()
-        packing.pack.prepare()
+        for each in (culling.find_pieces, culling.enclose, culling.cull, packing.pack):
+            each.prepare()
 
-    def gather(self, alpha: float = 1.0, veiled: Sequence[int] = ()) -> list[Batch]:
-        """Return a batch for each mesh in use, `alpha` of the way through the last tick, good until the next call.
+    def gather(self, alpha: float = 1.0, veiled: Sequence[int] = (), only: Sequence[int] | None = None) -> None:
+        """Read the meshes, or `only` these, `alpha` of the way through the last tick. The `veiled` are kept apart."""
+        afresh = self.palette.version != self.assets.version or len(self.palette.looks) > self._most_looks
+        if afresh:
+            self.palette, self._tables = Palette(self.assets), {}
+        tables = {}
+        for pose, mesh, extras in meshes_of(self._world):
+            table = self._tables.get(table_of(mesh))
+            if table is None or table_of(mesh).written_since(self._mark, _LOOK_FIELDS):
+                table = _Table(self._pieces(mesh), ids_of(mesh.handles), bool(mesh.cast_shadow.any()))
+            tables[table_of(mesh)] = table
+            self._place(table, pose, mesh, extras, alpha, veiled, only)
+        self._tables, self._mark = tables, self._world.mark()
+        if afresh:
+            self._most_looks = 2 * len(self.palette.looks) + _SPARE_LOOKS
 
-        The entities in `veiled` come in batches of their own.
-        """
-        self._veil.put_back()
-        tables = list(self._tables())
-        for table in tables:  # one table's new material renumbers those of the tables before it
-            self._classify(table)
-        counts = np.array([table.packed.counts for table in tables], np.int64).reshape(-1, _GROUPS)
-        starts = np.concatenate([[0], counts.sum(axis=0).cumsum()])
-        grown = starts[-1] > len(self._rows)
-        if grown:
-            self._rows = np.empty((starts[-1] * 3 // 2, INSTANCE_FLOATS), np.float32)
-        offsets = starts[:-1] + counts.cumsum(axis=0) - counts
-        # Each mesh has a buffer of its own, which holds its rows from the first: there, only these must stay put.
-        shifted = (starts != self._starts)[:-1:2]
-        repacked = np.array([self._pack(*each, alpha, grown) for each in zip(tables, offsets, strict=True)], bool)
-        dirty = (counts > 0) & repacked.reshape(-1, 1)
-        low = np.where(dirty, offsets, starts[-1]).reshape(-1, len(MESHES), 2).min(axis=(0, 2), initial=starts[-1])
-        high = np.where(dirty, offsets + counts, 0).reshape(-1, len(MESHES), 2).max(axis=(0, 2), initial=0)
-        self._packed = {table_of(table.mesh): table.packed for table in tables}
-        self._starts, self._mark = starts, self._world.mark()
-        batches, firsts = [], []
-        for index, name in enumerate(MESHES):
-            first, uncast, end = starts[2 * index : 2 * index + 3].tolist()
-            if end > first:
-                changed = range(end - first) if shifted[index] else range(low[index] - first, high[index] - first)
-                batches.append(Batch(name, self._rows[first:end], uncast - first, changed))
-                firsts.append(first)
-        places = [table.packed.places[np.isin(table.mesh.handles, veiled)] for table in tables if veiled]
-        return self._veil.take(batches, firsts, np.concatenate([np.zeros(0, np.intp), *places]))
+    def seen(self, clip: Floats) -> tuple[list[Batch], list[Batch]]:
+        """Return what a camera sees: the opaque batches, and the see-through ones from the back to the front."""
+        batches = self._select(list(self._tables.values()), _planes(clip), 0, NO_SHADOW, packing.INSTANCE_FLOATS)
+        blended = [batch for batch in batches if batch.flags & BLENDED]
+        return [batch for batch in batches if not batch.flags & BLENDED], _back_to_front(blended)
 
-    def _tables(self) -> Iterator[_Table]:
-        for present in product((False, True), repeat=len(_OPTIONAL)):
-            extras = [cls for cls, there in zip(_OPTIONAL, present, strict=True) if there]
-            absent = [cls for cls in _OPTIONAL if cls not in extras]
-            for pose, mesh, *columns in placed(self._world, Mesh, *extras, without=absent):
-                packed = self._packed.get(table_of(mesh))
-                if packed is None or written_since(mesh, Mesh, self._mark):
-                    packed = _Packed(np.empty((len(mesh.handles), 2), np.int32), np.zeros(_GROUPS, np.int64), -1)
-                table = _Table(pose, mesh, dict(zip(extras, columns, strict=True)), packed)
-                self._classify(table)
-                yield table
+    def casters(self, clip: Floats) -> list[Batch]:
+        """Return what casts a shadow into a light's view, however far before or behind it."""
+        planes = _planes(clip)
+        planes[4:6] = (0, 0, 0, 1)
+        tables = [table for table in self._tables.values() if table.casts]
+        return self._select(tables, planes, NO_SHADOW, VEILED, packing.CASTER_FLOATS)
 
-    def _classify(self, table: _Table) -> None:
-        mesh, packed, palette = table.mesh, table.packed, self._palette
-        columns = mesh.asset, mesh.material, mesh.visible, mesh.cast_shadow
-        while packed.materials != len(palette.symbols):
-            packed.counts[:] = 0
-            if packing.classify(*columns, MESH_SYMBOLS, palette.symbols, packed.kinds, packed.counts):
-                packed.materials = len(palette.symbols)
+    def _pieces(self, mesh: Columns) -> NDArray[np.uint32]:
+        pieces = np.empty((len(mesh.handles), 2), np.int32)
+        while True:
+            count = culling.find_pieces(mesh.asset, mesh.material, mesh.visible, self.palette.looks, pieces)
+            if count < 0:
+                self.palette.learn(mesh)
+            elif count > len(pieces):
+                pieces = np.empty((count, 2), np.int32)
             else:
-                palette.learn(mesh)
+                return pieces[:count].view(np.uint32)
 
-    def _pack(self, table: _Table, starts: NDArray[np.int64], alpha: float, forced: bool) -> bool:
-        """Pack a table unless its rows are there already. Return whether it did."""
-        pose, mesh, packed, history = table.pose, table.mesh, table.packed, self._history
-        blending = history is not None and alpha < 1.0 and history.moved(pose)
-        written = moved_since(pose, self._mark) or any(written_since(mesh, cls, self._mark) for cls in table.extras)
-        displaced = ((starts != packed.starts) & (packed.counts > 0)).any()
-        if not (forced or blending or packed.blended or written or displaced):
-            return False
-        packed.starts, packed.blended = starts, blending
-        rows, places = self._rows, np.empty(len(packed.kinds), np.int32)
-        surfaces, packed.places = self._palette.surfaces, places
-        packing.pack(
-            packed.kinds, pose.position, pose.rotation, pose.scale, mesh.tint, surfaces, starts.copy(), rows, places
-        )
-        if history is not None and blending:
-            history.blend(mesh.handles, places, alpha, rows)
-        if (controllers := table.extras.get(Controller)) is not None:
-            _fit(rows, places, controllers, packed.kinds[:, 0] // 2 == _CAPSULE)
-        if (overrides := table.extras.get(MaterialOverride)) is not None:
-            _override(rows, places, overrides, mesh.tint)
-        return True
+    def _place(
+        self, table: _Table, pose: Columns, mesh: Columns, extras: dict[type, Columns],
+        alpha: float, veiled: Sequence[int], only: Sequence[int] | None,
+    ) -> None:  # fmt: skip
+        poses = (pose.position, pose.rotation, pose.scale)
+        blending = self._history is not None and alpha < 1.0 and self._history.moved(pose)
+        if self._history is not None and blending:
+            poses = self._history.blended(pose, alpha)
+        if Controller in extras:
+            poses = fitted(poses, mesh, extras[Controller])
+        table.poses, table.tint, table.overrides = poses, mesh.tint, _NO_OVERRIDES
+        if MaterialOverride in extras:
+            table.overrides = np.column_stack([getattr(extras[MaterialOverride], name) for name in _OVERRIDES])
+        marks = _marks(mesh.handles, table.overrides, veiled, only)
+        settled = not (blending or veiled or only is not None)
+        written = moved_since(pose, self._mark) or any(written_since(mesh, cls, self._mark) for cls in extras)
+        if written or not (settled and table.settled):
+            parts = self.palette.boxes, self.palette.bins
+            culling.enclose(table.pieces, *poses, mesh.cast_shadow, marks, *parts, table.balls, table.bins)
+        table.settled = settled
+
+    def _select(
+        self, tables: list[_Table], planes: NDArray[np.float32], refused: int, ignored: int, floats: int
+    ) -> list[Batch]:
+        palette = self.palette
+        counts = np.zeros(len(palette.styles) * BINS, np.int64)
+        largest = np.zeros(len(counts), np.float32)
+        found = [
+            culling.cull(each.balls, each.bins, planes, refused, ~ignored, each.sizes, each.chosen, counts, largest)
+            for each in tables
+        ]
+        if sum(found) > len(self._rows[floats]):
+            self._rows[floats] = np.empty((sum(found) * 3 // 2, floats), np.float32)
+        rows, ends = self._rows[floats], counts.cumsum()
+        cursors, parts = (ends - counts).view(np.uint64), (palette.matrices, palette.offset, palette.paints)
+        for table, count in zip(tables, found, strict=True):
+            if count:
+                columns = *table.poses, table.tint, table.ids, table.overrides
+                packing.pack(
+                    table.chosen[:count], table.pieces, *columns, *parts, table.balls, planes[4], cursors, rows
+                )
+        batches = [
+            Batch(palette.styles[n // BINS], rows[ends[n] - counts[n] : ends[n]], n % BINS, float(largest[n]))
+            for n in counts.nonzero()[0].tolist()
+        ]
+        return sorted(batches, key=lambda batch: (batch.style.order, batch.flags & (MIRRORED | VEILED)))
 
 
-def _fit(
-    rows: NDArray[np.float32], places: NDArray[np.int32], controllers: Columns, capsules: NDArray[np.bool_]
-) -> None:
-    """Make each mesh fill its character's capsule, which stands on the entity's position and is not scaled."""
-    shown = places >= 0
-    at, width, height = places[shown], 2 * controllers.radius[shown], controllers.height[shown]
-    rows[at, 1] += height / 2
-    rows[at, 8] = rows[at, 10] = width
-    rows[at, 9] = np.where(capsules[shown], height / 2, height)
+def meshes_of(world: World) -> Iterator[tuple[Columns, Columns, dict[type, Columns]]]:
+    """Yield the poses and meshes of each table, and those of its other columns that bear on how they look."""
+    for present in product((False, True), repeat=len(_OPTIONAL)):
+        extras = [cls for cls, there in zip(_OPTIONAL, present, strict=True) if there]
+        for pose, mesh, *columns in placed(world, Mesh, *extras, without=[c for c in _OPTIONAL if c not in extras]):
+            yield pose, mesh, dict(zip(extras, columns, strict=True))
 
 
-def _override(
-    rows: NDArray[np.float32], places: NDArray[np.int32], overrides: Columns, tint: NDArray[np.float32]
-) -> None:
-    for name, columns in _OVERRIDES.items():
-        values = getattr(overrides, name)
-        is_color = values.ndim > 1
-        chosen = (places >= 0) & ((values[:, 0] if is_color else values) >= 0)
-        rows[places[chosen], columns] = values[chosen] * tint[chosen] if is_color else values[chosen]
+def fitted(poses: Poses, mesh: Columns, controllers: Columns) -> Poses:
+    """Make each built-in mesh fill its character's capsule, which stands on the entity's position and is not scaled."""
+    position, rotation, scale = poses
+    fits, width, height = np.isin(mesh.asset, _BUILT_IN), 2 * controllers.radius, controllers.height
+    size = np.column_stack([width, np.where(mesh.asset == symbol_of("capsule"), height / 2, height), width])
+    position = position.copy()
+    position[:, 1] += fits * height / 2
+    return position, rotation, np.where(fits[:, None], size, scale).astype(np.float32)
+
+
+def _marks(
+    handles: NDArray[np.int64], overrides: NDArray[np.float32], veiled: Sequence[int], only: Sequence[int] | None
+) -> NDArray[np.uint8]:
+    if not (len(overrides) or veiled or only is not None):
+        return _NO_MARKS
+    marks = np.zeros(len(handles), np.uint8)
+    if len(overrides):
+        opacity, alpha = overrides[:, 3], overrides[:, packing.PAINT_FLOATS]
+        marks[((opacity >= 0) & (opacity < 1)) | (alpha < 1)] = BLENDED
+    if veiled:
+        marks[np.isin(handles, veiled)] |= VEILED
+    if only is not None:
+        marks[~np.isin(handles, only)] |= LEFT_OUT
+    return marks
+
+
+def _planes(clip: Floats) -> NDArray[np.float32]:
+    """Return the six planes round a view, facing in, and a seventh for how far it is to the picture's edge there."""
+    planes = np.empty((7, 4))
+    planes[0:6:2], planes[1:6:2] = clip[3] + clip[:3], clip[3] - clip[:3]
+    planes[:6] /= np.maximum(np.linalg.norm(planes[:6, :3], axis=1, keepdims=True), 1e-30)
+    planes[6] = clip[3] / np.linalg.norm(clip[1, :3])
+    return planes.astype(np.float32)
+
+
+def _back_to_front(batches: list[Batch]) -> list[Batch]:
+    if not batches:
+        return []
+    rows = np.concatenate([batch.rows for batch in batches])
+    owners = np.repeat(np.arange(len(batches)), [len(batch.rows) for batch in batches])
+    order = np.argsort(-rows[:, packing.DEPTH], kind="stable")
+    if np.count_nonzero(np.diff(owners[order])) >= max(_MOST_RUNS, len(batches)):
+        depths = np.array([batch.rows[:, packing.DEPTH].mean() for batch in batches])
+        order = order[np.lexsort((owners[order], -depths[owners[order]]))]
+    rows, owners = rows[order], owners[order]
+    edges = [0, *(np.diff(owners).nonzero()[0] + 1).tolist(), len(rows)]
+    runs = ((batches[owners[start]], rows[start:end]) for start, end in pairwise(edges))
+    return [Batch(batch.style, run, batch.flags, batch.size) for batch, run in runs]

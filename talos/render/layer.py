@@ -75,7 +75,7 @@ class Layer(Protocol):
         """Read the world, `app.alpha` of the way through the tick, once for each picture. `shot.lens` is set."""
 
     def draw(self, stage: Stage, view: Pass) -> None:
-        """Draw what belongs to this stage, if anything. Texture units 8 and up are free to use."""
+        """Draw what belongs to this stage, if anything. Texture units 14 and 15 are the lighting's."""
 
 
 @dataclass(frozen=True)

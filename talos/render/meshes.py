@@ -1,63 +1,96 @@
-"""A mesh's geometry and its instances, in OpenGL's buffers."""
+"""Geometry and its instances, in OpenGL's buffers."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from talos.assets.shapes import DETAIL, Geometry, built_in
-from talos.render.frame import INSTANCE_FLOATS, Batch, Stats
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from talos.assets.model import CORNERS, Mode, Primitive
+from talos.assets.shapes import DETAIL, built_in
+from talos.render.wrapping import unwrapped
 
 if TYPE_CHECKING:
-    import moderngl
+    from talos.render.frame import Stats
 
-_ROW_BYTES = INSTANCE_FLOATS * 4
-_VERTEX = {"vertex": 3, "normal": 3}
-_INSTANCE = {"position_roughness": 4, "rotation": 4, "scale_metallic": 4, "color_checker": 4, "emissive": 3}
+_INSTANCE = ("i_x", "i_y", "i_z", "i_color", "i_glow", "i_more")  # four floats each
+_MODES = {"triangles": moderngl.TRIANGLES, "lines": moderngl.LINES, "points": moderngl.POINTS}
+_SAG = 0.3  # pixels by which the outline of a round mesh may fall short of round
+
+
+def segments_for(name: str, pixels: float, count: int, budget: int) -> int:
+    """Return the detail for `count` of a built-in: enough for a radius of `pixels`, if `budget` triangles allow."""
+    affordable = [level for level in DETAIL if len(built_in(name, level).triangles) * count <= budget] or DETAIL[-1:]
+    enough = [level for level in affordable if pixels * (np.pi / level) ** 2 / 2 <= _SAG]
+    return enough[-1] if enough else affordable[0]
 
 
 class MeshBuffers:
-    """Draws all the instances of one mesh in one call."""
+    """Draws any number of instances of one piece of geometry in one call."""
 
-    def __init__(self, gl: moderngl.Context, name: str) -> None:
-        self._gl, self._name = gl, name
-        self.finish = built_in(name).finish
-        self._instances = gl.buffer(reserve=_ROW_BYTES, dynamic=True)
-        self._geometry: dict[int, tuple[moderngl.Buffer, moderngl.Buffer]] = {}
-        self._arrays: dict[tuple[int, int], moderngl.VertexArray] = {}
+    def __init__(
+        self,
+        gl: moderngl.Context,
+        attributes: Mapping[str, NDArray[np.float32] | None],
+        indices: NDArray[np.uint32],
+        mode: Mode = "triangles",
+    ) -> None:
+        self._gl, self._mode = gl, mode
+        self._triangles = indices.size // CORNERS[mode] if mode == "triangles" else 0
+        self._indices = gl.buffer(np.ascontiguousarray(indices, np.uint32))
+        self._attributes = {
+            name: (gl.buffer(np.ascontiguousarray(values, np.float32)), f"{values.shape[1]}f")
+            for name, values in attributes.items()
+            if values is not None
+        }
+        self._instances = gl.buffer(reserve=1024, dynamic=True)
+        self._arrays: dict[int, moderngl.VertexArray] = {}
 
-    def upload(self, batch: Batch) -> None:
-        """Send the rows that changed."""
-        changed = batch.changed
-        if batch.rows.nbytes > self._instances.size:
-            self._instances.orphan(batch.rows.nbytes * 3 // 2)
-            changed = range(len(batch.rows))
-        elif len(changed) == len(batch.rows):
-            self._instances.orphan()  # so as not to wait for the last frame, which may still be reading it
-        if changed:
-            self._instances.write(batch.rows[changed.start : changed.stop], offset=changed.start * _ROW_BYTES)
+    @classmethod
+    def of_primitive(cls, gl: moderngl.Context, shape: Primitive) -> MeshBuffers:
+        attributes = {
+            "a_position": shape.positions,
+            "a_normal": shape.normals,
+            "a_tangent": shape.tangents,
+            "a_color": shape.colors,
+            **{f"a_uv{index}": uvs for index, uvs in enumerate(shape.uvs)},
+        }
+        return cls(gl, attributes, shape.indices, shape.mode)
 
-    def draw(self, program: moderngl.Program, count: int, budget: int, stats: Stats) -> None:
-        """Draw the first `count` instances, in the finest detail that keeps them within `budget` triangles."""
-        if not count:
-            return
-        fits = (level for level in DETAIL if len(built_in(self._name, level).triangles) * count <= budget)
-        segments = next(fits, DETAIL[-1])
-        geometry = built_in(self._name, segments)
-        if (segments, program.glo) not in self._arrays:
-            self._arrays[segments, program.glo] = self._bind(program, segments, geometry)
-        self._arrays[segments, program.glo].render(instances=count)
+    @classmethod
+    def of_built_in(cls, gl: moderngl.Context, name: str, segments: int, textured: bool) -> MeshBuffers:
+        geometry = built_in(name, segments)
+        vertices, uvs = unwrapped(name, geometry) if textured else (geometry.vertices, None)
+        indices = np.arange(len(vertices), dtype=np.uint32) if textured else geometry.triangles
+        return cls(gl, {"a_position": vertices[:, :3], "a_normal": vertices[:, 3:], "a_uv0": uvs}, indices)
+
+    def upload(self, rows: NDArray[np.float32], software: bool) -> None:
+        # A fresh store spares a GPU from finishing with the last. Software has finished, and would only clear pages.
+        if rows.nbytes > self._instances.size:
+            self._instances.orphan(rows.nbytes * 3 // 2)
+        elif not software:
+            self._instances.orphan()
+        self._instances.write(rows)
+
+    def draw(self, program: moderngl.Program, rows: NDArray[np.float32], stats: Stats) -> None:
+        """Draw the `rows` that were last uploaded. A program always takes rows of one width."""
+        if program.glo not in self._arrays:
+            self._arrays[program.glo] = self._bind(program, _INSTANCE[: rows.shape[1] // 4])
+        self._arrays[program.glo].render(instances=len(rows))
         stats.draw_calls += 1
-        stats.triangles += count * len(geometry.triangles)
+        stats.triangles += len(rows) * self._triangles
 
-    def _bind(self, program: moderngl.Program, segments: int, geometry: Geometry) -> moderngl.VertexArray:
-        if segments not in self._geometry:
-            self._geometry[segments] = self._gl.buffer(geometry.vertices), self._gl.buffer(geometry.triangles)
-        vertices, triangles = self._geometry[segments]
-        content = [(vertices, *_layout(program, _VERTEX, "")), (self._instances, *_layout(program, _INSTANCE, "/i"))]
-        return self._gl.vertex_array(program, content, triangles)
+    def release(self) -> None:
+        buffers = (buffer for buffer, _ in self._attributes.values())
+        for each in (*self._arrays.values(), *buffers, self._indices, self._instances):
+            each.release()
 
-
-def _layout(program: moderngl.Program, attributes: dict[str, int], rate: str) -> list[str]:
-    """Return moderngl's format and names, with padding for the attributes that the compiler found unused."""
-    used = [name for name in attributes if program.get(name, None) is not None]
-    return [" ".join(f"{n}f" if name in used else f"{n}x4" for name, n in attributes.items()) + rate, *used]
+    def _bind(self, program: moderngl.Program, instance: tuple[str, ...]) -> moderngl.VertexArray:
+        used = set(program)  # the compiler drops the attributes that it finds unused
+        content = [(*source, name) for name, source in self._attributes.items() if name in used]
+        layout = " ".join("4f" if name in used else "4x4" for name in instance) + "/i"
+        instances = (self._instances, layout, *(name for name in instance if name in used))
+        return self._gl.vertex_array(program, [*content, instances], self._indices, mode=_MODES[self._mode])

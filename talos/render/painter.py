@@ -1,105 +1,139 @@
-"""Draws a frame with OpenGL, pass by pass: shadows, surfaces, sky, anti-aliasing, HUD."""
+"""Draws a frame with OpenGL, stage by stage: the meshes, and after them each layer."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from talos.render import programs
+from talos.render import picking, programs
 from talos.render.canvas import Canvas
-from talos.render.context import is_software
-from talos.render.frame import Batch, Frame, Stats
+from talos.render.culling import VEILED
+from talos.render.frame import HudLine, Stats
 from talos.render.hud import HudPainter
+from talos.render.layer import Buffers, Layer, Pass, Shot, Stage
 from talos.render.lighting import Lighting
-from talos.render.meshes import MeshBuffers
-from talos.scene.look import RenderSettings
+from talos.render.styles import COLOR_PASS, ID_PASS, SHADOW_PASS
+from talos.render.surfaces import Surfaces
+from talos.scene.environment import environment_of
 
 if TYPE_CHECKING:
     import moderngl
 
-_CLOUD_UNIT = 2
-_LARGEST_SHADOW_MAP = 4096
+    from talos.camera.lens import Lens
+    from talos.core.app import App
+    from talos.render.instances import Batch, Instances
+    from talos.scene.look import RenderSettings
+
+# Triangles for one built-in mesh in one pass.
+_GPU, _SOFTWARE, _SOFTWARE_IN_A_HURRY = 4_000_000, 120_000, 16_000
 
 
 @dataclass(frozen=True)
-class _Quality:
-    antialias: str
-    shadow_side: float  # as a multiple of the picture's height
-    shadow_taps: int  # along each side of the square of lookups that softens a shadow's edge
-    triangles: int  # for one mesh in one pass; past this, round meshes get coarser
+class Frame:
+    """What has been gathered for one picture."""
 
-
-_GPU = _Quality("msaa", 6, 4, 4_000_000)
-_SOFTWARE = _Quality("fxaa", 3.5, 3, 120_000)
-_SOFTWARE_IN_A_HURRY = _Quality("fxaa", 2.8, 2, 16_000)
+    shot: Shot
+    lens: Lens
+    instances: Instances
+    layers: Sequence[Layer]
+    lamps: NDArray[np.float32] | None
+    hud: Sequence[HudLine]
+    fade: float = 0.0  # of the veiled meshes
+    darkness: float = 0.0  # of the whole picture, HUD and all
 
 
 class Painter:
     """Owns what it makes in `gl`, which must be current whenever it is used. Releasing `gl` frees it all."""
 
-    def __init__(self, gl: moderngl.Context, settings: RenderSettings, app, real_time: bool = False) -> None:
-        self._gl, self._settings = gl, settings
-        self.software = is_software(gl)
-        self._quality = quality = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
-        self._canvas = Canvas(gl, settings, app)
-        self._lighting = Lighting(gl, settings, app, real_time)
-        self._shadow = programs.build(gl, 'shadow')
+    def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App, real_time: bool = False) -> None:
+        self._gl, self._app = gl, app
+        self._lighting, self._canvas = Lighting(gl, settings, app, real_time), Canvas(gl, settings, app)
+        self.software = self._lighting.software
+        budget = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
+        self.surfaces = Surfaces(gl, self.software, budget)
         self._hud = HudPainter(gl)
         self._curtain = programs.ScreenPass(gl, "curtain")
-        # In this order: floors and walls hide the most, and what they hide is then never shaded.
-        self._surfaces = {(finish, False): self._surface(finish, False) for finish in ("panels", "smooth", "facets")}
-        self._meshes: dict[tuple[str, bool], MeshBuffers] = {}
+        self.culling_seconds = 0.0  # of the last frame, packing included
 
-    def draw(self, frame: Frame, target: moderngl.Framebuffer, size: tuple[int, int], detail: float = 1.0) -> Stats:
-        """Draw into `target`. With `detail` under 1 the world is drawn smaller and stretched; the HUD stays sharp."""
-        gl = self._gl
-        width, height = (max(1, round(side * detail)) for side in size)
-        stats = Stats(instances=sum(len(batch.rows) for batch in frame.batches if not batch.veiled))
-        for batch in frame.batches:
-            self._buffers(batch).upload(batch)
-        self._lighting.prepare(frame.lens, frame.environment, frame.lamps, height, stats)
+    def draw(self, frame: Frame, target: moderngl.Framebuffer, stats: Stats) -> Buffers:
+        """Draw into `target`, and return the other buffers that the shot asks for."""
+        lens, shot, lighting, canvas = frame.lens, frame.shot, self._lighting, self._canvas
+        size = max(1, round(shot.size[0] * shot.detail)), max(1, round(shot.size[1] * shot.detail))
+        environment, clip, started = environment_of(self._app), lens.matrix(), perf_counter()
+        opaque, blended = (_unveiled(batches, frame.fade) for batches in frame.instances.seen(clip))
+        self.culling_seconds = perf_counter() - started
+        stats.instances = sum(len(batch.rows) for batch in (*opaque, *blended))
+        lighting.prepare(lens, environment, frame.lamps, size[1], stats)
+        time = self._app.time - (1 - self._app.alpha) * self._app.dt
+        own: Mapping[str, ArrayLike] = {"clip": clip, "time": float(time), "veil_fade": float(frame.fade)}
+        view = Pass(lens, clip, size, {**lighting.uniforms, **own}, lighting.defines, stats)
+        self._draw_shadows(frame, view)
+        canvas.begin(size, crisp=any(getattr(layer, "crisp", False) for layer in frame.layers))
+        self._stage("opaque", frame, view, opaque)
+        lighting.draw_sky(stats)  # after them, so that it shades only the pixels that nothing covers
+        self._stage("transparent", frame, view, blended)
+        canvas.develop(environment.effects, lens, stats)
+        self._stage("overlay", frame, view)
+        self._gl.enable_only(self._gl.NOTHING)
+        canvas.present(target, shot.size, stats)
+        view = replace(view, size=shot.size)
+        self._draw_screen(frame, view, target)
+        return self._draw_buffers(frame, view, [*opaque, *blended]) if shot.depth or shot.ids else Buffers()
+
+    def _draw_shadows(self, frame: Frame, view: Pass) -> None:
         for cascade in self._lighting.shadow_passes():
-            programs.assign(self._shadow, {"sun_clip": cascade.clip})
-            for batch in frame.batches:
-                self._buffers(batch).draw(self._shadow, batch.casters, self._quality.triangles // 2, stats)
-        self._canvas.begin((width, height))
-        self._draw_surfaces(frame, self._lighting.uniforms, stats)
-        self._lighting.draw_sky(stats)
-        self._canvas.develop(frame.environment.effects, frame.lens, stats)
-        self._canvas.present(target, size, stats)
-        self._hud.draw(frame.hud, target, size, stats)
+            started = perf_counter()
+            casters = frame.instances.casters(cascade.clip)
+            self.culling_seconds += perf_counter() - started
+            uniforms = {**view.uniforms, "clip": cascade.clip}
+            sun = replace(view, clip=cascade.clip, size=self._gl.viewport[2:], uniforms=uniforms)
+            self._stage("shadow", frame, sun, casters, SHADOW_PASS)
+
+    def _draw_screen(self, frame: Frame, view: Pass, target: moderngl.Framebuffer) -> None:
+        self._stage("screen", frame, view)
+        self._hud.draw(frame.hud, target, view.size, view.stats)
+        target.viewport = (0, 0, *view.size)
         if frame.darkness:
-            gl.enable_only(gl.BLEND)
-            gl.blend_func = gl.ONE, gl.ONE_MINUS_SRC_ALPHA
-            target.viewport = (0, 0, *size)
-            self._curtain.draw({"darkness": frame.darkness}, stats)
-        return stats
+            self._enter("screen")
+            self._curtain.draw({"darkness": frame.darkness}, view.stats)
 
-    def _buffers(self, batch: Batch) -> MeshBuffers:
-        if (batch.mesh, batch.veiled) not in self._meshes:
-            self._meshes[batch.mesh, batch.veiled] = MeshBuffers(self._gl, batch.mesh)
-        return self._meshes[batch.mesh, batch.veiled]
+    def _draw_buffers(self, frame: Frame, view: Pass, batches: Sequence[Batch]) -> Buffers:
+        with picking.id_target(self._gl, view.size) as target:
+            self._stage("ids", frame, view, batches, ID_PASS)
+            depth = picking.read_depth(target) if frame.shot.depth else None
+            ids = picking.read_ids(target) if frame.shot.ids else None
+        handles = {} if ids is None or frame.shot.preview else picking.handles_in(self._app.world, ids)
+        return Buffers(depth, ids, handles)
 
-    def _surface(self, finish: str, veiled: bool) -> moderngl.Program:
-        # Fading has programs of its own, since a shader that may discard loses the early depth test.
-        kind = {"PANELS": finish == "panels", "FACETS": finish == "facets", "VEILED": veiled}
-        return programs.build(self._gl, "surface", **self._lighting.defines, **kind)
-
-    def _draw_surfaces(self, frame: Frame, shared: Mapping[str, ArrayLike], stats: Stats) -> None:
-        uniforms = {**shared, "clip": frame.lens.matrix(), "fade": frame.fade}
-        groups: dict[tuple[str, bool], list[Batch]] = {key: [] for key in self._surfaces}
-        for batch in frame.batches:
-            if not (batch.veiled and frame.fade >= 1):
-                groups.setdefault((self._buffers(batch).finish, batch.veiled), []).append(batch)
-        for key, batches in groups.items():
-            if key not in self._surfaces:
-                self._surfaces[key] = self._surface(*key)
+    def _stage(
+        self, stage: Stage, frame: Frame, view: Pass, batches: Sequence[Batch] = (), which: int = COLOR_PASS
+    ) -> None:
+        try:
             if batches:
-                programs.assign(self._surfaces[key], uniforms)
-            for batch in batches:
-                self._buffers(batch).draw(self._surfaces[key], len(batch.rows), self._quality.triangles, stats)
+                self._enter(stage)
+                self.surfaces.draw(batches, which, view)
+            for layer in frame.layers:
+                self._enter(stage)
+                layer.draw(stage, view)
+        finally:
+            self._write_depth(True)  # or the target could not be cleared
+
+    def _enter(self, stage: Stage) -> None:
+        gl, blends = self._gl, stage in ("transparent", "overlay", "screen")
+        flags = gl.BLEND * blends | gl.DEPTH_TEST * (stage != "screen") | gl.CULL_FACE * (stage == "opaque")
+        gl.enable_only(flags)
+        gl.depth_func, gl.blend_func = "<=", (gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+        self._write_depth(not blends)
+
+    def _write_depth(self, writes: bool) -> None:
+        if self._gl.fbo.depth_mask != writes:
+            self._gl.fbo.depth_mask = writes
+
+
+def _unveiled(batches: list[Batch], fade: float) -> list[Batch]:
+    return [batch for batch in batches if not (batch.flags & VEILED and fade >= 1)]

@@ -1,36 +1,137 @@
-"""Turns the symbols in `Mesh` columns into the numbers that kernels pack."""
+"""Turns the symbols in `Mesh` columns into parts: the numbers that kernels pack, and the styles that draw them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from talos.assets.colors import linear
-from talos.assets.materials import material_of
-from talos.ecs import Columns, symbol_of, value_of
-from talos.render.components import BUILT_IN_MESHES, Mesh
-from talos.render.packing import SURFACE_FLOATS
+from talos.assets.materials import MAPS, Shader, Shading, Surface
+from talos.assets.shapes import BUILT_IN_MESHES, built_in
+from talos.ecs import Columns, value_of
+from talos.errors import TalosError
+from talos.render.culling import BINS, BLENDED, MIRRORED
+from talos.render.packing import PAINT_FLOATS
 
-MESHES = sorted(BUILT_IN_MESHES, key=symbol_of)
-MESH_SYMBOLS = np.array([symbol_of(name) for name in MESHES], np.int64)
+if TYPE_CHECKING:
+    from talos.assets.images import Texture
+    from talos.assets.model import Primitive
+    from talos.assets.store import Assets
+
+_IDENTITY = np.eye(4, dtype=np.float32)
+_ROOM_TO_MOVE = 2.0  # a material's own GLSL may move vertices within a box this many times the size of its mesh's
+
+
+@dataclass(frozen=True)
+class Style:
+    """What all the instances of one draw call share. Colours and other factors are each instance's own."""
+
+    geometry: str | Primitive  # a built-in's name, or part of a model
+    shading: Shading
+    see_through: bool  # whether the alpha of its texture and vertices counts
+    cutoff: float
+    double_sided: bool
+    maps: tuple[Texture | None, ...]  # in the order of MAPS
+    normal_scale: float
+    occlusion_strength: float
+    shader: Shader | None
+    uniforms: tuple[tuple[str, float | tuple[float, ...] | Texture], ...]
+    order: tuple[int, str, int] = field(compare=False)  # of drawing: the same whatever was seen first
 
 
 class Palette:
-    """The materials met so far. `symbols` is sorted, and `surfaces` has a row for each."""
+    """The looks met so far: each an asset with a material, which come to a run of parts. A part keeps its number."""
 
-    def __init__(self) -> None:
-        self.symbols = np.zeros(0, np.int64)
-        self.surfaces = np.zeros((0, SURFACE_FLOATS), np.float32)
+    def __init__(self, assets: Assets) -> None:
+        self._assets, self.version = assets, assets.version
+        self.looks = np.zeros((0, 4), np.int64)  # sorted: asset, material, first part, end
+        self.styles: list[Style] = []
+        self._numbers: dict[Style, int] = {}
+        self.bins = np.zeros(0, np.int32)
+        self.boxes = np.zeros((0, 6), np.float32)  # in the entity's space: centre, half size
+        self.matrices = np.zeros((0, 12), np.float32)
+        self.offset = np.zeros(0, np.bool_)
+        self.paints = np.zeros((0, PAINT_FLOATS), np.float32)
 
     def learn(self, meshes: Columns) -> None:
-        """Add the materials in these columns, which moves the others' rows. Raises TalosError for a wrong name."""
-        for symbol in np.setdiff1d(meshes.asset, MESH_SYMBOLS).tolist():
-            Mesh(value_of(symbol))
-        new = np.setdiff1d(meshes.material, self.symbols)
-        surfaces = np.concatenate([self.surfaces, *(_surface(symbol) for symbol in new.tolist())])
-        symbols = np.concatenate([self.symbols, new])
-        order = symbols.argsort()
-        self.symbols, self.surfaces = symbols[order], surfaces[order]
+        """Add the looks in these columns. One whose names stand for nothing is warned of, and has no parts."""
+        pairs = set(zip(meshes.asset.tolist(), meshes.material.tolist(), strict=True))
+        looks, bins, boxes, matrices, paints = [], [], [], [], []
+        for asset, material in sorted(pairs - set(map(tuple, self.looks[:, :2].tolist()))):
+            first, name = len(self.bins) + len(bins), value_of(asset)
+            for index, (geometry, matrix, surface) in enumerate(self._parts(name, value_of(material))):
+                flags = MIRRORED * (np.linalg.det(matrix) < 0) + BLENDED * (surface.material.blending == "blend")
+                bins.append(self._number(_style(geometry, surface, name, index)) * BINS + flags)
+                room = 1.0 if surface.shader is None else _ROOM_TO_MOVE
+                boxes.append(_box(geometry, matrix, room))
+                matrices.append(matrix[:3].ravel())
+                paints.append(_paint(surface))
+            looks.append((asset, material, first, len(self.bins) + len(bins)))
+        self.bins, self.boxes = _extended(self.bins, bins), _extended(self.boxes, boxes)
+        self.matrices, self.paints = _extended(self.matrices, matrices), _extended(self.paints, paints)
+        self.offset = np.any(self.matrices != _IDENTITY[:3].ravel(), axis=1).reshape(-1)
+        known = _extended(self.looks, looks)
+        self.looks = known[np.lexsort((known[:, 1], known[:, 0]))]
+
+    def _parts(self, asset: str, material: str) -> list[tuple[str | Primitive, NDArray[np.float32], Surface]]:
+        try:
+            self._assets.check_mesh(asset, material)
+        except TalosError as error:  # a name that was written straight into a column has met no check
+            self._assets.warn(f"{error}; that mesh is not drawn")
+            return []
+        if asset in BUILT_IN_MESHES:
+            return [(asset, _IDENTITY, self._assets.material(material or "white"))]
+        surface = self._assets.material(material) if material else None
+        parts = self._assets.model(asset).parts
+        return [(part.primitive, part.matrix, surface or part.primitive.surface) for part in parts]
+
+    def _number(self, style: Style) -> int:
+        if style not in self._numbers:
+            self._numbers[style] = len(self.styles)
+            self.styles.append(style)
+        return self._numbers[style]
 
 
-def _surface(symbol: int) -> NDArray[np.float32]:
-    m = material_of(value_of(symbol))
-    return np.array([[*linear(m.base_color), m.checker, *linear(m.emissive), m.roughness, m.metallic]], np.float32)
+def vertices_of(geometry: str | Primitive) -> NDArray[np.float32]:
+    return built_in(geometry).vertices[:, :3] if isinstance(geometry, str) else geometry.positions
+
+
+def _style(geometry: str | Primitive, surface: Surface, asset: str, index: int) -> Style:
+    material = surface.material
+    has_normals = isinstance(geometry, str) or geometry.normals is not None
+    # Floors and walls go first: they hide the most, and what they hide is then never shaded.
+    rank = 2 if material.blending == "mask" else 0 if geometry in ("cube", "plane") else 1
+    return Style(
+        geometry,
+        material.shading if has_normals else "unlit",
+        material.blending != "opaque",
+        material.alpha_cutoff if material.blending == "mask" else 0.0,
+        material.double_sided and geometry != "plane",  # which has two faces already
+        tuple(getattr(surface, name) for name in MAPS),
+        material.normal_scale,
+        material.occlusion_strength,
+        surface.shader,
+        surface.uniforms,
+        (rank, asset, index),
+    )
+
+
+def _paint(surface: Surface) -> list[float]:
+    m = surface.material
+    bare = surface.base_color is None and surface.shader is None and m.shading != "unlit"
+    color = [*linear(m.base_color), 1.0 if m.blending == "opaque" else m.alpha]
+    return [*color, *linear(m.emissive), m.roughness, m.metallic, m.checker * bare, m.emissive_strength]
+
+
+def _box(geometry: str | Primitive, matrix: NDArray[np.float32], room: float) -> list[float]:
+    vertices = vertices_of(geometry)
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    centre, half = matrix[:3] @ [*(low + high) / 2, 1], np.abs(matrix[:3, :3]) @ (high - low) / 2
+    return [*np.round(centre, 7), *np.maximum(half * room, 1e-6)]  # even a lone point has a size to be seen by
+
+
+def _extended(array: NDArray[np.generic], rows: object) -> NDArray:  # type: ignore[type-arg]
+    return np.concatenate([array, np.array(rows, array.dtype).reshape(-1, *array.shape[1:])])

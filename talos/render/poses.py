@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from talos.render.components import Mesh
 
 if TYPE_CHECKING:
     from talos.core.app import App
+
+Poses = tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]]  # position, rotation, scale
 
 
 def placed(world: World, *classes: type, without: Sequence[type] = ()) -> Iterator[tuple[Columns, ...]]:
@@ -48,6 +50,7 @@ class History:
         self._frame = -1
         self._mark = 0  # before every write
         self._open = True
+        self._tracked: list[type] = [Mesh]
         packing.remember.prepare()
         packing.blend.prepare()
         app.add_system(self._remember, "input", name="poses to draw from")
@@ -60,14 +63,25 @@ class History:
         """Say whether a table's poses may differ from those that the last tick began with."""
         return self._frame == self._app.frame and moved_since(pose, self._mark)
 
-    def blend(self, handles: NDArray[np.int64], places: NDArray[np.int32], alpha: float, rows: NDArray[Any]) -> None:
-        """Take the packed `rows` of these entities back to `alpha` of the way through the last tick."""
-        packing.blend(handles, slot_of(handles), places, self._owners, self._poses, 1.0 - alpha, rows)
+    def track(self, cls: type) -> None:
+        """Keep the poses of the entities that have this component, as well as those of meshes."""
+        if cls not in self._tracked:
+            self._tracked.append(cls)
+            self._mark = 0
+
+    def blended(self, pose: Columns, alpha: float) -> Poses:
+        """Return a table's poses `alpha` of the way through the last tick. A rotation may not be of unit length."""
+        if alpha >= 1.0 or not self.moved(pose):
+            return pose.position, pose.rotation, pose.scale
+        poses = pose.position.copy(), pose.rotation.copy(), pose.scale.copy()
+        packing.blend(pose.handles, slot_of(pose.handles), self._owners, self._poses, 1.0 - alpha, *poses)
+        return poses
 
     def _remember(self, app: App, dt: float) -> None:
         if not self._open:
             return
-        for pose, _ in placed(app.world, Mesh):
+        tables = {table_of(pose): pose for cls in self._tracked for pose, _ in placed(app.world, cls)}
+        for pose in tables.values():
             if moved_since(pose, self._mark):
                 slots = slot_of(pose.handles)
                 self._make_room(int(slots.max(initial=0)) + 1)

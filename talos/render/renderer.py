@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
 from talos.camera.lens import Lens
 from talos.camera.plugin import CameraPlugin, Framing
 from talos.core.hierarchy import generations
+from talos.core.transform import Transform
 from talos.core.view import View
-from talos.render.frame import Frame, Stats
+from talos.ecs import World
+from talos.render.frame import Stats
 from talos.render.instances import Instances
 from talos.render.lamps import gather_lamps
-from talos.render.painter import Painter
-from talos.scene.environment import environment_of
+from talos.render.layer import LAYERS, Buffers, Layer, LayerRow, Shot
+from talos.render.painter import Frame, Painter
 
 if TYPE_CHECKING:
     import moderngl
 
     from talos.core.app import App
+    from talos.render.palette import Palette
     from talos.render.poses import History
     from talos.scene.meta import Meta
 
@@ -30,34 +34,64 @@ class Renderer:
     """
 
     def __init__(self, app: App, meta: Meta, gl: moderngl.Context, history: History | None = None) -> None:
-        self._app, self.meta, self._real_time = app, meta, history is not None
-        self._instances = Instances(app.world, history)
-        self._painter = Painter(gl, meta.render, app, self._real_time)
+        self._app, self.meta, self._gl, self._history = app, meta, gl, history
+        self._instances = Instances(app.world, app.assets, history)
+        self._painter = Painter(gl, meta.render, app, history is not None)
+        self._layers: dict[LayerRow, Layer] = {}
+        self._palette: Palette | None = None  # the last that was drawn from
         self.software = self._painter.software
         self.stats = Stats()
 
-    def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], detail: float = 1.0) -> None:
+    def draw(self, target: moderngl.Framebuffer, shot: Shot) -> Buffers:
         """Draw the moment of the last `app.draw(alpha)` into `target`, and report the cost to the profiler."""
         app, started = self._app, perf_counter()
-        view, jolt, veiled, fade = self._framing()
-        lens = Lens(view, size[0] / size[1], jolt)
-        family = [handle for level in generations(app.world, veiled) for handle in level] if veiled else []
-        batches = self._instances.gather(app.alpha, family)
-        lamps = gather_lamps(app.world, lens)
-        frame = Frame(lens, environment_of(app), batches, lamps, app.hud.lines(), fade, app.darkness)
+        frame = self._gather(shot)
         gathered = perf_counter()
-        self.stats = stats = self._painter.draw(frame, target, size, detail)
+        self.stats = stats = Stats()
+        buffers = self._painter.draw(frame, target, stats)
+        if (palette := frame.instances.palette) is not self._palette:
+            self._painter.surfaces.keep_only([*palette.styles, *self._instances.palette.styles])
+            self._palette = palette
+        gathered += self._painter.culling_seconds  # which is done pass by pass, and is no part of painting
         app.profiler.log += ("render.gather", "", started, gathered, "render.paint", "", gathered, perf_counter())
         app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
+        return buffers
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
         self.stats.ms = self._app.profiler.rendered(started)
 
+    def _gather(self, shot: Shot) -> Frame:
+        app, lens, family, fade, darkness = self._app, shot.lens, [], 0.0, 0.0
+        if lens is None:
+            view, jolt, veiled, fade = self._framing()
+            lens, darkness = Lens(view, shot.size[0] / shot.size[1], jolt), app.darkness
+            family = [int(handle) for level in generations(app.world, veiled) for handle in level] if veiled else []
+        shot = replace(shot, lens=lens)
+        if shot.preview is None:
+            if self._instances.assets is not app.assets:
+                self._instances = Instances(app.world, app.assets, self._history)
+            instances, lamps = self._instances, gather_lamps(app.world, lens)
+            instances.gather(app.alpha, family, shot.only)
+        else:
+            stage = World()
+            stage.spawn(Transform(), shot.preview)
+            instances, lamps = Instances(stage, app.assets), None
+            instances.gather()
+        layers = [self._layer(row) for row in LAYERS if row.wanted(app, shot)]
+        for layer in layers:
+            layer.gather(shot)
+        return Frame(shot, lens, instances, layers, lamps, app.hud.lines() if shot.hud else (), fade, darkness)
+
+    def _layer(self, row: LayerRow) -> Layer:
+        if row not in self._layers:
+            self._layers[row] = row.make(self._app, self._gl, self._history)
+        return self._layers[row]
+
     def _framing(self) -> Framing:
         camera = self._app.plugin(CameraPlugin)
         if camera is None:
             return Framing(self._app.world.resource(View))
-        moving = self._real_time and not self._app.paused
+        moving = self._history is not None and not self._app.paused
         return camera.overridden(camera.drawn(self._app.alpha) if moving else camera.framing())

@@ -1,20 +1,23 @@
-// Places a vertex by its instance. The attributes are the row that render/packing.py writes.
+// Places a vertex by its instance. The i_ attributes are the row that render/packing.py writes.
 
-in vec3 vertex;
-in vec4 position_roughness, rotation, scale_metallic;
+in vec4 i_x, i_y, i_z;  // the rows of its matrix
+in vec4 i_color;
+#if PASS != SHADOW_PASS
+in vec4 i_glow;  // emitted light, roughness
+in vec4 i_more;  // metallic, checker, id
+#endif
 
-vec3 turned(vec3 v) {
-    // Dividing here lets a rotation be of any length, as one blended between two ticks is.
-    float gain = 2.0 / max(dot(rotation, rotation), 1e-12);
-    return v + gain * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+vec3 placed(vec4 v) {
+    return vec3(dot(i_x, v), dot(i_y, v), dot(i_z, v));
 }
 
-// A mirrored mesh would be inside out. Every built-in one is its own mirror image in X, so mirror it once more.
-vec3 instance_scale() {
-    vec3 scale = scale_metallic.xyz;
-    return vec3(scale.x * scale.y * scale.z < 0.0 ? -scale.x : scale.x, scale.yz);
+bool is_mirrored() {
+    return dot(i_x.xyz, cross(i_y.xyz, i_z.xyz)) < 0.0;
 }
 
-vec3 world_vertex() {
-    return position_roughness.xyz + turned(vertex * instance_scale());
+// By the cofactors, which hold under any stretch, and even for a mesh that is squashed flat.
+vec3 placed_normal(vec3 n) {
+    vec3 turned = n * mat3(cross(i_y.xyz, i_z.xyz), cross(i_z.xyz, i_x.xyz), cross(i_x.xyz, i_y.xyz));
+    float longest = max(max(length(i_x.xyz), length(i_y.xyz)), max(length(i_z.xyz), 1e-15));
+    return turned / (is_mirrored() ? -longest * longest : longest * longest);
 }
