@@ -157,8 +157,12 @@ class RemoteEntity:
         self._call("POST", "/set", object, request)
 
     def _find(self, kind: type | str) -> ComponentView | None:
-        found: ComponentView | None = self._call("GET", "/get", ComponentView | None, component=_name(kind))
-        return found
+        try:
+            return self._call("GET", "/get", ComponentView, component=_name(kind))
+        except RefusedError as error:
+            if error.code == "not_found":  # the component, since a missing entity is a `DeadEntityError`
+                return None
+            raise
 
     def _require(self, kind: type | str) -> ComponentView:
         found = self._find(kind)

@@ -305,3 +305,8 @@ def test_a_replay_holds_the_edits(live, tmp_path):
         playback = Playback(game, Replay.load(tmp_path / "run.replay"))
         game.step(100, until=lambda: playback.done)
         assert (game.frame, game.state_hash()) == (18, last)
+
+
+def test_reading_a_component_that_the_entity_lacks_is_a_404_that_names_both(bare):
+    reply = bare.call("GET", "/entity/rock/get?component=light")
+    assert reply.error == (404, "not_found") and reply.json["message"].startswith('entity "rock" has no light')

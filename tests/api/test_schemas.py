@@ -75,7 +75,7 @@ def test_every_read_is_stamped_matches_its_schema_and_holds_no_null(api):
     document = api.get("/openapi.json")
     for route in SERVED:
         path = route.path.replace("/entity/{id}", "/entity/player")
-        if route.method != "GET" or route.socket or "{" in path or path.endswith(("/openapi.json", "/get")):
+        if route.method != "GET" or route.socket or "{" in path or path == "/openapi.json":
             continue
         reply = api.call("GET", path)
         assert (reply.status, reply.headers["x-argus-frame"], reply.stamp.split(".")[1]) == (200, "70", "70"), path
