@@ -58,8 +58,8 @@ class Connection:
     def __init__(self, address: str | int, headers: Mapping[str, str] | None = None, timeout: float = 120.0) -> None:
         if not isinstance(timeout, int | float) or not 0 < timeout < _LONGEST_TIMEOUT:
             raise TalosError(f"timeout takes seconds, above 0 and below {_LONGEST_TIMEOUT:,}, not {timeout!r}")
-        self.host, self.port = _parse(address)
-        self.url = f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}"
+        self.host, self.port, self._prefix = _parse(address)
+        self.url = f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}{self._prefix}"
         self.headers = dict(headers or {})
         self.timeout = timeout
         self.post_mortem: Callable[[], UnreachableError | None] = lambda: None
@@ -102,7 +102,7 @@ class Connection:
             raise TalosError(f'{what}: a path starts with "/", as in "/{path}"')
         data = body if body is None or isinstance(body, bytes) else encode(body, what)
         sent = {**self.headers, **({"Content-Type": "application/json"} if data else {}), **(headers or {})}
-        reply = self._exchange(what, method, _target(path, query or {}), data, sent)
+        reply = self._exchange(what, method, _target(self._prefix + path, query or {}), data, sent)
         if not 200 <= reply.status < 300:
             raise refusal(what, reply.status, reply.body)
         return reply
@@ -187,13 +187,14 @@ def _send(
     return line.getresponse()
 
 
-def _parse(address: str | int) -> tuple[str, int]:
+def _parse(address: str | int) -> tuple[str, int, str]:
+    """Return the host, the port, and the path under which the API is mounted."""
     text = f"127.0.0.1:{address}" if str(address).isdigit() else str(address)
     try:
         parts = urlsplit(text if "//" in text else f"http://{text}")
-        plain = parts.path in ("", "/") and not parts.username and text.isprintable() and " " not in text
+        plain = not (parts.username or parts.query or parts.fragment) and text.isprintable() and " " not in text
         if parts.scheme == "http" and parts.hostname and parts.port != 0 and plain:
-            return parts.hostname, parts.port or _DEFAULT_PORT
+            return parts.hostname, parts.port or _DEFAULT_PORT, parts.path.rstrip("/")
     except ValueError:
         pass
     raise TalosError(f'an address is a port, such as 7700, or "http://127.0.0.1:7700"; not {address!r}')

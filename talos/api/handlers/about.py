@@ -11,27 +11,27 @@ def index(call: Call) -> Reply:
         EndpointView(row.method, row.path, (*row.needs, "none")[0], row.summary, row.needs, row.handler is not None)
         for row in call.routes
     ]
-    return _now(call, ApiIndex(API_VERSION, endpoints))
+    return call.reply(ApiIndex(API_VERSION, endpoints))
 
 
 def schema_names(call: Call) -> Reply:
-    return _now(call, list(schemas.named_types()))
+    return call.reply(list(schemas.named_types()))
 
 
 def schema(call: Call) -> Reply:
-    return _now(call, schemas.schema_named(call.path["name"], call.routes))
+    return call.reply(schemas.schema_named(call.path["name"], call.routes))
 
 
 def openapi(call: Call) -> Reply:
     guard = call.caller.guard
     asks = guard.token is not None, guard.session is not None
-    return _now(call, documents.document(call.routes, call.request.root_path, *asks))
+    return call.reply(documents.document(call.routes, call.request.root_path, *asks))
 
 
 def session(call: Call) -> Reply:
     guard, here = call.caller.guard, call.request.prefix
     endpoints = guard.endpoints or Endpoints(here, f"ws{here.removeprefix('http')}/stream")
-    return _now(call, guard.handshake(endpoints, call.caller.holder))
+    return call.reply(guard.handshake(endpoints, call.caller.holder))
 
 
 def stop(call: Call) -> Reply:
@@ -39,7 +39,3 @@ def stop(call: Call) -> Reply:
     call.source.stop()
     stamp = call.source.feed.state.stamp
     return Reply(StopResponse(True, stamp.frame), stamp)
-
-
-def _now(call: Call, value: object) -> Reply:
-    return Reply(value, call.source.feed.state.stamp)

@@ -30,6 +30,10 @@ class Call(NamedTuple):
     routes: Sequence["Route"]
     readers: Ceiling
 
+    def reply(self, value: object) -> "Reply":
+        """Answer with what belongs to no one state, under the latest stamp."""
+        return Reply(value, self.source.feed.state.stamp)
+
 
 class Reply(NamedTuple):
     """`value` is sent as JSON, unless it is bytes, which are sent as they are."""
@@ -37,6 +41,7 @@ class Reply(NamedTuple):
     value: object
     stamp: StateStamp
     headers: tuple[tuple[str, str], ...] = ()
+    media: str | None = None  # of a value that is bytes, and not JSON
 
 
 def json_array(call: Call, batches: Iterable[Sequence[object]]) -> msgspec.Raw:

@@ -27,11 +27,11 @@ def trace(call: Call) -> Reply:
 def profile(call: Call) -> Reply:
     count, recorder = _frames(call, _PROFILE_FRAMES), _recorder(call)
     if recorder is None:
-        return _now(call, ProfileView(False, why=_NO_RECORDER))
+        return call.reply(ProfileView(False, why=_NO_RECORDER))
     if recorder.why_off:
-        return _now(call, ProfileView(False, why=recorder.why_off))
+        return call.reply(ProfileView(False, why=recorder.why_off))
     frames = recorder.frames(count)
-    return _now(call, ProfileView(True, len(frames), summarize(frames)))
+    return call.reply(ProfileView(True, len(frames), summarize(frames)))
 
 
 def save_capture(call: Call) -> Reply:
@@ -40,7 +40,7 @@ def save_capture(call: Call) -> Reply:
         raise ApiError("at_capacity", _NO_RECORDER)
     call.exact_jobs.take()
     try:
-        return _now(call, recorder.capture())
+        return call.reply(recorder.capture())
     except NothingRecordedError as error:
         raise ApiError("at_capacity", str(error)) from None
     except TalosError as error:
@@ -51,7 +51,7 @@ def save_capture(call: Call) -> Reply:
 
 def captures(call: Call) -> Reply:
     recorder = _recorder(call)
-    return _now(call, recorder.captures.kept() if recorder else [])
+    return call.reply(recorder.captures.kept() if recorder else [])
 
 
 def capture(call: Call) -> Reply:
@@ -61,7 +61,7 @@ def capture(call: Call) -> Reply:
     found = recorder.captures.read(id) if recorder else None
     if found is None:
         raise ApiError("not_found", f'no capture with id "{id}"; GET /profile/captures lists those that are kept')
-    return _now(call, Raw(found))
+    return call.reply(Raw(found))
 
 
 def _frames(call: Call, default: int) -> int:
@@ -72,7 +72,3 @@ def _frames(call: Call, default: int) -> int:
 def _recorder(call: Call) -> FlightRecorder | None:
     """A source without a recorder is not a 501: it says that it is not recording."""
     return getattr(call.source, "recorder", None)
-
-
-def _now(call: Call, value: object) -> Reply:
-    return Reply(value, call.source.feed.state.stamp)

@@ -17,7 +17,7 @@ from talos.api.http.guard import Guard
 from talos.api.limits import Limits, body_limit, too_large
 from talos.api.route import Route
 from talos.api.routes import ROUTES
-from talos.api.source import QuerySource
+from talos.api.source import QuerySource, lacks
 from talos.errors import suggest
 from talos.version import VERSION
 from talos.wire import API_VERSION, ApiError, StateStamp
@@ -81,13 +81,15 @@ class _Api:
         try:
             reply = route.handler(call)
         except AttributeError as error:
-            if error.obj is not self._source or hasattr(type(self._source), error.name or ""):
+            if not lacks(self._source, error):
                 raise
             lack = f"its source, a {type(self._source).__name__}, has no `{error.name}`"
             message = f"{route} ({route.summary}) is not served here, since {lack}; serve a game with talos run --serve"
             raise ApiError("unsupported", message) from None
         self._source.feed.give_way()
         data = reply.value if isinstance(reply.value, bytes) else msgspec.json.encode(reply.value)
+        if reply.media:
+            response.content_type = reply.media
         if len(data) > _LARGE:  # the server sends a file from where it lies, and anything else from a copy
             response.set_stream(BytesIO(data), len(data))
         else:
@@ -138,7 +140,7 @@ def _decode(route: Route, request: Request) -> object:
         data, shape = data if data.strip() else b"{}", route.example
         if route.batch and route.batch.__struct_fields__[0] in msgspec.json.decode(data, type=dict[str, msgspec.Raw]):
             shape = route.batch
-        return msgspec.json.decode(data, type=type(shape))
+        return msgspec.json.decode(data, type=route.takes or type(shape))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = "JSON is nested too deeply" if isinstance(error, RecursionError) else error
         example = " or ".join(msgspec.json.encode(each).decode() for each in (route.example, route.batch) if each)
