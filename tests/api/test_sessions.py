@@ -180,6 +180,15 @@ def test_a_token_guards_all_but_the_handshake(guarded, tmp_path):
     assert token not in api.server.ready_line
 
 
+def test_a_browser_gives_a_socket_the_token_in_the_query_and_nothing_else_takes_it_there(guarded, tmp_path):
+    api = guarded(token_file=tmp_path / "token")
+    token = (tmp_path / "token").read_text().split()[1]
+    assert upgrade(api, f"?token={token}") == "hello"
+    assert {upgrade(api, f"?token={wrong}") for wrong in ("", token[1:], f"{token}&token={token}")} == {"unauthorized"}
+    assert upgrade(api, f"?token={token}", {"Origin": "http://game.example"}) == "forbidden"
+    assert api.call("GET", f"/frame?token={token}").status == 401
+
+
 def test_the_token_file_is_private_even_if_an_open_one_was_there_and_goes_with_the_server(guarded, tmp_path):
     file = tmp_path / "mon jeton"
     file.touch(0o644)

@@ -22,6 +22,7 @@ from talos.api.routes import ROUTES
 from talos.wire import ApiError
 
 _SOCKETS = {(route.method, route.path): route for route in ROUTES if route.socket}
+_IN_QUERY = {"x-argus-session": ("session", ""), "x-argus-nonce": ("nonce", ""), "Authorization": ("token", "Bearer ")}
 
 
 class Shared(NamedTuple):
@@ -75,12 +76,13 @@ class _Request(HTTPRequestParser):  # type: ignore[misc]
         return value
 
     def header_or_parameter(self, name: str) -> str | None:
-        """A browser's WebSocket cannot set headers, so it gives its identity in the query."""
+        """A browser's WebSocket cannot set headers, so it gives its identity and its token in the query."""
         value = self.header(name)
-        if value is None and name.startswith("x-argus-"):
-            given = parse_qs(self.query, keep_blank_values=True).get(name.removeprefix("x-argus-"))
-            return None if given is None else ",".join(given)
-        return value
+        if value is not None or name not in _IN_QUERY:
+            return value
+        parameter, scheme = _IN_QUERY[name]
+        given = parse_qs(self.query, keep_blank_values=True).get(parameter)
+        return None if given is None else scheme + ",".join(given)
 
 
 class _Task(WSGITask):  # type: ignore[misc]
