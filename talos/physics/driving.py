@@ -19,12 +19,13 @@ from talos.physics.components import Controller, RigidBody
 from talos.physics.handling import Footing, Travel
 from talos.physics.mirror import Mirror
 from talos.physics.survey import blamed
-from talos.physics.vehicle import DEFAULT_MASS, Corner, Vehicle, Wheel
+from talos.physics.vehicle import DEFAULT_MASS, ROLES, Corner, Vehicle, Wheel
 
 _ZERO = Vec3(0, 0, 0)
 _CORNERS = {corner: index for index, corner in enumerate(get_args(Corner))}
 _LEAN = 0.3  # the share of the way to tipping over that the hardest turn takes a car
 _LEVELLING, _AIR_DAMPING = 8.0, 3.0  # in the air: rad/s² for each radian of tilt, and a share of its tumble a second
+_controls_of = attrgetter(*ROLES)
 _settings_of = attrgetter(*(field.name for field in schema_of(Vehicle).fields if not field.runtime))
 
 
@@ -64,6 +65,7 @@ class Driver:
         self.entities: list[int] = []
         self._known: dict[int, _Car] = {}
         self._running: dict[int, _Car] = {}
+        self._deaf: dict[int, object] = {}  # the controls that the last tick left on each that code cannot drive
 
     def equip(self) -> None:
         """Catch up with the vehicles that have come and gone, and give a body to any that has none."""
@@ -94,9 +96,14 @@ class Driver:
 
     def drive(self, dt: float) -> None:
         """Push each vehicle for the coming step. A bad value raises `TalosError` before any is pushed."""
-        for car in self._start():
+        cars = self._start()
+        for entity, left in self._deaf.items():
+            if (controls := self._deaf_controls(entity)) and controls != left:
+                self._app.unwired.count("vehicle_ignored")
+        for car in cars:
             self._obey(car)
             self._push(car, dt)
+        self._deaf = {entity: controls for entity in self.entities if (controls := self._deaf_controls(entity))}
 
     def show(self, dt: float) -> None:
         """After the step: note each vehicle's speed, and pose the entities that show its wheels."""
@@ -125,6 +132,13 @@ class Driver:
             except TalosError as error:
                 raise blamed(self._app, entity, error) from None
         return self._running.values()
+
+    def _deaf_controls(self, entity: int) -> object:
+        """Return the controls of a vehicle that is idle or follows its player, so that writing them does nothing."""
+        if car := self._running.get(entity):
+            return _controls_of(car.vehicle) if car.vehicle.obeying and car.vehicle.input == "auto" else None
+        idle = entity in self._mirror.bodies and self._world.has(entity, Vehicle)
+        return _controls_of(self._world.get(entity, Vehicle)) if idle else None
 
     def _checked(self, entity: int) -> _Car:
         car = self._known.get(entity)

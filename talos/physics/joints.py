@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 from talos.core.hierarchy import world_pose
 from talos.core.transform import Transform
+from talos.core.unwired import Tally
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
 from talos.physics.backend import Backend, BodySpec, JointSpec, Triple
@@ -133,7 +134,7 @@ class Joints:
                 self._backend.remove_joint(entity)
                 self.live.remove(entity)
 
-    def apply(self, wanted: Mapping[int, Link | None], bodies: Mapping[int, BodySpec]) -> None:
+    def apply(self, wanted: Mapping[int, Link | None], bodies: Mapping[int, BodySpec], unwired: Tally) -> None:
         """Make and change joints, once `release` has been called and the bodies are in place."""
         for entity, link in wanted.items():
             held = self.links.get(entity)
@@ -143,6 +144,8 @@ class Joints:
             if link and needed and (link != held or entity not in self.live):
                 self._backend.set_joint(entity, link.spec)
                 self.live.add(entity)
+            elif link and held and link != held and _ends(link) == _ends(held):
+                unwired.count("joint_ignored")
 
     def _hold(self, entity: int, link: Link | None) -> None:
         if held := self.links.pop(entity, None):

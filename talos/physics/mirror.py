@@ -141,7 +141,7 @@ class Mirror:
         for entity, velocity in plan.pushed.items():
             if entity in self.bodies and self.bodies[entity].kind == "dynamic":
                 self.backend.set_velocity(entity, *velocity)
-        self.joints.apply(links, self.bodies)
+        self.joints.apply(links, self.bodies, self._app.unwired)
         return removed
 
     def _strip(self, entity: int, recipe: Recipe, plan: Plan) -> list[Part]:

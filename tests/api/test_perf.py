@@ -49,6 +49,28 @@ def test_a_missing_handle_is_warned_of_once_and_disables_nothing(serve, careless
     assert api.get("/entity/lift")["script"]["enabled"]
 
 
+@pytest.mark.parametrize(("kind", "ignored"), [("dynamic", 0), ("kinematic", 1)])
+def test_a_motor_on_a_joint_with_nothing_to_move_is_counted(game, kind, ignored):
+    door = game.spawn(talos.Collider(), talos.RigidBody(kind=kind), talos.Joint("hinge"))
+    game.step(2)
+    door.set("joint", motor_speed=90, motor_force=50)
+    game.step(2)
+    assert game.unwired.counts.joint_ignored == ignored
+
+
+@pytest.mark.parametrize(
+    ("input", "kind", "ignored"), [("script", "dynamic", 0), ("auto", "dynamic", 1), ("script", "kinematic", 1)]
+)
+def test_driving_a_vehicle_that_does_not_heed_code_is_counted(game, input, kind, ignored):
+    car = game.spawn(talos.Collider(), talos.RigidBody(kind=kind), talos.Vehicle(input=input), scale=(2, 1, 4))
+    game.step(2)
+    game.input.key("A")
+    game.step(2)
+    car[talos.Vehicle].drive(throttle=1)
+    game.step(2)
+    assert game.unwired.counts.vehicle_ignored == ignored
+
+
 def test_a_plugin_counts_by_name(game):
     game.unwired.count("audio_play")
     assert game.unwired.counts.audio_play == 1

@@ -1,7 +1,6 @@
 """Reads `/perf`'s figures off a running game."""
 
-import mmap
-from pathlib import Path
+import psutil
 
 from talos.host.runner import Runner
 from talos.wire import PerfSample
@@ -35,8 +34,5 @@ def sample(runner: Runner) -> PerfSample:
 
 
 def resident_mb() -> float:
-    """Return the memory that the whole process holds, or 0 on a system without /proc."""
-    try:
-        return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE / _MIB
-    except OSError:
-        return 0.0
+    """Return the memory that the whole process holds."""
+    return psutil.Process().memory_info().rss / _MIB
