@@ -99,7 +99,6 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     from talos.host.glimpses import Glimpses
     from talos.host.screen import Screen
     from talos.render.layer import Shot
-    from talos.render.layer import Shot
     from talos.render.poses import History
     from talos.render.renderer import Renderer
 
