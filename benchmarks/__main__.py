@@ -12,6 +12,7 @@ SUITES = {
     "physics": "Physics beside the bare solvers",
     "state": "Snapshots of a large scene",
     "swarm": "The swarm's tick",
+    "render": "Preparing and drawing frames",
     "history": "Keeping history, and rewinding",
     "api": "The query API",
     "soak": "A served game's memory over time",
