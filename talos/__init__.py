@@ -7,6 +7,7 @@ from talos.version import VERSION
 
 if TYPE_CHECKING:
     from talos.camera.components import Camera
+    from talos.capture.photo import Photo
     from talos.core.collisions import Collisions
     from talos.core.identity import Spawn
     from talos.core.input import Input
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from talos.physics.vehicle import Drift, Vehicle, Wheel
     from talos.render.components import Light, Material, Mesh
     from talos.render.label import Label
+    from talos.sprites.components import Sprite, Tilemap
 
 __version__ = VERSION
 __all__ = [
@@ -64,6 +66,7 @@ __all__ = [
     "MissingComponentError",
     "Near",
     "Particles",
+    "Photo",
     "Plugin",
     "Quat",
     "RigidBody",
@@ -73,7 +76,9 @@ __all__ = [
     "Snapshot",
     "Spawn",
     "Spray",
+    "Sprite",
     "TalosError",
+    "Tilemap",
     "Transform",
     "Trigger",
     "Vec2",
@@ -93,6 +98,7 @@ __all__ = [
 # Names load on first use, so that `import talos` costs no numba, OpenGL or physics.
 _HOMES = {
     "talos.camera.components": "Camera",
+    "talos.capture.photo": "Photo",
     "talos.core.collisions": "Collisions",
     "talos.core.identity": "Spawn",
     "talos.core.input": "Input",
@@ -108,6 +114,7 @@ _HOMES = {
     "talos.physics.vehicle": "Drift Vehicle Wheel",
     "talos.render.components": "Light Material Mesh",
     "talos.render.label": "Label",
+    "talos.sprites.components": "Sprite Tilemap",
 }
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these

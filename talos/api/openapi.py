@@ -64,7 +64,9 @@ def _operation(route: Route, schemas: dict[object, Json]) -> Json:
     ]
     headers = _STAMPED | {header.name: _value(header, schemas) for header in route.headers}
     answer = {"description": route.summary, "headers": headers}
-    answers = {"101": answer} if route.socket else {"200": answer | _content(schemas[route.answers])}
+    content = {} if route.answers is None else _content(schemas[route.answers])["content"]
+    content |= {route.media: {}} if route.media else {}
+    answers = {"101": answer} if route.socket else {"200": answer | {"content": content}}
     operation: Json = {
         "operationId": "_".join([route.method.lower(), *(re.findall(r"\w+", route.path) or ["index"])]),
         "summary": route.summary,

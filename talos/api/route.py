@@ -37,6 +37,10 @@ class Route(NamedTuple):
     """The response headers that it adds to those of every route."""
     socket: bool = False
     """Whether it is a WebSocket, whose handler sees only the requests that are not an upgrade."""
+    takes: object = None
+    """The annotation of its body, where that is a tagged union and the example only one member."""
+    media: str | None = None
+    """What a 200 may be that is not JSON. With no `answers`, it always is."""
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"

@@ -21,7 +21,7 @@ _SPELLINGS = {"RaycastRequest": (("from", "origin"), ("dir", "direction"))}
 
 def body_types(route: Route) -> list[object]:
     """Return the types that describe the bodies which `route` takes."""
-    shapes = [type(example) for example in (route.example, route.batch) if example is not None]
+    shapes = [route.takes or type(example) for example in (route.example, route.batch) if example is not None]
     return [_DESCRIBED_AS.get(shape, shape) for shape in shapes]
 
 

@@ -112,9 +112,11 @@ class QuerySource(Protocol):
     def capture(self, request: wire.CaptureRequest, at: StateStamp | None) -> Stamped[wire.CaptureResponse]:
         """Draw now. With `at`, refuse unless the game is still in that state."""
         raise _lack(self, "capture")
+        raise _lack(self, "capture")
 
     def last_picture(self) -> Stamped[bytes] | None:
         """Return the PNG of a recent frame without waiting for the game, or None if none has been drawn."""
+        raise _lack(self, "last_picture")
         raise _lack(self, "last_picture")
 
     def snapshot(self) -> Stamped[wire.WorldStateBody]:

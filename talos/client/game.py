@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from operator import index
 from pathlib import PurePath
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from weakref import WeakSet
 
 from talos.client.connection import Connection
 from talos.client.entity import RemoteEntity
+from talos.client.environment import RemoteEnvironment
 from talos.client.events import RemoteEvents, Stream
 from talos.client.input import RemoteInput
 from talos.client.keeper import GRACE
 from talos.client.named import RemoteValues
+from talos.client.photos import RemotePhotos
 from talos.client.process import GameProcess
 from talos.client.snapshot import RemoteSnapshot
 from talos.client.values import Numbers, Words, many, per_axis, singles, vector
@@ -33,6 +35,11 @@ from talos.wire import (
     TimeRequest,
     TimeResponse,
 )
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from talos.capture.photos import Overlays
 
 Entities = Iterable[RemoteEntity | str] | RemoteEntity | str
 
@@ -70,6 +77,8 @@ class RemoteGame:
         self.api, self.handshake, self.process = api, handshake, process
         self.input, self.events = RemoteInput(api), RemoteEvents(api)
         self.hud, self.cvars = RemoteValues(api, "hud"), RemoteValues(api, "cvars")
+        self.environment = RemoteEnvironment(api)
+        self.photos = RemotePhotos(api)
         self._streams: WeakSet[Stream] = WeakSet()
 
     def __repr__(self) -> str:
@@ -212,6 +221,10 @@ class RemoteGame:
                 )
                 found.append(Contact(*sides, vector(each.point), vector(each.normal) * sign, depth, impulse))
         return found
+
+    def capture(self, width: int | None = None, height: int | None = None, *, overlays: "Overlays" = ()) -> "Image":
+        """Return a picture of the game as it is, HUD included. `photos` has the other kinds, and the buffers."""
+        return self.photos.frame(width=width, height=height, overlays=overlays).image
 
     def snapshot(self) -> RemoteSnapshot:
         """Return this moment as a value."""

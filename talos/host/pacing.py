@@ -19,10 +19,11 @@ class Pacer:
 
     def begin(self, now: float, period: float) -> float:
         """Return the time that the frame starting `now` is to show, on a display that refreshes every `period`."""
-        usual = fmean(self._gaps) if self._gaps else period
+        gap = 0.0 if self._started is None else now - self._started
+        usual = fmean(self._gaps) if self._gaps else gap
         error = now - self._beat - usual
-        if self._started is not None and abs(error) < usual / 2:
-            self._gaps.append(now - self._started)
+        if abs(error) < usual / 2:
+            self._gaps.append(gap)
             self._beat += usual + error * _PULL
         else:  # a missed refresh is seen as one, so its time must pass in the game too
             self._gaps.clear()

@@ -5,16 +5,30 @@ hidden from the query, and looked for in a scratch solver that never steps.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct, structs
 
 from talos.core.app import App
 from talos.math import Vec3
-from talos.physics.backend import UNTURNED, Backend, ContactPoint, Part, Pose, Quad, RayHit, Shape, Sieve, Sphere
+from talos.physics.backend import (
+    UNTURNED,
+    Backend,
+    ContactPoint,
+    Part,
+    PartSpec,
+    Pose,
+    Quad,
+    RayHit,
+    Shape,
+    Sieve,
+    Sphere,
+)
 from talos.physics.components import SMALLEST
 from talos.physics.mirror import Mirror
+from talos.physics.raylog import RayLog
 from talos.physics.rays import Line
+from talos.physics.recipes import Recipe
 
 
 class _Pending(Struct):
@@ -33,6 +47,7 @@ class Queries:
     def __init__(self, app: App, mirror: Mirror, make_backend: Callable[[], Backend]) -> None:
         self._app, self._mirror, self._make_backend = app, mirror, make_backend
         self._pending: _Pending | None = None
+        self.planar, self.rays = mirror.backend.planar, RayLog()
 
     def forget(self) -> None:
         """Note that the solver has been told of every change."""
@@ -42,7 +57,9 @@ class Queries:
         """Return the first hit of each ray."""
         cast = _cast_flat if self._mirror.backend.planar else _cast
         found = [[cast(solver, line, sifted) for line in lines] for solver, sifted in self._solvers(sieve)]
-        return found[0] if len(found) == 1 else list(map(_nearest, zip(*found, strict=True)))
+        hits = found[0] if len(found) == 1 else list(map(_nearest, zip(*found, strict=True)))
+        self.rays.note(self._app.frame, lines, hits)
+        return hits
 
     def sweep(
         self, shape: Shape, origin: Vec3, direction: Vec3, reach: float, sieve: Sieve, rotation: Quad = UNTURNED
@@ -72,6 +89,19 @@ class Queries:
             own = {part for part, spec in parts.items() if entity in (part.entity, spec.body)}
             points = [each if each.a in own else _flipped(each) for each in points if each.a in own or each.b in own]
         return [each for each in points if each.a.entity in world and each.b.entity in world]
+
+    def placed(self) -> Iterator[tuple[Part, Shape, Pose, str]]:
+        """Yield every part with its shape, its pose in the world, and the kind of body that it rides on or ""."""
+        pending, mirror = self._catch_up(), self._mirror
+        moving = {part.entity for part, spec in mirror.parts.items() if spec.body} | pending.entities
+        yield from (
+            (part, spec.shape, spec.pose, "") for part, spec in mirror.parts.items() if part.entity not in moving
+        )
+        for entity in sorted(moving):
+            recipe = mirror.survey.reader.recipe(entity)
+            for role, spec in recipe.parts:
+                kind = pending.bodies[entity][1] if entity in pending.entities else mirror.bodies[spec.body].kind
+                yield Part(entity, role), spec.shape, _in_world(entity, recipe, spec), kind
 
     def _in_plane(self, rotation: Quad) -> Quad:
         """Return as much of a rotation as the solver takes: in 2D, its turn about Z."""
@@ -105,11 +135,8 @@ class Queries:
             pending.entities = frozenset(recipes)
             for entity, recipe in recipes.items():
                 for role, spec in recipe.parts:
-                    # A part is where its entity is, but for a character's capsule, which is straight above.
-                    lift = spec.pose.position[1] if spec.body == entity else 0.0
-                    x, y, z = recipe.pose.position
                     pending.scratch = pending.scratch or self._make_backend()
-                    pose = Pose((x, y + lift, z), recipe.pose.rotation)
+                    pose = _in_world(entity, recipe, spec)
                     pending.scratch.add_part(Part(entity, role), structs.replace(spec, pose=pose, body=0))
                     body = recipes[spec.body].body if spec.body in recipes else self._mirror.bodies.get(spec.body)
                     pending.bodies[entity] = spec.body, body.kind if body else ""
@@ -117,6 +144,13 @@ class Queries:
                 pending.scratch.refresh()
         self._pending = pending
         return pending
+
+
+def _in_world(entity: int, recipe: Recipe, spec: PartSpec) -> Pose:
+    """A part is where its entity is, but for a character's capsule, which is straight above."""
+    lift = spec.pose.position[1] if spec.body == entity else 0.0
+    x, y, z = recipe.pose.position
+    return Pose((x, y + lift, z), recipe.pose.rotation)
 
 
 def _cast(solver: Backend, line: Line, sieve: Sieve) -> RayHit | None:

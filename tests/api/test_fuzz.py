@@ -90,3 +90,7 @@ def _keep_short(body):
         body["paused"] = True
     if type(body.get("step")) is int and 0 <= body["step"] <= 3600:
         body["step"] %= 8
+    if body.get("kind") in ("frame", "at", "clip", "views", "material"):  # and draw few, small pictures
+        body |= {side: 16 for side in ("width", "height") if body.get(side) in (None, *range(17, 4097))}
+        if type(body.get("seconds")) in (int, float) and 0 < body["seconds"] <= 60:
+            body["seconds"] /= 1000

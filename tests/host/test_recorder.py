@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 
+import av
 import pytest
 from PIL import Image
 
@@ -37,6 +38,15 @@ def test_each_frame_is_on_disk_as_it_is_reported_and_shows_its_moment(runner, tm
 @pytest.mark.parametrize("fps", [7, 25, 120])
 def test_a_rate_that_does_not_divide_the_tick_rate_does_not_drift(runner, tmp_path, fps):
     assert (record(runner, tmp_path, 1, fps, (8, 8)), runner.game.frame) == (fps, 60)
+
+
+@pytest.mark.parametrize("name", ["crash.gif", "crash.mp4"])
+def test_a_game_that_crashes_leaves_the_film_of_how_it_came_to(runner, tmp_path, name):
+    runner.game.add_system(lambda game, dt: 1 / (game.frame - 25), name="crash")
+    with pytest.raises(ZeroDivisionError):
+        record(runner, tmp_path / name, 10, 6, SIZE)
+    with av.open(tmp_path / name) as film:
+        assert len(list(film.decode(video=0))) == 3
 
 
 def test_a_recording_ends_with_the_run(runner, tmp_path):

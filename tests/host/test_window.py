@@ -1,5 +1,7 @@
 """Plays in a real window, on an X server of the test's own, and watches through the query API."""
 
+import ctypes
+import io
 import json
 import os
 import shutil
@@ -47,6 +49,14 @@ class Window:
         with build_opener(ProxyHandler({})).open(self.url + path, timeout=PATIENCE) as reply:
             return json.load(reply)
 
+    def size(self):
+        geometry = dict(line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", self.id).split())
+        return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
+
+    def last_frame(self):
+        with build_opener(ProxyHandler({})).open(self.url + "/frame.png", timeout=PATIENCE) as reply:
+            return np.asarray(Image.open(io.BytesIO(reply.read())))
+
     def position(self):
         return np.array(self.get("/entity/player")["position"])
 
@@ -68,6 +78,16 @@ class Window:
         self.until(lambda: self.get("/frame") >= end)
 
 
+def set_scale(display, scale):
+    """Set Xft.dpi among the root window's resources, as a desktop does."""
+    x11, text = ctypes.CDLL("libX11.so.6"), f"Xft.dpi: {96 * scale}\n".encode()
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    connection = ctypes.c_void_p(x11.XOpenDisplay(display.encode()))
+    root, resources, string = map(ctypes.c_ulong, (x11.XDefaultRootWindow(connection), 23, 31))
+    x11.XChangeProperty(connection, root, resources, string, 8, 0, text, len(text))
+    x11.XCloseDisplay(connection)
+
+
 @pytest.fixture
 def window(opengl):
     if missing := [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]:
@@ -76,8 +96,10 @@ def window(opengl):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         windows = []
 
-        def open_window(*arguments):
-            windows.append(Window(f":{int(server.stdout.readline())}", *arguments))
+        def open_window(*arguments, scale=1):
+            display = f":{int(server.stdout.readline())}"
+            set_scale(display, scale)
+            windows.append(Window(display, *arguments))
             return windows[-1].attach()
 
         yield open_window
@@ -191,9 +213,10 @@ def setup(game):
 """
 
 
-def test_a_free_pointer_picks_what_it_is_over_and_drags_and_zooms_an_orbit(window, tmp_path):
+def test_on_a_scaled_display_a_free_pointer_picks_what_it_is_over_and_drags_and_zooms_an_orbit(window, tmp_path):
     (tmp_path / "picker.py").write_text(PICKER)
-    game = window(tmp_path / "picker.py")
+    game = window(tmp_path / "picker.py", scale=1.5)
+    assert game.size() == (480, 270)
     game.xdotool("windowsize", "--sync", game.id, 400, 400)  # not the shape of the game's own pictures
     game.ticks_pass(10)
     for id, x in (("blue", 304), ("red", 96)):
@@ -208,7 +231,7 @@ def test_a_free_pointer_picks_what_it_is_over_and_drags_and_zooms_an_orbit(windo
     game.until(lambda: np.degrees(game.state()["yaw"]) == approx(-10, abs=0.5))
 
 
-def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size(probe, tmp_path):
+def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size_and_the_screen(probe, tmp_path):
     def red_in_the_middle(width, height):
         red, green, _ = probe.picture(width, height)[height // 2, width // 2]
         return red > green + 40
@@ -216,8 +239,21 @@ def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size(probe, tmp_p
     probe.ticks_pass(40)
     capture = np.asarray(Image.open(tmp_path / "probe.py.png"))
     probe.until(lambda: np.abs(probe.picture(320, 180) - capture).mean() < 1)
+    assert np.abs(probe.last_frame().astype(int) - capture).mean() < 1
     probe.xdotool("windowsize", probe.id, 700, 300)
     probe.until(lambda: red_in_the_middle(700, 300) and probe.picture(700, 300)[-1, -1].sum() > 200)
+    probe.xdotool("key", "F11")
+    probe.until(lambda: probe.size() == (800, 600) and red_in_the_middle(800, 600))
+    probe.xdotool("windowfocus", "--sync", probe.id, "key", "alt+Return")
+    probe.until(lambda: probe.size() == (700, 300))
+
+
+def test_a_window_started_in_full_screen_leaves_it_for_a_size_that_fits_the_display(window, tmp_path):
+    (tmp_path / "empty.py").write_text("def setup(game): pass")
+    game = window(tmp_path / "empty.py", "--fullscreen", scale=3)
+    assert game.size() == (800, 600)
+    game.xdotool("key", "F11")
+    game.until(lambda: game.size() == (736, 414))
 
 
 def test_no_display_gets_one_message_with_the_remedy():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,12 @@ def cast(game: Game, ray: RaycastRequest, scrub: Scrubber) -> HitView | None:
         return None
     *point, x, y, z, distance = _short([*hit.point, *hit.normal, hit.distance], scrub)
     return HitView(hit.entity.id, (point[0], point[1], point[2]), (x, y, z), distance, game.frame)
+
+
+def cast_all(game: Game, rays: Sequence[RaycastRequest], scrub: Scrubber) -> list[HitView | None]:
+    """Cast one request's rays, which the `rays` overlay then shows until the next."""
+    with game.queries.rays.pinning(game.frame) if game.queries else nullcontext():
+        return [cast(game, ray, scrub) for ray in rays]
 
 
 def contact_records(

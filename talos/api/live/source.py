@@ -79,7 +79,7 @@ class LiveSource:
 
     def capture(self, request: wire.CaptureRequest, at: wire.StateStamp | None) -> Stamped[wire.CaptureResponse]:
         def command() -> Finish:
-            if at is not None:
+            if at is not None:  # a tick may have come while this waited
                 self.feed.state_at(at, 0)
             return self._pictures.take(request, self._advance)
 

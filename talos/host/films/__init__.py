@@ -38,7 +38,7 @@ def film_for(out: Path, fps: float) -> Film:
         return Mp4(out, fps)
     if suffix in _OTHER_FORMATS:
         raise TalosError(
-            f"cannot record a {out.suffix} file; name a .gif, an .mp4, or a folder for PNGs such as {out.with_suffix('')}"
+            f"cannot record a {out.suffix} file; name a .gif, an .mp4, or a folder such as {out.with_suffix('')}"
         )
     from talos.host.films.folder import Folder
 
