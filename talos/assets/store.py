@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from talos.assets import images
 from talos.assets.colors import Color, LookError
@@ -16,6 +16,10 @@ from talos.assets.model import Model
 from talos.assets.shapes import BUILT_IN_MESHES
 from talos.assets.surfaces import resolve
 from talos.errors import TalosError, suggest
+
+if TYPE_CHECKING:
+    from talos.assets.sheets import Sheet
+    from talos.assets.tiled import TileMap
 
 MAX_BYTES = 256 * 2**20
 _MOST_SURFACES = 4096  # a game that makes a new material every tick must not grow without end
@@ -28,6 +32,8 @@ KINDS: dict[str, str | None] = {
     "texture": "talos.assets.readers:read_texture",
     "material": "talos.assets.readers:read_material",
     "shader": "talos.assets.readers:read_shader",
+    "sheet": "talos.assets.sheets:read_sheet",
+    "tilemap": "talos.assets.tiled:read_map",
     "sound": None,
     "envmap": "talos.assets.envmaps:read_envmap",
     "font": None,
@@ -55,6 +61,7 @@ class Assets:
         self.warnings: dict[str, None] = {}
         self._named: dict[tuple[str, str], Any] = {}
         self._loaded: dict[tuple[str, Path], Any] = {}
+        self._images: list[Image] = []
         self._surfaces: dict[Color | Material, Surface] = {}
 
     def declare(self, name: str, kind: str, path: str) -> None:
@@ -109,6 +116,18 @@ class Assets:
         image: Image | None = self._named["texture", name]
         return image and Texture(image)
 
+    def sheet(self, name: str) -> "Sheet":
+        """Return a sprite sheet. A texture will do, as a sheet of one frame."""
+        if (declared := self.declared.get(name)) and declared.kind == "texture":
+            name = f"./{declared.path}"
+        sheet: Sheet = self.load(name, "sheet")
+        return sheet
+
+    def tilemap(self, name: str) -> "TileMap":
+        """Return a map that Tiled made."""
+        tilemap: TileMap = self.load(name, "tilemap")
+        return tilemap
+
     def material(self, material: Color | Material) -> Surface:
         """Return the surface for an asset's id, a material file's path, a colour or a `Material`."""
         if (surface := self._surfaces.get(material)) is None:
@@ -138,12 +157,13 @@ class Assets:
     def image_from(self, name: str, data: builtins.bytes) -> Image | None:
         """Return the image in `data`; warn and return None if it is none. One that is too large is refused."""
         try:
-            return images.read_image(name, data)
+            self._images.append(images.read_image(name, data))
         except ImageTooLargeError:
             raise
         except TalosError as error:
             self.warn(f"{name}: {error}; drawing without it")
             return None
+        return self._images[-1]
 
     def relative(self, path: Path) -> str:
         """Return how messages spell a file of the project."""
@@ -154,6 +174,16 @@ class Assets:
         if message not in self.warnings:
             self.warnings[message] = None
             log.warning("%s", message)
+
+    def flaws(self) -> list[str]:
+        """Return the warnings so far, and the damage that only shows once each image is decoded."""
+        found = list(self.warnings)
+        for image in self._images:
+            try:
+                image.decode()
+            except TalosError as error:
+                found.append(f"{image.name}: {error}")
+        return found
 
     def _read(self, path: Path, kind: str) -> Any:
         if (kind, path) not in self._loaded:

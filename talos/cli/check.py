@@ -1,5 +1,6 @@
 """`talos check`: finds a project's mistakes without playing it."""
 
+import logging
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ def check(path: Path) -> None:
     """
     import talos.game
 
+    logging.getLogger("talos.assets").addHandler(logging.NullHandler())  # its warnings are among the problems
     problems = talos.game.check(path)
     for problem in problems:
         click.echo(problem, err=True)

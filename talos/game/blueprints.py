@@ -1,6 +1,7 @@
 """Turns entity and prefab documents into blueprints: checked, with prefabs merged in, and ready to spawn."""
 
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Mapping
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from talos.errors import TalosError, suggest
 from talos.game.behavior import Behavior
 from talos.game.catalog import Catalog, field_types
 from talos.game.entity import Entity
+from talos.game.needs import check_assets
 from talos.math import Quat, Vec2, Vec3
 from talos.scene.documents import ComponentDoc, PrefabDoc, ScriptProps
 from talos.scene.reading import Problems, convert
@@ -89,6 +91,15 @@ class Blueprint:
     children: "tuple[Blueprint, ...]"
     size: int  # entities, itself included
     depth: int  # levels below it
+
+    def with_state(self, values: Mapping[str, Any]) -> "Blueprint":
+        """Return a copy whose behaviours start with those of `values` that name their fields, in either spelling."""
+        scripts = []
+        for use in self.scripts:
+            names = {spelling for name in field_types(use.cls) for spelling in (_camel(name), name)}
+            given = ScriptUse.of(use.module, use.cls, {key: value for key, value in values.items() if key in names})
+            scripts.append(ScriptUse(use.module, use.cls, use.state | given.state))
+        return dataclasses.replace(self, scripts=tuple(scripts))
 
 
 class Blueprints:
@@ -220,7 +231,9 @@ class Blueprints:
             if field.kind == "handle" and not field.runtime and field.json_name in props:
                 links[field.name], props[field.json_name] = props[field.json_name], 0
                 self._stand_in(links[field.name])
-        return ComponentUse(schema.from_props(props), links)
+        value = schema.from_props(props)
+        check_assets(value, self.scene.assets)
+        return ComponentUse(value, links)
 
     def _script(self, props: dict[str, Any]) -> ScriptUse:
         script = convert(props, ScriptProps)

@@ -78,7 +78,8 @@ def check(path: str | os.PathLike[str]) -> list[str]:
         else:
             others = _scenes(target.project) if Path(path).is_dir() else []
             for scene in dict.fromkeys([target.scene, *others]):
-                library.read(scene, problems)
+                for flaw in library.read(scene, problems).scene.assets.flaws():
+                    problems.add("", flaw)
     return list(problems)
 
 

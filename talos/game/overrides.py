@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
+from talos.assets.store import Assets
 from talos.core.transform import Transform, Velocity
 from talos.ecs import Shared, World, component, schema_of
 from talos.errors import MissingComponentError, TalosError
+from talos.game.needs import check_assets
 from talos.game.objects import Objects
 from talos.render.components import MaterialOverride, override_material
 
@@ -34,7 +36,7 @@ class Overrides:
 
 def override(game: "Game", handle: int, name: str, fields: Mapping[str, object]) -> None:
     """Write `fields` of the component called `name`, all or none, and record them."""
-    _override(game.world, game.catalog, handle, name, fields)
+    _override(game.world, game.catalog, game.assets, handle, name, fields)
 
 
 def overwrite(world: World, handle: int, value: object, fields: Iterable[str]) -> None:
@@ -46,7 +48,9 @@ def overwrite(world: World, handle: int, value: object, fields: Iterable[str]) -
     _record(world, handle, schema.name, shown)
 
 
-def rewrite_overrides(world: World, catalog: "Catalog", handle: int, wanted: Mapping[str, Mapping[str, Any]]) -> None:
+def rewrite_overrides(
+    world: World, catalog: "Catalog", assets: Assets, handle: int, wanted: Mapping[str, Mapping[str, Any]]
+) -> None:
     """Make an entity's overrides exactly `wanted`. A field that is left out goes back to how it was authored."""
     written = overrides_of(world, handle)
     world.remove(handle, Overrides)
@@ -67,9 +71,9 @@ def rewrite_overrides(world: World, catalog: "Catalog", handle: int, wanted: Map
             world.add(handle, replace(world.copy(handle, schema.cls), **original))
     for name, edited in wanted.items():
         if name == "material":
-            _override(world, catalog, handle, name, edited)
+            _override(world, catalog, assets, handle, name, edited)
         else:
-            _override(world, catalog, handle, name, _from_json(catalog.find(name), edited))
+            _override(world, catalog, assets, handle, name, _from_json(catalog.find(name), edited))
 
 
 def _from_json(cls: type, props: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,11 +84,13 @@ def _from_json(cls: type, props: Mapping[str, Any]) -> dict[str, Any]:
         raise TalosError(f"{schema_of(cls).name}: {error}") from None
 
 
-def _override(world: World, catalog: "Catalog", handle: int, name: str, fields: Mapping[str, object]) -> None:
+def _override(
+    world: World, catalog: "Catalog", assets: Assets, handle: int, name: str, fields: Mapping[str, object]
+) -> None:
     if name == "material":
         shown = override_material(world, handle, fields)
     else:
-        shown = _write(world, handle, catalog.find(name), fields)
+        shown = _write(world, assets, handle, catalog.find(name), fields)
     _record(world, handle, name, shown)
 
 
@@ -95,7 +101,7 @@ def _record(world: World, handle: int, name: str, shown: dict[str, Any]) -> None
         world.add(handle, Overrides({name: shown}))
 
 
-def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, object]) -> dict[str, Any]:
+def _write(world: World, assets: Assets, handle: int, cls: type[Any], fields: Mapping[str, object]) -> dict[str, Any]:
     schema = schema_of(cls)
     if not world.has(handle, cls):
         raise MissingComponentError(f"it has no {schema.name}; add one first")
@@ -109,7 +115,9 @@ def _write(world: World, handle: int, cls: type[Any], fields: Mapping[str, objec
         shown[each.json_name] = _listed(each.to_json(value))
     if changed:
         # Made as a new value, so that the class's own checks see the fields together before any is written.
-        world.add(handle, replace(world.copy(handle, cls), **values))
+        whole = replace(world.copy(handle, cls), **values)
+        check_assets(whole, assets)
+        world.add(handle, whole)
     return shown
 
 

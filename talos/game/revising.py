@@ -131,7 +131,7 @@ class Revision:
 
     def _edit(self, world: World, handle: int, edit: Edit) -> None:
         if edit.overrides is not None:
-            rewrite_overrides(world, self._game.catalog, handle, edit.overrides)
+            rewrite_overrides(world, self._game.catalog, self._level.scene.assets, handle, edit.overrides)
         _write(world, handle, Transform, edit.transform)
         _write(world, handle, Velocity, edit.velocity)
         if edit.name is not None:

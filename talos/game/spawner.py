@@ -16,7 +16,9 @@ from talos.errors import TalosError
 from talos.game.behavior import Behavior
 from talos.game.blueprints import Blueprint, Blueprints
 from talos.game.entity import Entity
+from talos.game.needs import check_assets
 from talos.game.overrides import Authored
+from talos.sprites.components import Tilemap
 
 if TYPE_CHECKING:
     from talos.game.game import Game
@@ -56,6 +58,7 @@ class Spawner:
             if isinstance(part, Behavior):
                 behaviors.append(deepcopy(part))  # as a component is copied, so that one value serves many entities
             elif is_component(type(part)):
+                check_assets(part, self._game.assets)
                 components.append(part)
             elif isinstance(part, type):
                 raise TalosError(f"{part.__name__} is a class; give a value, as in {part.__name__}()")
@@ -76,6 +79,7 @@ class Spawner:
         entity = self._spawn(transform, components, placing.tags, parent, placing.id)
         for behavior in behaviors:
             self._game.scripts.attach(entity, behavior)
+        self._lay_maps(components)
         return entity
 
     def instantiate(self, blueprint: Blueprint, stem: str, placing: Placing) -> Entity:
@@ -157,6 +161,12 @@ class Spawner:
                     setattr(entity[type(use.value)], field, game.ids.handle_of(id))
             for script in blueprint.scripts:
                 game.scripts.attach(entity, script.make(self._referent), script.module)
+        self._lay_maps(use.value for _, blueprint in spawned for use in blueprint.components)
+
+    def _lay_maps(self, components: Iterable[object]) -> None:
+        """Give new tile maps their colliders and objects now, so that the code that spawned them finds those."""
+        if (sprites := self._game.plugins.get("sprites")) and any(isinstance(each, Tilemap) for each in components):
+            sprites.ready()
 
     def _referent(self, id: str) -> Entity:
         # A prefab may name an entity that has been despawned since; the reference is then to a dead one.
