@@ -13,6 +13,7 @@ SUITES = {
     "state": "Snapshots of a large scene",
     "swarm": "The swarm's tick",
     "render": "Preparing and drawing frames",
+    "particles": "Particles",
     "history": "Keeping history, and rewinding",
     "api": "The query API",
     "soak": "A served game's memory over time",

@@ -57,7 +57,7 @@ class Pool:
     def kinds_of(self, effect: Effect) -> range:
         """Return the rows of `table` that hold an effect's sprays."""
         if effect not in self._kinds:
-            sprays = sprays_of(checked_effect(effect))
+            sprays = sprays_of(checked_effect(sprays_of(effect)))  # a preset's 70 becomes 70.0, as in a restore
             self._kinds[effect] = range(len(self.sprays), len(self.sprays) + len(sprays))
             self.sprays += sprays
             self.table = np.concatenate([self.table, _table(sprays)])

@@ -3,15 +3,15 @@
 from talos.particles.spray import Spray
 
 _FALL = (0, -9.8, 0)
-_FLAME = ("#ffd45e", "#ff9a26", "#f2500f", "#a82208")
+_FLAME = ("#ffe066", "#ffb520", "#f57a0c", "#b83a08")
 _HOT = ("#fff1b8", "#ffb13d", "#ff5a14")
 
 # fmt: off
 PRESETS: dict[str, tuple[Spray, ...]] = {
     "fire": (
-        Spray(rate=70, lifetime=(0.55, 0.95), radius=0.2, spread=10, speed=(0.3, 0.7), gravity=(0, 1.9, 0), sway=0.05,
-              spin=120, size=(0.35, 0.55, 0.36, 0.1), colors=_FLAME, opacity=(0, 0.8, 0.75, 0.5, 0), glow=1.5,
-              additive=0.35, shape="puff"),
+        Spray(rate=70, lifetime=(0.5, 1), area=(0.5, 0.1, 0.5), spread=8, speed=(0.3, 0.8), gravity=(0, 1.9, 0),
+              stretch=0.18, size=(0.4, 0.48, 0.26, 0.05), colors=_FLAME, opacity=(0, 0.85, 0.85, 0.7, 0), glow=1.15,
+              additive=0.1, shape="puff"),
         Spray(rate=7, lifetime=(0.9, 1.7), radius=0.2, spread=25, speed=(0.8, 1.6), sway=0.14, size=(0.05, 0.025),
               colors=_HOT, glow=3, additive=0.3, shape="disc"),
     ),
@@ -28,21 +28,21 @@ PRESETS: dict[str, tuple[Spray, ...]] = {
         Spray(burst=22, lifetime=(1.1, 1.9), radius=0.3, spread=180, speed=(1.5, 4), gravity=(0, 1.8, 0), drag=3,
               spin=50, size=(0.7, 1.6, 2), colors=("#34322f", "#77746f"), opacity=(0, 0.65, 0.55, 0.3, 0),
               shape="puff"),
-        Spray(burst=34, lifetime=(0.4, 0.75), radius=0.2, spread=180, speed=(2, 7), gravity=(0, 2, 0), drag=5.5,
-              spin=120, size=(0.7, 1.4, 1.4, 1), colors=("#fff1b8", *_FLAME[1:]), opacity=(1, 0.95, 0.7, 0), glow=2,
-              additive=0.25, shape="puff"),
+        Spray(burst=34, lifetime=(0.35, 0.9), radius=0.2, spread=180, speed=(2, 7), gravity=(0, 2, 0), drag=5.5,
+              spin=120, size=(0.7, 1.4, 1.4, 1), colors=(*_FLAME, "#3a1c10"), opacity=(1, 1, 0.85, 0), glow=1.3,
+              additive=0.05, shape="puff"),
         Spray(burst=40, lifetime=(0.5, 1.1), spread=180, speed=(5, 12), gravity=_FALL, drag=1.6, size=(0.07, 0.03),
               stretch=0.04, colors=_HOT, glow=3, additive=0.2, shape="disc"),
-        Spray(burst=1, lifetime=(0.18, 0.18), speed=(0, 0), size=(3, 5), size_variation=0, colors=("#ffdf9e",),
-              opacity=(1, 0), glow=3, additive=1),
+        Spray(burst=1, lifetime=(0.12, 0.12), speed=(0, 0), size=(3, 4.5), size_variation=0, colors=("#ffdf9e",),
+              opacity=(1, 0), glow=2, additive=1),
     ),
     "dust": (
-        Spray(burst=16, lifetime=(0.5, 0.95), area=(0.4, 0, 0.4), spread=90, speed=(0.8, 2.2), gravity=(0, -0.8, 0),
+        Spray(burst=16, lifetime=(0.5, 0.95), area=(0.5, 0, 0.5), spread=95, speed=(1, 3.2), gravity=(0, -0.8, 0),
               drag=4, spin=60, size=(0.25, 0.6, 0.75), colors=("#d8c9ab",), opacity=(0.6, 0.4, 0), shape="puff"),
     ),
     "sparkle": (
-        Spray(rate=16, lifetime=(0.6, 1.1), radius=0.55, spread=180, speed=(0.1, 0.4), gravity=(0, 0.4, 0), spin=50,
-              size=(0, 0.42, 0.26, 0), size_variation=0.5, colors=("#ffe9a3", "#ffc93a"), opacity=(1,), glow=2.2,
+        Spray(rate=12, lifetime=(0.6, 1.1), radius=0.6, spread=180, speed=(0.1, 0.4), gravity=(0, 0.4, 0), spin=50,
+              size=(0, 0.55, 0.32, 0), size_variation=0.5, colors=("#ffe9a3", "#ffc93a"), opacity=(1,), glow=1.7,
               additive=0.3, shape="star"),
     ),
     "confetti": (
@@ -56,16 +56,16 @@ PRESETS: dict[str, tuple[Spray, ...]] = {
               shape="disc"),
     ),
     "rain": (
-        Spray(rate=1600, lifetime=(0.9, 1), area=(24, 0, 24), direction=(0.08, -1, 0), spread=1, speed=(12, 15),
-              size=(0.016,), stretch=0.035, colors=("#d5e2f2",), opacity=(0.6,), shape="disc"),
+        Spray(rate=3600, lifetime=(0.9, 1), area=(24, 0, 24), direction=(0.08, -1, 0), spread=1, speed=(12, 15),
+              size=(0.02,), stretch=0.04, colors=("#d5e2f2",), opacity=(0.6,), shape="disc"),
     ),
     "snow": (
         Spray(rate=420, lifetime=(9, 11), area=(24, 0, 24), direction=(0.1, -1, 0), spread=12, speed=(0.9, 1.4),
-              sway=0.2, size=(0.07,), size_variation=0.5, colors=("#fff",), opacity=(0, *[1] * 14, 0), shape="disc"),
+              sway=0.2, size=(0.055,), size_variation=0.5, colors=("#fff",), opacity=(0, *[1] * 14, 0), shape="disc"),
     ),
     "trail": (
         Spray(per_metre=28, lifetime=(0.6, 0.6), speed=(0, 0), size=(0.4, 0.06), size_variation=0,
-              colors=("#9be9ff", "#2b7bff"), opacity=(0.7, 0), glow=1.6, additive=0.3),
+              colors=("#7fe0ff", "#1f6bff"), opacity=(0.7, 0), glow=1.3, additive=0.1),
     ),
 }
 # fmt: on

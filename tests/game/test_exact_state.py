@@ -259,7 +259,41 @@ def console_variables(game):
     game.add_system(tune)
 
 
+def particles_and_labels(game):
+    def celebrate(game, dt):
+        torch = game["torch"]
+        torch.position += Vec3(0.05, 0, 0)
+        torch[talos.Particles].emitting = game.frame % 50 < 40
+        torch[talos.Label].text = f"{game.particles.count} alight"
+        if game.frame % 31 == 0:
+            torch.teleport((game.rng.random(), 2, 0))
+            game.particles.emit(talos.Spray(burst=3, speed=(0, game.frame)), torch.position, color="red")
+            game.spawn(talos.Particles("sparks"), parent=torch)
+
+    flame = talos.Spray(rate=25, per_metre=7, burst=2, inherit=0.5)
+    game.spawn(talos.Particles([flame, flame]), talos.Label(), id="torch")
+    game.spawn(talos.Particles("smoke", prewarm=True))
+    game.add_system(celebrate)
+
+
+def meshes_made_from_arrays(game):
+    def reshape(game, dt):
+        if game.frame % 23 == 1:
+            tilt = game.rng.uniform(-0.5, 0.5)
+            name = game.meshes.add(f"slope {game.frame}", [(-9, tilt, 9), (9, 0, 9), (0, 0, -9)])
+            old = game["slope"]["collider"].asset
+            game["slope"].set("collider", asset=name)
+            game.meshes.remove(old)
+
+    level = game.meshes.add("level", [(-9, 0, 9), (9, 0, 9), (0, 0, -9)])
+    game.spawn(talos.Collider("trimesh", asset=level), id="slope", position=(0, 5, 0))
+    game.spawn(talos.Collider("sphere"), talos.RigidBody(), position=(0, 6, 0))
+    game.add_system(reshape)
+
+
 ROWS = [
+    meshes_made_from_arrays,
+    particles_and_labels,
     console_variables,
     a_list_that_two_behaviours_share,
     timers_tweens_a_pause_and_a_fade,

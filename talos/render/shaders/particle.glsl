@@ -16,7 +16,7 @@ in vec2 fate;   // a number of its own; the share of its life gone
 out vec2 spot;
 out vec3 paint;
 flat out vec4 form;  // shape, luck, share of life, a pixel in units of `spot`
-flat out vec2 cover;  // its opacity; how much of that dims what is behind
+flat out vec3 cover;  // its opacity; how much of that dims what is behind; whether it glows
 
 const float SQUARE = 4.0;
 
@@ -49,7 +49,7 @@ void main() {
     vec3 lit = color.rgb * light;
     paint = mix(fogged(lit, center), lit * clarity(center), style.z);
     form = vec4(style.x, fate, 2.0 * pixel * depth / extent.y);
-    cover = vec2(opacity, 1.0 - style.z);
+    cover = vec3(opacity, 1.0 - style.z, style.y > 0.0);
 }
 #endif
 
@@ -57,7 +57,7 @@ void main() {
 in vec2 spot;
 in vec3 paint;
 flat in vec4 form;
-flat in vec2 cover;
+flat in vec3 cover;
 out vec4 result;
 
 #if TEXTURED
@@ -88,11 +88,14 @@ vec4 shape() {
         vec2 fine = wave(mat2(0.9, 0.7, -0.7, 0.9) * spot + broad.yx * 0.35 + form.y * 29.0);
         float lumps = 0.3 * (broad.x + broad.y) + 0.2 * (fine.x + fine.y);
         float density = smoothstep(0.0, 0.85, inside * (0.5 + lumps) - 0.2 * (1.0 - lumps));
-        return vec4(vec3(density * (0.8 + 0.35 * lumps)), density);
+        // A flame is deep in colour where it is thin, and pale where it is thick.
+        vec3 hue = paint / max(max(paint.r, paint.g), max(paint.b, 1e-6));
+        vec3 heat = mix(hue * 0.8, min(inversesqrt(hue + 0.02), 2.5), smoothstep(0.35, 1.25, inside * (0.35 + lumps)));
+        return vec4(density * mix(vec3(0.7 + 0.55 * lumps), heat, cover.z), density);
     }
     if (form.x < 3.5) {
-        float rays = clamp((1.0 - sqrt(side.x) - sqrt(side.y)) * 4.0, 0.0, 1.0);
-        return vec4(max(rays, 0.3 * inside * inside * inside * inside));
+        float rays = clamp((1.0 - sqrt(side.x) - sqrt(side.y)) * 3.0, 0.0, 1.0);
+        return vec4(max(rays, 0.06 * inside * inside * inside * inside));
     }
     if (form.x < 4.5) return vec4(clamp((1.0 - max(side.x, side.y)) / form.w + 0.3, 0.0, 1.0));
     return vec4(1.0 - smoothstep(0.0, 0.15, abs(radius - 0.85)));
