@@ -15,6 +15,7 @@ class Rank(IntEnum):
     """Who goes first within a phase. The order is fixed, so it cannot depend on when a subsystem was switched on."""
 
     CORE = 0
+    SPRITES = 5
     PHYSICS = 10
     BEHAVIORS = 20
     HIERARCHY = 30

@@ -98,6 +98,7 @@ class Blueprint:
         for use in self.scripts:
             names = {spelling for name in field_types(use.cls) for spelling in (_camel(name), name)}
             given = ScriptUse.of(use.module, use.cls, {key: value for key, value in values.items() if key in names})
+            given.values(lambda id: object.__new__(Entity))  # a value of the wrong type is refused now
             scripts.append(ScriptUse(use.module, use.cls, use.state | given.state))
         return dataclasses.replace(self, scripts=tuple(scripts))
 

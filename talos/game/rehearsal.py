@@ -11,14 +11,28 @@ from talos.physics.joints import check_joint, read_link
 from talos.physics.recipes import PHYSICAL, Reader, checked_vector
 from talos.physics.vehicle import Vehicle
 from talos.scene.reading import Problems
+from talos.sprites.components import Tilemap
 
 
-def check_cameras(blueprints: Blueprints, problems: Problems) -> None:
-    """Note each camera that follows an id that the scene lacks."""
+def check_maps(blueprints: Blueprints, problems: Problems) -> set[str]:
+    """Note what would stop a tile map's colliders or objects from being made. Return the ids that its objects get."""
+    ids: set[str] = set()
+    if Tilemap in blueprints.classes:
+        from talos.sprites.laying import rehearse
+
+        for place, blueprint in _everything(blueprints):
+            for part in (use.value for use in blueprint.components if isinstance(use.value, Tilemap)):
+                with problems.at(place):
+                    ids |= rehearse(blueprints.scene.assets.tilemap(part.asset), part, blueprints.prefabs)
+    return ids
+
+
+def check_cameras(blueprints: Blueprints, problems: Problems, mapped: set[str]) -> None:
+    """Note each camera that follows an id that is neither the scene's nor among those that its maps give."""
     scene = blueprints.scene
     for id, blueprint in blueprints.entities.items():
         for part in (use.value for use in blueprint.components):
-            if isinstance(part, Camera) and part.follow and part.follow not in scene.entities:
+            if isinstance(part, Camera) and part.follow and part.follow not in scene.entities.keys() | mapped:
                 hint = problems.suggest(part.follow, scene.entities)
                 problems.add(scene.place(id), f'its camera follows no entity "{part.follow}"{hint}')
 

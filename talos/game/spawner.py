@@ -94,6 +94,12 @@ class Spawner:
         self._wire(spawned)
         return entity
 
+    def place(
+        self, blueprint: Blueprint, prefab: str, id: str | None, name: str | None, position: Numbers, rotation: Numbers
+    ) -> Entity:
+        """Spawn a copy of a prefab where a tile map has it."""
+        return self.instantiate(blueprint, id or prefab, Placing(id, name, position=position, rotation=rotation))
+
     def populate(self, blueprints: Blueprints) -> None:
         """Spawn a scene's entities, in the order of its file."""
         game, spawned = self._game, list[tuple[Entity, Blueprint]]()

@@ -46,6 +46,7 @@ SUBSYSTEMS = (
         contexts=("body", "controller", "vehicle"),
         modules=("components", "vehicle"),
     ),
+    Subsystem("sprites", "SpritePlugin", Rank.SPRITES, contexts=("sprite",)),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
     Subsystem("particles", "ParticlesPlugin", Rank.PARTICLES, contexts=("particles",), verbs=("particles",)),

@@ -10,6 +10,7 @@ from talos.errors import TalosError
 from talos.math import Vec3
 from talos.physics.backend import Box, Capsule, Convex, Cylinder, Heightfield, Shape, Sphere, Trimesh, Triple
 from talos.physics.components import LARGEST, MODELLED, SMALLEST, Collider, Goal, Trigger
+from talos.physics.prisms import PRISM, prism
 from talos.physics.sections import segments
 
 Volume = Collider | Trigger | Goal
@@ -27,7 +28,8 @@ def shape_of(volume: Volume, scale: Vec3, assets: Assets, planar: bool) -> Shape
         shape = Sphere(volume.radius * max(across, y))
         sizes = [shape.radius]
     elif volume.shape in MODELLED:
-        shape, reach = _modelled(volume.shape, volume.asset, solid_of(assets, volume.asset), (*scale,), planar)
+        solid = prism(volume.asset) if volume.asset.startswith(PRISM) else solid_of(assets, volume.asset)
+        shape, reach = _modelled(volume.shape, volume.asset, solid, (*scale,), planar)
         sizes = [x, y, z, reach]
     else:
         radius, half = sizes = [volume.radius * across, volume.height * y / 2]

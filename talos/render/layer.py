@@ -116,6 +116,7 @@ _labelled = having("talos.render.label", "Label")
 
 # Within a stage these draw after the meshes, in this order.
 LAYERS: tuple[LayerRow, ...] = (
+    LayerRow("talos.render.sprites:SpriteLayer", lambda app, shot: "sprites" in app.plugins and shot.preview is None),
     LayerRow("talos.render.particles:ParticleLayer", lambda app, shot: "particles" in app.plugins and _whole(shot)),
     LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None or _sketched(app, shot)),
     LayerRow("talos.render.lettering:TextLayer", lambda app, shot: _labelled(app, shot) or _sketched(app, shot)),

@@ -30,7 +30,7 @@ from talos.wire.editing import (
     SpawnPart,
     SpawnRequest,
 )
-from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, VelocityView
+from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, SpriteView, VelocityView
 from talos.wire.environment import EnvironmentRequest, EnvironmentResponse, EnvironmentView, SkyChange
 from talos.wire.errors import ApiError, ErrorBody, no_such_entity
 from talos.wire.events import EventRecord
@@ -162,6 +162,7 @@ __all__ = [
     "SkyChange",
     "SpawnPart",
     "SpawnRequest",
+    "SpriteView",
     "StampText",
     "StateStamp",
     "StateStampView",

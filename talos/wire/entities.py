@@ -27,6 +27,21 @@ class ScriptView(Struct, frozen=True):
     enabled: bool
 
 
+class SpriteView(Struct, frozen=True, kw_only=True, rename="camel"):
+    """What a sprite shows. `view` is as it was last drawn; `bounds` holds a billboard whichever way it turns."""
+
+    animation: str | UnsetType = UNSET
+    frame: int
+    frame_index: int
+    playing: bool
+    speed: float
+    view: int
+    views: int
+    visible: bool
+    opacity: float
+    bounds: tuple[Vector, Vector]
+
+
 class EntitySnapshot(Struct, gc=False):
     """`components` is what was authored, `overrides` what behaviours have set, `live` the game's own components now.
 
@@ -48,8 +63,9 @@ class EntitySnapshot(Struct, gc=False):
     scripts: tuple[ScriptView, ...] | UnsetType = UNSET
     live: dict[str, Props] | UnsetType = UNSET
     vehicle: VehicleView | UnsetType = UNSET
+    sprite: SpriteView | UnsetType = UNSET
     frame: int | UnsetType = UNSET
 
 
-# The contract lets a client ask for the last two, which no entity has without the subsystem behind them.
-ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim", "sprite")
+# The contract lets a client ask for the last, which no entity has without the subsystem behind it.
+ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim")

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from talos.api.live.frozen import Handles
 from talos.api.live.physical import Pose, vehicle_view
+from talos.api.live.sprites import sprite_views
 from talos.core.transform import Velocity
 from talos.math import Quat, Vec3
 from talos.physics.vehicle import Vehicle
+from talos.sprites.components import Sprite
 from talos.wire import VehicleView
 
 if TYPE_CHECKING:
@@ -36,4 +38,4 @@ def _vehicles(state: Published, handles: Handles) -> list[VehicleView | None]:
     ]
 
 
-EXTRAS = {"vehicle": Extra(Vehicle, _vehicles)}
+EXTRAS = {"vehicle": Extra(Vehicle, _vehicles), "sprite": Extra(Sprite, sprite_views)}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -28,6 +28,9 @@ from talos.game.scripts import ScriptView
 from talos.physics.backend import ContactPoint
 from talos.wire import ENTITY_FIELDS, BoundAction, ContactRecord, EntitySnapshot, PerfSample, StateStamp
 
+if TYPE_CHECKING:
+    from talos.sprites.plugin import SpritePlugin
+
 Mask = NDArray[np.bool_]
 
 _KEPT_PAGES = 4
@@ -47,6 +50,7 @@ class Published:
     encoder: Encoder
     driving: Mapping[str, BoundAction]
     touching: Sequence[ContactPoint] | None
+    sprites: "SpritePlugin | None"
 
     def __contains__(self, id: str) -> bool:
         return self.roster.find(id) != ABSENT

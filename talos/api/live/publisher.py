@@ -1,5 +1,7 @@
 """Publishes a running game into a feed: its events every tick, and its state once for each batch of ticks."""
 
+from typing import TYPE_CHECKING, cast
+
 from talos.api.feed import Feed
 from talos.api.live import cost
 from talos.api.live.freezer import Freezer
@@ -18,6 +20,9 @@ from talos.game.overrides import Authored, Overrides
 from talos.host.runner import Runner
 from talos.physics.backend import ContactPoint
 from talos.wire import StateStamp
+
+if TYPE_CHECKING:
+    from talos.sprites.plugin import SpritePlugin
 
 # What describes any entity. Besides these, each component that a scene can name is published once the world has it.
 _ALWAYS: list[type] = [
@@ -108,7 +113,8 @@ class Publisher:
         if game.input.map is not self._map:
             self._map, self._driving = game.input.map, driving_actions(game.input.map)
         sample, shared = cost.sample(self._runner), (self.scrubber, self._encoder, self._driving)
-        self._last = Published(stamp, roster, components, scripts, sample, *shared, self._contacts())
+        sprites = cast("SpritePlugin | None", game.plugins.get("sprites"))
+        self._last = Published(stamp, roster, components, scripts, sample, *shared, self._contacts(), sprites)
         self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
         return self._last
 

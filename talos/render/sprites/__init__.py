@@ -1,0 +1,5 @@
+"""Draws sprites and tile maps."""
+
+from talos.render.sprites.layer import SpriteLayer
+
+__all__ = ["SpriteLayer"]

@@ -1,0 +1,1 @@
+"""Sprites and tile maps as the simulation knows them. Drawing them is talos.render's."""
