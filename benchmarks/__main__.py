@@ -14,6 +14,7 @@ SUITES = {
     "swarm": "The swarm's tick",
     "render": "Preparing and drawing frames",
     "particles": "Particles",
+    "captures": "Captures and recordings",
     "history": "Keeping history, and rewinding",
     "api": "The query API",
     "soak": "A served game's memory over time",

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
 
 def boxes(game: Game, handles: Sequence[int] | None) -> Floats:
     """Return the low and the high corner in the world of each thing that these entities, or all, draw: (n, 2, 3)."""
-    found = np.asarray(mesh_boxes(game, handles), np.float64).reshape(-1, 2, 3)
+    found = mesh_boxes(game, handles)
+    if "sprites" in game.plugins:
+        from talos.sprites import extents
+
+        found = np.concatenate([found, extents.boxes(game, handles)])
     return found[np.isfinite(found).all(axis=(1, 2))]
 
 

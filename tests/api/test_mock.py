@@ -64,3 +64,9 @@ def test_it_runs_by_itself_until_it_is_stopped_and_leaves_no_files():
         client(source).post("/stop")
         source.wait()
     assert not source.runner.game.project.root.exists()
+
+
+def test_it_draws_real_pictures(mock, opengl):
+    body = {"kind": "frame", "width": 32, "height": 18, "buffers": {"ids": True}}
+    assert "floor" in mock.post("/capture?format=json", json=body).json["frames"][0]["entities"].values()
+    assert mock.get("/frame.png").content.startswith(b"\x89PNG")

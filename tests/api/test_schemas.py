@@ -65,7 +65,7 @@ def test_the_openapi_document_has_each_served_route_and_no_loose_reference(bare)
 
 @pytest.mark.parametrize("route", SERVED, ids=str)
 def test_each_row_says_what_it_answers_and_has_an_example_that_it_would_take(route):
-    assert route.socket or route.answers is not None
+    assert route.socket or route.media or route.answers is not None
     for example in filter(None, (route.example, route.batch)):
         assert isinstance(msgspec.json.decode(msgspec.json.encode(example), type=type(example)), type(example))
 
@@ -75,7 +75,7 @@ def test_every_read_is_stamped_matches_its_schema_and_holds_no_null(api):
     document = api.get("/openapi.json")
     for route in SERVED:
         path = route.path.replace("/entity/{id}", "/entity/player")
-        if route.method != "GET" or route.socket or "{" in path or path == "/openapi.json":
+        if route.method != "GET" or route.answers is None or "{" in path or path == "/openapi.json":
             continue
         reply = api.call("GET", path)
         assert (reply.status, reply.headers["x-argus-frame"], reply.stamp.split(".")[1]) == (200, "70", "70"), path

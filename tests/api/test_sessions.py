@@ -233,3 +233,8 @@ def test_stop_answers_and_ends_the_run(bare):
     assert bare.post("/stop") == {"stopping": True, "frame": 0}
     bare.loop.join(30)
     assert not bare.loop.is_alive()
+
+
+def test_a_clip_needs_time_as_well_as_capture(guarded):
+    api = guarded(session=ManagedSession(ID, "human-play"))
+    assert api.call("POST", "/capture", {"kind": "clip", "seconds": 1}, api.mine).json["capability"] == "time"
