@@ -64,7 +64,7 @@ PRESETS: dict[str, tuple[Spray, ...]] = {
               sway=0.2, size=(0.055,), size_variation=0.5, colors=("#fff",), opacity=(0, *[1] * 14, 0), shape="disc"),
     ),
     "trail": (
-        Spray(per_metre=28, lifetime=(0.6, 0.6), speed=(0, 0), size=(0.4, 0.06), size_variation=0,
+        Spray(per_metre=28, lifetime=(0.6, 0.6), speed=(0, 0), size=(0.5, 0.08), size_variation=0,
               colors=("#7fe0ff", "#1f6bff"), opacity=(0.7, 0), glow=1.3, additive=0.1),
     ),
 }

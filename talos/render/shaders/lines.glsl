@@ -12,9 +12,11 @@ flat out vec4 paint;
 flat out vec4 ends;  // in pixels
 flat out float radius;
 
-// A line that lies on a surface would flicker through it, so it comes a little way toward the eye.
+// A line that lies on a surface would flicker through it, so it comes a little way toward the eye: more, the wider it is.
 vec4 project(vec3 point) {
-    return clip * vec4(point + (eye.w > 0.0 ? (eye.xyz - point) * 0.006 : eye.xyz * 0.02), 1.0);
+    float share = min(0.003 + 6.0 * (radius + 0.5) / viewport.y, 0.05);
+    float half_height = 1.0 / length(vec3(clip[0].y, clip[1].y, clip[2].y));
+    return clip * vec4(point + (eye.w > 0.0 ? eye.xyz - point : eye.xyz * half_height) * share, 1.0);
 }
 
 // Cut the segment where `inside`, given at both ends, falls below zero.
@@ -26,6 +28,7 @@ bool trim(inout vec4 a, inout vec4 b, vec2 inside) {
 }
 
 void main() {
+    radius = max(style.x * viewport.y / 720.0, 1.0) * 0.5;
     vec4 a = project(start), b = project(end);
     // The near plane first, then well outside the picture's sides, so that pixel positions stay precise.
     bool seen = trim(a, b, vec2(a.z + a.w, b.z + b.w));
@@ -34,7 +37,6 @@ void main() {
         seen = seen && trim(a, b, 2.0 * vec2(a.w, b.w) + way * vec2(a[side & 1], b[side & 1]));
     }
     paint = vec4(color.rgb, 1.0) * color.a;
-    radius = max(style.x * viewport.y / 720.0, 1.0) * 0.5;
     ends = (vec4(a.xy / a.w, b.xy / b.w) * 0.5 + 0.5) * viewport.xyxy;
     vec2 run = ends.zw - ends.xy;
     vec2 along = dot(run, run) > 1e-8 ? normalize(run) : vec2(1.0, 0.0);

@@ -81,7 +81,7 @@ vec2 wave(vec2 x) {
 vec4 shape() {
     float squared = dot(spot, spot), radius = sqrt(squared), inside = max(1.0 - squared, 0.0);
     vec2 side = abs(spot);
-    if (form.x < 0.5) return vec4(inside * inside * inside);
+    if (form.x < 0.5) return vec4(inside * inside * inside / (1.0 + 5.0 * squared));
     if (form.x < 1.5) return vec4(clamp((1.0 - radius) / max(form.w, 0.15) + 0.3 * inside, 0.0, 1.0));
     if (form.x < 2.5) {
         vec2 broad = wave(spot * 0.6 + form.y * vec2(7.0, 13.0));
