@@ -68,7 +68,7 @@ class Painter:
         opaque, blended = (_unveiled(batches, frame.fade) for batches in frame.instances.seen(clip))
         self.culling_seconds = perf_counter() - started
         stats.instances = sum(len(batch.rows) for batch in (*opaque, *blended))
-        lighting.prepare(lens, environment, frame.lamps, size[1], stats)
+        lighting.prepare(lens, environment, frame.lamps, size[1])
         time = self._app.time - (1 - self._app.alpha) * self._app.dt
         own: Mapping[str, ArrayLike] = {"clip": clip, "time": float(time), "veil_fade": float(frame.fade)}
         view = Pass(lens, clip, size, {**lighting.uniforms, **own}, lighting.defines, stats)

@@ -13,6 +13,7 @@ from talos.errors import TalosError
 from talos.render.frame import Stats
 
 _INCLUDE = re.compile(r'^#include "(\w+)\.glsl"$', re.MULTILINE)
+_SAMPLER_2D = 0x8B5E
 _UNIFORM = re.compile(r"\buniform\s+(?:(?:low|medium|high)p\s+)?\w+\s+([^;]+);")
 # Each of a user's files is numbered from a multiple of this, since drivers differ in all else that they say of a place.
 _LINES = 100_000
@@ -47,8 +48,13 @@ def declared_uniforms(source: str) -> list[str]:
     return [name for names in lists for name in re.findall(r"(?:^|,)\s*(\w+)", names)]
 
 
-def assign_own(program: moderngl.Program, uniforms: Mapping[str, float | tuple[float, ...]], path: str) -> None:
-    """Set a user's uniforms, whose shapes are checked. A colour of three numbers fills a vec4 with an alpha of 1."""
+def assign_own(
+    program: moderngl.Program, uniforms: Mapping[str, float | tuple[float, ...]], path: str, samplers: bool = False
+) -> None:
+    """Set a user's uniforms, whose shapes are checked: numbers, or with `samplers` texture units.
+
+    A colour of three numbers fills a vec4, with an alpha of 1.
+    """
     for name, value in uniforms.items():
         uniform = program.get(name, None)
         if not isinstance(uniform, moderngl.Uniform):
@@ -56,8 +62,10 @@ def assign_own(program: moderngl.Program, uniforms: Mapping[str, float | tuple[f
         wanted, numbers = uniform.dimension * uniform.array_length, np.atleast_1d(value)
         if (len(numbers), wanted) == (3, 4):
             numbers = np.append(numbers, 1.0)
-        if len(numbers) != wanted:
-            raise TalosError(f'{path}: the uniform "{name}" takes {wanted} number(s), and is given {value!r}')
+        is_sampler = getattr(uniform, "gl_type", 0) == _SAMPLER_2D
+        if len(numbers) != wanted or is_sampler != samplers:
+            takes = "a texture" if is_sampler else f"{wanted} number{'s' * (wanted > 1)}"
+            raise TalosError(f'{path}: the uniform "{name}" takes {takes}, not {"a texture" if samplers else value}')
         is_float = getattr(uniform, "fmt", "f").endswith("f")
         uniform.write(numbers.astype(np.float32 if is_float else np.int32).tobytes())
 

@@ -48,11 +48,11 @@ class Surfaces:
                 ready.add(program.glo)
                 programs.assign(program, view.uniforms)
             programs.assign(program, variant.uniforms)
-            if batch.style.shader is not None:
-                programs.assign_own(program, variant.own, batch.style.shader.path)
+            path = batch.style.shader.path if batch.style.shader else ""
+            programs.assign_own(program, variant.own, path)
             for unit, (name, texture, role) in enumerate(variant.textures):
                 self._textures.use(texture, unit, role)
-                programs.assign(program, {name: unit})
+                programs.assign_own(program, {name: unit}, path, samplers=True)
             # A model may be an open sheet, whose back still blocks the sun.
             open_sheet = which == SHADOW_PASS and not isinstance(batch.style.geometry, str)
             (gl.disable if batch.style.double_sided or open_sheet else gl.enable)(gl.CULL_FACE)

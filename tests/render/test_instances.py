@@ -5,9 +5,19 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import talos
-from talos import Mesh, Quat, Transform, Vec3, Velocity
+from talos import Controller, Material, Mesh, Quat, Transform, Vec3, Velocity
+from talos.assets.store import Assets
+from talos.camera.lens import Lens
+from talos.core.view import View
+from talos.render.bounds import mesh_bounds, mesh_boxes
 from talos.render.instances import Instances
+from talos.render.meshes import segments_for
 from talos.render.poses import History
+
+EVERYTHING = Lens(View(position=(0, 0, 300), rotation=Quat(), ortho_height=900, far=600), 1).matrix()
+AHEAD = Lens(View(position=(0, 0, 0), rotation=Quat(), fov_y=90, far=100), 1).matrix()
+X, Z, COLOR = 3, 11, slice(12, 15)
+GLASS = Material(opacity=0.5)
 
 
 @talos.system
@@ -23,15 +33,20 @@ def redden(mesh: Mesh, v: Velocity) -> None:
 @pytest.fixture
 def instances(game):
     game.add_system(fly)
-    return Instances(game.world, History(game))
+    return Instances(game.world, game.assets, History(game))
 
 
 def flier(game, **where):
     return game.spawn(Mesh(), Velocity(linear=(60, 0, 0)), **where)  # a metre a tick
 
 
+def rows(instances, alpha=1.0, clip=EVERYTHING):
+    instances.gather(alpha)
+    return np.concatenate([np.zeros((0, 24)), *(batch.rows for kind in instances.seen(clip) for batch in kind)])
+
+
 def xs(instances, alpha):
-    return sorted(x for batch in instances.gather(alpha) for x in batch.rows[:, 0].tolist())
+    return sorted(rows(instances, alpha)[:, X].tolist())
 
 
 def test_a_frame_between_two_ticks_shows_a_mover_between_its_places(game, instances):
@@ -70,59 +85,140 @@ def test_a_turn_is_drawn_the_short_way_round(game, instances):
     entity = game.spawn(Mesh(), rotation=Quat.from_yaw(3.0))
     game.add_system(lambda game, dt: setattr(entity, "rotation", Quat.from_yaw(-3.0)))
     game.step()
-    [batch] = instances.gather(0.5)
-    assert abs(Quat(*batch.rows[0, 4:8]).normalized().yaw()) == approx(np.pi, abs=1e-3)
-
-
-def test_only_what_was_written_is_sent_again(game, instances):
-    game.world.spawn_batch(1000, Transform(), Mesh())
-    game.world.spawn_batch(10, Transform(), Mesh(), Velocity(linear=(1, 0, 0)))
-    game.spawn(Mesh("sphere"))
-    game.step()
-    instances.gather()
-    game.step()
-    assert {batch.mesh: len(batch.changed) for batch in instances.gather()} == {"cube": 10, "sphere": 0}
+    assert rows(instances, 0.5)[0, :12].reshape(3, 4)[:, :3] == approx(np.diag([-1, 1, -1]), abs=1e-3)
 
 
 def test_a_kernel_can_tint(game, instances):
     flier(game)
-    instances.gather()
+    rows(instances)
     game.add_system(redden)
     game.step()
-    red, green, blue = instances.gather()[0].rows[0, 12:15]
+    red, green, blue = rows(instances)[0, COLOR]
     assert red > 0.5 and green == blue == 0
 
 
-CHANGES = st.tuples(st.sampled_from(["spawn", "despawn", "move", "hide", "table", "mesh", "paint"]), st.integers(0, 99))
+@pytest.mark.parametrize(
+    ("position", "scale", "seen"),
+    [
+        ((0, 0, -10), 1, True),
+        ((10.4, 0, -10), 1, True),
+        ((13, 0, -10), 1, False),
+        ((0, -13, -10), 1, False),
+        ((0, 0, 3), 1, False),
+        ((0, 0, -102), 1, False),
+        ((40, 0, -10), (70, 1, 1), True),
+        ((40, 0, -10), (-70, 1, 1), True),
+    ],
+)
+def test_only_what_reaches_into_the_view_is_drawn(game, instances, position, scale, seen):
+    game.spawn(Mesh(), position=position, scale=scale)
+    assert len(rows(instances, clip=AHEAD)) == seen
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
-@given(st.lists(st.lists(CHANGES, max_size=4), max_size=12))
-def test_sending_only_the_changes_always_matches_sending_everything(frames):
-    world, alive, sent = talos.World(), [], {}
-    instances = Instances(world)
+def test_a_model_is_culled_by_where_its_vertices_are_and_not_its_origin(game, instances):
+    game.meshes.add("aside", [(50, 0, 0), (51, 0, 0), (50, 1, 0)])
+    thing = game.spawn(Mesh("aside"), position=(0, 0, -5))
+    assert len(rows(instances, clip=AHEAD)) == 0
+    thing.rotation = Quat.from_yaw(np.pi / 2)
+    assert len(rows(instances, clip=AHEAD)) == 1
+
+
+def test_a_mesh_that_is_nowhere_is_left_out(game, instances):
+    game.world.spawn_batch(2, Transform(), Mesh())[Transform].position[0] = np.nan
+    assert xs(instances, 1) == [0]
+
+
+def test_what_is_behind_a_light_s_view_casts_into_it_unless_told_not_to(game, instances):
+    for x, casts in (1, True), (2, False), (5000, True):
+        game.spawn(Mesh(cast_shadow=casts), position=(x, 0, 4000))
+    instances.gather()
+    assert [batch.rows[:, X].tolist() for batch in instances.casters(EVERYTHING)] == [[1]]
+
+
+def test_see_through_meshes_come_back_to_front_among_one_another(game, instances):
+    for name, z in ("cube", -3), ("gem", -2), ("cube", -1), ("cube", -4):
+        game.spawn(Mesh(name, GLASS), position=(0, 0, z))
+    instances.gather()
+    assert [batch.rows[:, Z].tolist() for batch in instances.seen(AHEAD)[1]] == [[-4, -3], [-2], [-1]]
+
+
+def test_a_shuffled_crowd_of_see_through_meshes_takes_a_call_for_each_mesh(game, instances):
+    for first, name in enumerate(("cube", "gem")):
+        game.world.spawn_batch(500, Transform(), Mesh(name, GLASS))[Transform].position[:, 2] = (
+            np.arange(first, 1000, 2) * -0.05 - 1
+        )
+    instances.gather()
+    batches = instances.seen(AHEAD)[1]
+    assert len(batches) == 2 and all((np.diff(batch.rows[:, Z]) > 0).all() for batch in batches)
+
+
+def test_a_wrong_name_written_into_a_column_is_warned_of_and_the_rest_is_drawn(game, instances):
+    game.world.spawn(Transform(), Mesh("cub"))
+    game.spawn(Mesh(), position=(1, 0, 0))
+    assert xs(instances, 1) == [1] and 'did you mean "cube"' in next(iter(game.assets.warnings))
+
+
+def test_colours_that_are_no_longer_used_are_forgotten(game, instances, monkeypatch):
+    monkeypatch.setattr("talos.render.instances._SPARE_LOOKS", 5)
+    instances, cube = Instances(game.world, game.assets), game.spawn(Mesh())
+    for n in range(40):
+        cube[Mesh].material = (n / 40, 0.0, 0.0)
+        assert rows(instances)[0, COLOR] == approx([n / 40, 0, 0])
+    assert len(instances.palette.looks) < 10
+
+
+def test_a_round_mesh_is_finer_when_large_on_screen_and_coarser_in_a_crowd():
+    small, large, crowded = (segments_for("sphere", *each, 100_000) for each in [(2, 1), (300, 1), (300, 5000)])
+    assert small == crowded < large
+
+
+def test_a_mesh_s_box_follows_its_pose_and_its_controller(game):
+    plank = game.spawn(Mesh(), position=(1, 0, 0), scale=(4, 1, 2), rotation=Quat.from_yaw(np.pi / 2))
+    walker, bare = game.spawn(Mesh("capsule"), Controller(radius=0.5, height=3)), game.spawn()
+    assert np.array(mesh_bounds(game, [plank.handle])) == approx(np.array([(0, -0.5, -2), (2, 0.5, 2)]), abs=1e-5)
+    assert np.array(mesh_bounds(game, [walker.handle]))[:, 1] == approx([0, 3])
+    assert mesh_bounds(game, [bare.handle]) is None and len(mesh_boxes(game)) == 2
+
+
+KINDS = ["spawn", "despawn", "move", "hide", "table", "mesh", "paint", "cast", "veil"]
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.lists(st.lists(st.tuples(st.sampled_from(KINDS), st.integers(0, 99)), max_size=4), max_size=10))
+def test_what_is_kept_between_frames_always_matches_starting_afresh(tmp_path_factory, frames):
+    world, assets, alive = talos.World(), Assets(tmp_path_factory.getbasetemp()), []
+    kept = Instances(world, assets)
     for changes in frames:
+        veiled = []
         for kind, n in changes:
             if kind == "spawn" or not alive:
                 mesh = Mesh(["cube", "gem", "cone"][n % 3], cast_shadow=n % 2 == 0)
                 alive.append(world.spawn(Transform(position=(n, 0, 0)), mesh, *[Velocity()] * (n > 50)))
             elif kind == "despawn":
                 world.despawn(alive.pop(n % len(alive)))
+            elif kind == "veil":
+                veiled.append(alive[n % len(alive)])
             else:
                 change(world, alive[n % len(alive)], kind, n)
-        for batch, fresh in zip(instances.gather(), Instances(world).gather(), strict=True):
-            buffer = sent.setdefault(batch.mesh, np.zeros((50, batch.rows.shape[1]), np.float32))
-            buffer[batch.changed] = batch.rows[batch.changed]
-            assert np.array_equal(buffer[: len(fresh.rows)], fresh.rows) and batch.casters == fresh.casters
+        assert drawn(kept, veiled) == drawn(Instances(world, assets), veiled)
+
+
+def drawn(instances, veiled):
+    instances.gather(veiled=veiled)
+    batches = [*instances.seen(EVERYTHING)[0], *instances.casters(EVERYTHING)]
+    return [(batch.style, batch.flags, batch.rows.tolist()) for batch in batches]
 
 
 def change(world, handle, kind, n):
     if kind == "move":
-        world.get(handle, Transform).position = (0, n, 0)
+        world.get(handle, Transform).position = (0, n * 9, 0)
     elif kind == "table":
         world.add(handle, Velocity())
     else:
-        field, value = {"hide": ("visible", n % 2 == 0), "mesh": ("asset", "gem"), "paint": ("material", f"#0{n:02d}")}[
-            kind
-        ]
-        setattr(world.get(handle, Mesh), field, value)
+        writes = {
+            "hide": ("visible", n % 2 == 0),
+            "cast": ("cast_shadow", n % 2 == 0),
+            "mesh": ("asset", "gem"),
+            "paint": ("material", f"#0{n:02d}"),
+        }
+        setattr(world.get(handle, Mesh), *writes[kind])

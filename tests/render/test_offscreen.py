@@ -49,7 +49,7 @@ def test_twenty_thousand_meshes_in_many_colours_take_no_more_draw_calls_than_one
         calls, compiled = game.profiler.counters["draw_calls"], compile_count()
         for color in ("red", "blue"):
             batch = game.world.spawn_batch(10_000, Transform(), Mesh("gem", color))
-            batch[Transform].position[:, 0] = np.arange(10_000)
+            batch[Transform].position[:, 0] = np.linspace(-2, 2, 10_000)
         game.capture(32, 18)
         assert (game.profiler.counters["draw_calls"], game.profiler.counters["instances"]) == (calls, 20_001)
         assert compile_count() == compiled
