@@ -76,6 +76,8 @@ def reading(client: Connection) -> Iterator[Figure]:
     yield Figure("the same just after a spawn", duration(dump), target="30 ms", met=dump <= 0.03)
     again = statistics.median(timed(partial(client.call, "/entities")) for _ in range(20))
     yield Figure("the same state again", duration(again))
+    page = statistics.median(_fresh(client, "/trace", 20, ("/step", {"step": 10})))
+    yield Figure("a full page of `/trace` that nobody has read", duration(page), target="30 ms", met=page <= 0.03)
     for path, most in (*((path, 0.03) for path in _READS), ("/snapshot", 0.1)):
         times = _fresh(client, path, 100 if most < 0.1 else 40)
         median, worst = f"median {duration(statistics.median(times))}", _p99(times)

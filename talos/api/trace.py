@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talos.api.live import texts
+from talos.api.live.frozen import ABSENT, Members
 from talos.api.live.numbers import Scrubber
 from talos.api.live.texts import Texts
 from talos.api.source import TracePage, TraceQuery
@@ -53,6 +54,32 @@ class Traced(NamedTuple):
         return self.rows.nbytes + self.poses.nbytes + len(self.events)
 
 
+class _Stems:
+    """The JSON of the ids' stems, each written once: a scene may give every entity its own."""
+
+    def __init__(self, scrubber: Scrubber) -> None:
+        self._scrubber = scrubber
+        self._known, self._texts = Members(np.empty(0, np.int64)), Texts.of([])
+        self._last = np.empty(0, np.int64), np.empty(0, np.intp)
+
+    def of(self, symbols: NDArray[np.int64]) -> Texts:
+        """Return each without its closing quote, which comes after the number."""
+        if not np.array_equal(symbols, self._last[0]):  # the same entities mostly move from frame to frame
+            self._last = symbols, self._places(symbols)
+        return self._texts.take(self._last[1])
+
+    def _places(self, symbols: NDArray[np.int64]) -> NDArray[np.intp]:
+        places = self._known.rows_of(symbols)
+        if len(new := np.unique(symbols[places == ABSENT])):
+            if len(self._known.handles) > 2 * MOST_DELTAS:
+                self._known, self._texts, new = Members(new[:0]), Texts.of([]), np.unique(symbols)
+            written = Texts.of(self._scrubber.unchanging(list(map(value_of, new.tolist()))))
+            self._texts = texts.stack([self._texts, written._replace(sizes=written.sizes - 1)])
+            self._known = Members(np.append(self._known.handles, new))
+            places = self._known.rows_of(symbols)
+        return places
+
+
 class Trace:
     """One thread records and never waits; any thread reads."""
 
@@ -61,6 +88,7 @@ class Trace:
         self._scrubber, self._give_way, self._budget = scrubber, give_way, budget
         self._frames: deque[Traced] = deque()
         self._writing = threading.Lock()
+        self._stems = _Stems(scrubber)
         self._written: dict[int, tuple[NDArray[np.int64], memoryview]] = {}  # the last page's rows and their JSON
         texts.prepare()
 
@@ -97,7 +125,7 @@ class Trace:
             written = {f.frame: last[f.frame] for f in frames if f.frame in last and last[f.frame][0] is f.rows}
             for batch in _batches([traced for traced in frames if traced.frame not in written]):
                 self._give_way()
-                for traced, text in zip(batch, _transforms(batch, self._scrubber), strict=True):
+                for traced, text in zip(batch, _transforms(batch, self._stems, self._scrubber), strict=True):
                     written[traced.frame] = traced.rows, text
             self._written = written
         parts: list[bytes | memoryview] = []
@@ -131,14 +159,14 @@ def _batches(frames: Iterable[Traced]) -> Iterator[list[Traced]]:
         yield batch
 
 
-def _transforms(frames: Sequence[Traced], scrubber: Scrubber) -> Iterator[memoryview]:
+def _transforms(frames: Sequence[Traced], stems: _Stems, scrubber: Scrubber) -> Iterator[memoryview]:
     """Give the JSON of each frame's deltas, without its brackets."""
-    deltas = _deltas(frames, scrubber)
+    deltas = _deltas(frames, stems, scrubber)
     bounds = np.append(deltas.starts, len(deltas.text))[np.cumsum([0, *(len(each.rows) for each in frames)])]
     return (deltas.text[start:end][:-1].data for start, end in pairwise(bounds.tolist()))
 
 
-def _deltas(frames: Sequence[Traced], scrubber: Scrubber) -> Texts:
+def _deltas(frames: Sequence[Traced], stems: _Stems, scrubber: Scrubber) -> Texts:
     """Return the JSON of every delta and a comma, frame by frame and in entity order."""
     orders = [np.argsort(each.rows[:, Row.SERIAL], kind="stable") for each in frames]
     rows = np.concatenate([each.rows.take(order, axis=0) for each, order in zip(frames, orders, strict=True)])
@@ -146,13 +174,10 @@ def _deltas(frames: Sequence[Traced], scrubber: Scrubber) -> Texts:
     count = len(rows)
     if not count:
         return Texts.of([])
-    symbols = np.unique(rows[:, Row.STEM])
-    stems = Texts.of([scrubber.value(value_of(symbol)) for symbol in symbols.tolist()])
-    stems = stems._replace(sizes=stems.sizes - 1)  # the closing quote comes after the number
     numbered = np.flatnonzero(rows[:, Row.NUMBER])
     parts: list[texts.Part] = [
         b'{"id":',
-        stems.take(np.searchsorted(symbols, rows[:, Row.STEM])),
+        stems.of(rows[:, Row.STEM]),
         *texts.enclosed(b"#", Texts.of(rows[numbered, Row.NUMBER].tolist()).spread(numbered, count)),
         b'","position":[',
         texts.floats(poses[:, :3], scrubber),

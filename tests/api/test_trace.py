@@ -154,3 +154,10 @@ def test_the_ring_stays_within_its_bytes(rows, events):
         )
     assert trace.size == 3 * 7200
     assert trace.page(TraceQuery(60, before=7), 9).json == b"[]"
+
+
+def test_ids_stay_right_as_named_entities_come_and_go_between_pages(bare):
+    for id in ('un "café"', "zinc", "apple"):
+        assert [delta["id"] for delta in tick_after(bare, lambda game, id=id: game.spawn(id=id))] == [id]
+    listed = [delta["id"] for frame in bare.get("/trace") for delta in frame["transforms"]]
+    assert listed == ["rock", 'un "café"', "zinc", "apple"]
