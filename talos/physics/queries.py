@@ -88,7 +88,9 @@ class Queries:
         if entity:
             own = {part for part, spec in parts.items() if entity in (part.entity, spec.body)}
             points = [each if each.a in own else _flipped(each) for each in points if each.a in own or each.b in own]
-        return [each for each in points if each.a.entity in world and each.b.entity in world]
+        touching = {each.a.entity for each in points} | {each.b.entity for each in points}
+        gone = {handle for handle in touching if handle not in world}
+        return [each for each in points if each.a.entity not in gone and each.b.entity not in gone]
 
     def placed(self) -> Iterator[tuple[Part, Shape, Pose, str]]:
         """Yield every part with its shape, its pose in the world, and the kind of body that it rides on or ""."""

@@ -406,7 +406,7 @@ class Rapier(Casts):
             return Contact(a, b, True)
         manifold, deepest = min(points, key=lambda found: found[1].dist)
         a, b, normal = self._parts[pair.collider1], self._parts[pair.collider2], manifold.data.normal.to_tuple()
-        return Contact(a, b, True, self._place_of(pair, deepest), self._vector(normal), pair.total_impulse_magnitude())
+        return Contact(a, b, True, self._placer(pair)(deepest), self._vector(normal), pair.total_impulse_magnitude())
 
     @guarded
     def motion(self) -> Motion:

@@ -161,26 +161,31 @@ class Casts:
     def contact_points(self) -> list[ContactPoint]:
         found = []
         for pair in self._world.narrow_phase.contact_pairs():
-            if pair.has_any_active_contact and pair.collider1 in self._parts and pair.collider2 in self._parts:
-                found += self._points_of(pair)
-        return sorted(found, key=lambda point: sorted((point.a, point.b)))
+            if pair.has_any_active_contact:
+                a, b = self._parts.get(pair.collider1), self._parts.get(pair.collider2)
+                if a and b:
+                    found.append(self._points_of(pair, a, b))
+        found = sorted(filter(None, found), key=lambda points: sorted((points[0].a, points[0].b)))
+        return [point for points in found for point in points]
 
-    def _points_of(self, pair: rp.ContactPair) -> list[ContactPoint]:
-        a, b = self._parts[pair.collider1], self._parts[pair.collider2]
+    def _points_of(self, pair: rp.ContactPair, a: Part, b: Part) -> list[ContactPoint]:
+        place_of = self._placer(pair)
         found: dict[Triple, ContactPoint] = {}
         for manifold in pair.manifolds:
             normal = self._vector(manifold.data.normal.to_tuple())
             for point in manifold.points if manifold.data.num_active_contacts else ():
                 if point.impulse > 0 or point.dist < _TOUCHING:
                     # Points coincide on a mesh's seams, and in 2D at the front and the back of a prism.
-                    x, y, z = at = self._place_of(pair, point)
-                    key = round(x, 3), round(y, 3), round(z, 3)
+                    x, y, z = at = place_of(point)
+                    key = (x + 0.0005) // 0.001, (y + 0.0005) // 0.001, (z + 0.0005) // 0.001
                     impulse = point.impulse + (found[key].impulse if key in found else 0.0)
                     found[key] = ContactPoint(a, b, at, normal, -point.dist, impulse)
         return list(found.values())
 
-    def _place_of(self, pair: rp.ContactPair, point: rp.ContactData) -> Triple:
+    def _placer(self, pair: rp.ContactPair) -> Callable[[rp.ContactData], Triple]:
+        """Return a function that gives each of a pair's points in the world."""
         # A manifold's points are from before the step, so only on a collider that stood still are they where they were.
-        one, two = self._world.colliders[pair.collider1], self._world.colliders[pair.collider2]
-        collider, local = (two, point.local_p2) if two.parent is None else (one, point.local_p1)
-        return self._vector(collider.position.transform_point(local).to_tuple())
+        two = self._world.colliders[pair.collider2]
+        still = two.parent is None
+        place = (two if still else self._world.colliders[pair.collider1]).position.transform_point
+        return lambda point: self._vector(place(point.local_p2 if still else point.local_p1).to_tuple())

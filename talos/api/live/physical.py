@@ -55,7 +55,8 @@ def contact_records(
         sides = np.array([(each.a.entity, each.b.entity) for each in batch], np.int64)
         numbers = np.array([(*each.point, *each.normal, each.depth, each.impulse) for each in batch], np.float32)
         columns = (scrub.rows(part) for part in (numbers[:, :3], numbers[:, 3:6], numbers[:, 6], numbers[:, 7]))
-        ids = (roster.ids_of(side) for side in sides.T)
+        distinct, which = np.unique(sides, return_inverse=True)  # a box rests on four points
+        ids = np.array(roster.ids_of(distinct), object)[which.reshape(sides.shape)].T.tolist()
         yield list(map(ContactRecord, *ids, *columns, [frame] * len(batch)))
 
 
