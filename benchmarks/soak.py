@@ -13,7 +13,7 @@ from benchmarks.report import Figure, duration
 from benchmarks.served import serve
 from benchmarks.state import write_project
 
-_FILLING = 45.0  # seconds. The longest ring, the history's, holds 30
+_FILLING = 120.0  # seconds. The history holds up to 60, a checkpoint at a time, and the allocator settles after that
 _FLAT = 0.02  # the share by which memory may rise, as the allocator settles
 _SAMPLES = 120
 
