@@ -108,7 +108,7 @@ def _opened(data: bytes) -> Iterator["Picture"]:
             yield picture
     except PIL.Image.DecompressionBombError:
         raise ImageTooLargeError(f"is far too large: {limit}") from None
-    except PIL.Image.UnidentifiedImageError:
+    except PIL.UnidentifiedImageError:
         raise TalosError("is not a PNG, JPEG, WebP, BMP, GIF or TGA image; save it as one of those") from None
     except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
         raise TalosError(f"is damaged or cut off ({error}); save it again") from None

@@ -42,7 +42,7 @@ def read_library(assets: "Assets", model: Path, names: list[str]) -> dict[str, S
     """Return the materials of the files that one `mtllib` names. A missing file only warns."""
     whole = " ".join(names)  # exporters do not quote a name that has spaces
     several = len(names) > 1 and all(name.lower().endswith(".mtl") for name in names)
-    surfaces = {}
+    surfaces: dict[str, Surface] = {}
     for name in names if several else [whole]:
         try:
             path = locate(assets.root, _portable(name), model.parent)

@@ -70,7 +70,7 @@ class _Reader:
         points = np.array(self.points, np.float32)
         normals = np.array([*self.normals, (0, 0, 0)], np.float32)[table[:, 2]]
         flat = np.repeat(unit(face_normals(points, table[:, 0])), 3, axis=0)
-        lacking = ~normals.any(axis=1)
+        lacking = np.abs(normals).max(axis=1) == 0
         if (lacking & (groups > 0)).any():
             keys, shared = np.unique(groups * len(points) + table[:, 0], return_inverse=True)
             flat = np.where(groups[:, None] > 0, smooth_normals(points[keys % len(points)], shared)[shared], flat)
@@ -78,7 +78,8 @@ class _Reader:
         rows = np.ascontiguousarray(np.hstack([table[:, :2].astype(np.int32), normals.view(np.int32)]))
         _, first, indices = np.unique(rows.view("V20").ravel(), return_index=True, return_inverse=True)
         vertices, uvs = table[first, 0], table[first, 1]
-        mapped = np.array([*self.uvs, (0, 0)], np.float32)[uvs] * np.float32((1, -1)) + np.float32((0, 1))
+        mapped = np.array([*self.uvs, (0, 0)], np.float32)[uvs]
+        mapped[:, 1] = 1 - mapped[:, 1]  # OBJ's v runs upwards
         painted = any(self.colors)
         plain = Surface(Material((1.0, 1.0, 1.0), checker=0) if painted else Material(checker=0))
         return Primitive(

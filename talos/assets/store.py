@@ -3,6 +3,7 @@
 import builtins
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -53,8 +54,9 @@ class Assets:
     What is returned is shared, and the same object for as long as the scene runs.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, folder: Path | None = None) -> None:
         self.root = root
+        self._folder = folder  # the scene's
         self.declared: dict[str, Declared] = {}
         self.made: dict[str, Model] = {}  # from arrays
         self.version = 0  # rises when a name in `made` comes to stand for another model, or for none
@@ -81,7 +83,13 @@ class Assets:
         if not is_path(name):
             hint = suggest(name, self.names(kind)) or "; declare it in the scene's assets, or give a file's path"
             raise TalosError(f'the scene\'s assets have no {kind} "{name}"{hint}')
-        return locate(self.root, name)
+        try:
+            return locate(self.root, name)
+        except TalosError:
+            if kind == "texture" and self._folder is not None:
+                with suppress(TalosError):
+                    return locate(self.root, name, self._folder)
+            raise
 
     def names(self, kind: str) -> list[str]:
         """Return the ids of one kind."""
@@ -114,7 +122,7 @@ class Assets:
                 self.warn(f"{error}; drawing without it")
                 self._named["texture", name] = None
         image: Image | None = self._named["texture", name]
-        return image and Texture(image)
+        return None if image is None else Texture(image)
 
     def sheet(self, name: str) -> "Sheet":
         """Return a sprite sheet. A texture will do, as a sheet of one frame."""

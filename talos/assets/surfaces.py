@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from talos.assets.colors import LookError, linear
 from talos.assets.files import at
 from talos.assets.images import Sampler, Texture, UvTransform
@@ -9,6 +11,8 @@ from talos.assets.materials import MAPS, Material, Surface, Uniform
 
 if TYPE_CHECKING:
     from talos.assets.store import Assets
+
+_PLAIN = Material()
 
 
 def resolve(material: Material, assets: "Assets", name: str = "") -> Surface:
@@ -32,10 +36,14 @@ def resolve(material: Material, assets: "Assets", name: str = "") -> Surface:
             except LookError as error:
                 raise LookError(f"it is no texture of the scene, and no colour: {error}") from None
 
+    maps = {each: texture(getattr(material, f"{each}_texture")) for each in MAPS}
+    # The default paint is off-white and the default glow is none, and either would dim the image that it multiplies.
+    unset = (each for each in ("base_color", "emissive") if getattr(material, each) == getattr(_PLAIN, each))
+    clear = {each: (1.0, 1.0, 1.0) for each in unset if maps[each]}
     uniforms = ((key, uniform(key, value)) for key, value in material.uniforms.items())
     return Surface(
-        material,
-        **{each: texture(getattr(material, f"{each}_texture")) for each in MAPS},
+        replace(material, **clear),
+        **maps,
         shader=None if material.shader is None else assets.load(material.shader, "shader"),
         uniforms=tuple((key, value) for key, value in uniforms if value is not None),
         name=name,

@@ -38,7 +38,7 @@ def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
     scene = Scene(Assets(project.root))
     with problems.at(""):
         path = project.file(relative)
-        scene.path = project.relative(path)
+        scene.path, scene.assets = project.relative(path), Assets(project.root, path.parent)
         with problems.at(scene.path):
             outline = convert(versioned(read_json(path)), SceneDoc)
             _read_meta(scene, outline.meta, problems)

@@ -4,18 +4,31 @@ import numpy as np
 import pytest
 
 from talos import TalosError
-from talos.assets import obj
+from talos.assets import mtl, obj
+from talos.assets.solids import solid_of
+from talos.assets.store import Assets
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n"
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content):
+def load(tmp_path):
+    def load(content, library=""):
         (tmp_path / "a.obj").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return obj.read_obj(tmp_path / "a.obj")
+        (tmp_path / "my a.mtl").write_text(library, encoding="utf-8")
+        return Assets(tmp_path)
 
-    return read
+    return load
+
+
+@pytest.fixture
+def read(load):
+    return lambda content: solid_of(load(content), "a.obj")
+
+
+@pytest.fixture
+def primitives(load):
+    return lambda *files: [part.primitive for part in load(*files).model("a.obj").parts]
 
 
 def areas(model):
@@ -62,6 +75,7 @@ def test_a_concave_face_keeps_its_notch(read, first, way):
         (SQUARE.replace("1 2 3 4", "1 2"), "line 5: a face has 2 corners"),
         (SQUARE.replace("1 2 3 4", "1 2 x"), "line 5: .* by number"),
         (SQUARE.replace("1 2 3 4", "1 2 2"), "no face with an area"),
+        (SQUARE.replace("1 2 3 4", "1/1 2/1 3/1"), "line 5: a face uses texture coordinate 1, and the file has 0"),
         ("solid cube\nfacet normal 0 0 1", "line 1: 'solid' is not a statement of OBJ"),
         (SQUARE.encode("utf-16"), "save it as UTF-8"),
     ],
@@ -71,8 +85,36 @@ def test_a_broken_file_is_refused_with_its_line(read, content, words):
         read(content)
 
 
-@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_TRIANGLES"])
-def test_a_file_past_a_limit_is_refused(read, monkeypatch, limit):
-    monkeypatch.setattr(obj, limit, 1)
+@pytest.mark.parametrize(("module", "limit"), [(mtl, "MAX_BYTES"), (obj, "MAX_TRIANGLES")])
+def test_a_file_past_a_limit_is_refused(read, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 1)
     with pytest.raises(TalosError, match="simplify it"):
         read(SQUARE)
+
+
+@pytest.mark.parametrize(("smoothing", "vertices"), [("off", 6), ("1", 4)])
+def test_a_fold_without_normals_is_sharp_unless_it_is_in_a_smoothing_group(primitives, smoothing, vertices):
+    (found,) = primitives(f"v 0 0 0\nv 0 1 0\nv 1 0 0\nv 0 0 1\ns {smoothing}\nf 1 3 2\nf 1 2 4")
+    assert len(found.positions) == vertices and np.linalg.norm(found.normals, axis=1) == pytest.approx(1)
+
+
+def test_normals_colours_and_coordinates_are_read_with_v_turned_over(primitives):
+    (found,) = primitives("v 0 0 0 1 .5 0\nv 1 0 0\nv 0 1 0\nvt .5 .25\nvn 0 2 0\nf 1/1/1 2/1/1 3/1/1")
+    assert found.uvs[0][0].tolist() == [0.5, 0.75] and found.normals[0].tolist() == [0, 1, 0]
+    assert found.colors[found.indices[0]] == pytest.approx([1, 0.214, 0, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize("image", ["my map.png", r"C:\Users\me\my map.png"])
+def test_each_material_of_a_library_gets_a_primitive(primitives, tmp_path, png, image):
+    (tmp_path / "my map.png").write_bytes(png())
+    library = f"newmtl red glass\nKd 1 0 0\nd 0.5\nNs 250\nnewmtl wood\nKd 0 0 0\nmap_Kd -s 2 3 1 -clamp on {image}"
+    found = primitives(f"mtllib my a.mtl\nusemtl red glass\n{SQUARE}usemtl wood\nf 1 2 3", library)
+    glass, wood = (each.surface for each in found)
+    assert (glass.material.base_color, glass.material.blending, glass.material.roughness) == ((1, 0, 0), "blend", 0.5)
+    assert wood.material.base_color == (1, 1, 1) and wood.base_color.transform.scale == (2, 3)
+
+
+def test_a_missing_library_warns_and_a_broken_one_is_refused(primitives, caplog):
+    assert len(primitives(f"mtllib gone.mtl\nusemtl x\n{SQUARE}")) == 1 and "gone.mtl" in caplog.text
+    with pytest.raises(TalosError, match=r"my a\.mtl: line 2: '1,0 0 0' is not numbers"):
+        primitives(f"mtllib my a.mtl\n{SQUARE}", "newmtl x\nKd 1,0 0 0")

@@ -291,7 +291,16 @@ def meshes_made_from_arrays(game):
     game.add_system(reshape)
 
 
+def a_changing_sky(game):
+    def drift(game, dt):
+        game.environment.set(sky={"rotation": game.environment.sky.rotation + game.rng.random()})
+        game.environment.effect("bloom", game.frame % 50 < 30, radius=game.rng.random())
+
+    game.add_system(drift)
+
+
 ROWS = [
+    a_changing_sky,
     meshes_made_from_arrays,
     particles_and_labels,
     console_variables,

@@ -28,8 +28,8 @@ class Accessors:
         accessor, raw = self._read(index, types)
         values = raw.astype(np.float32)
         if accessor.normalized and raw.dtype.kind != "f":
-            return np.maximum(values / np.float32(np.iinfo(raw.dtype).max), np.float32(-1))
-        if not (sound := np.abs(values) <= 1e30).all():
+            values = np.maximum(values / np.float32(np.iinfo(raw.dtype).max), np.float32(-1))
+        elif not (sound := np.abs(values) <= 1e30).all():
             if not mend:
                 raise inconsistent(f"accessor {index} holds a number that is not finite")
             values[~sound] = 0

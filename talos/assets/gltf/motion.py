@@ -1,6 +1,8 @@
 """A glTF file's skins and animations, as data."""
 
+import math
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -9,7 +11,7 @@ from talos.assets.files import at
 from talos.assets.gltf import document
 from talos.assets.gltf.accessors import Accessors
 from talos.assets.gltf.document import inconsistent, pick
-from talos.assets.model import Channel, Clip, Node, Skin
+from talos.assets.model import Channel, Clip, Floats, Node, Skin
 
 _PATHS: dict[str, tuple[Literal["translation", "rotation", "scale", "weights"], str]] = {
     "translation": ("translation", "VEC3"),
@@ -43,13 +45,16 @@ def read_clips(
     repeats: dict[str, int] = {}
     for number, animation in enumerate(animations):
         channels = []
+        clocks = cache(partial(_times, accessors))  # a clip's channels mostly share one
         for index, channel in enumerate(animation.channels):
             with at(f"animation {number}, channel {index}"):
                 if channel.target.node is not None and channel.target.path in _PATHS:  # else it is an extension's
                     place = pick(places, channel.target.node, "node")
                     if channel.target.path != "weights" or nodes[place].weights:
                         keys = pick(animation.samplers, channel.sampler, "sampler")
-                        channels.append(_channel(keys, accessors, place, channel.target.path, nodes[place]))
+                        channels.append(
+                            _channel(keys, clocks(keys.input), accessors, channel.target.path, place, nodes[place])
+                        )
         name = stem = animation.name or f"clip{number}"
         while name in clips:
             repeats[stem] = repeats.get(stem, 1) + 1
@@ -58,15 +63,20 @@ def read_clips(
     return list(clips.values())
 
 
-def _channel(keys: document.Keys, accessors: Accessors, place: int, target: str, node: Node) -> Channel:
-    (path, type), interpolation = _PATHS[target], _INTERPOLATIONS[keys.interpolation]
-    times, values = accessors.floats(keys.input, "SCALAR")[:, 0], accessors.floats(keys.output, type)
+def _times(accessors: Accessors, index: int) -> Floats:
+    times = accessors.floats(index, "SCALAR")[:, 0]
     if not len(times) or (times[1:] < times[:-1]).any():
         raise inconsistent("its times run backwards" if len(times) else "has no keys")
+    return times
+
+
+def _channel(keys: document.Keys, times: Floats, accessors: Accessors, target: str, place: int, node: Node) -> Channel:
+    (path, type), interpolation = _PATHS[target], _INTERPOLATIONS[keys.interpolation]
+    values = accessors.floats(keys.output, type)
     width = len(node.weights) if path == "weights" else values.shape[1]
     shape = (len(times), 3, width) if interpolation == "cubic" else (len(times), width)
-    if values.size != np.prod(shape):
-        raise inconsistent(f"its {len(times)} keys need {np.prod(shape)} numbers, and have {values.size}")
+    if values.size != math.prod(shape):
+        raise inconsistent(f"its {len(times)} keys need {math.prod(shape)} numbers, and have {values.size}")
     values = values.reshape(shape)
     if path == "rotation":
         turns = values[:, 1] if interpolation == "cubic" else values
