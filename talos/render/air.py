@@ -11,17 +11,18 @@ from talos.render.panorama import SIZE, Pixels, directions
 
 _RADIUS, _TOP, _EYE = 6360.0, 60.0, 0.2  # kilometres, as are all lengths here
 _GAS_HEIGHT, _DUST_HEIGHT = 8.0, 1.2  # over which each thins by a factor of e
-_OZONE = np.array([1.2e-3, 3.5e-3, 0.16e-3])  # it keeps the zenith blue at dusk
+_OZONE = np.array([1.6e-3, 5.5e-3, 0.2e-3])  # it keeps the zenith blue at dusk
 _STEPS = 20
 _FORWARD = 0.76  # how much dust favours the way that light was already going
-_GAIN = 9.0  # stands for light scattered more than once, and for the eye, to which a sky is as bright as sunlit ground
+_GAIN = 11.0  # stands for light scattered more than once, and for the eye, to which a sky is as bright as sunlit ground
+_TWILIGHT = np.array([0.2, 0.13, 0.17])  # from high air beyond the horizon, which one bounce does not reach
 _NIGHT = np.array([0.004, 0.007, 0.02])
 
 
 @dataclass(frozen=True)
 class Air:
     gas: Rgb  # scattering for each kilometre, at the ground
-    dust: Rgb  # its colour
+    dust: Rgb  # how much of each colour it scatters, for what it takes out of a ray
     turbidity: float
     elevation: float
     ground: Rgb
@@ -31,8 +32,8 @@ class Air:
 _EARTH, _SOIL = (5.8e-3, 13.5e-3, 33.1e-3), (0.24, 0.22, 0.18)
 AIRS = {
     "earth-clear": Air(_EARTH, (1, 1, 1), 2.2, 48, _SOIL, 0.3),
-    "earth-hazy": Air(_EARTH, (1, 0.96, 0.88), 8, 30, _SOIL, 0.2),
-    "earth-sunset": Air(_EARTH, (1, 1, 1), 3, 5, _SOIL, 0.35),
+    "earth-hazy": Air(_EARTH, (1.2, 1.2, 1.2), 8, 30, _SOIL, 0.2),
+    "earth-sunset": Air(_EARTH, (1, 0.85, 0.7), 3.5, 5.5, _SOIL, 0.35),
     "mars": Air((24e-3, 12.5e-3, 6e-3), (1, 0.7, 0.45), 6, 40, (0.36, 0.18, 0.1), 0.0),
     "alien": Air((5e-3, 24e-3, 17e-3), (0.9, 0.7, 1), 3, 32, (0.22, 0.18, 0.26), 0.3),
 }
@@ -40,9 +41,10 @@ AIRS = {
 
 def sunlight(air: Air, density: float, sine: float) -> Floats:
     """Return the light that reaches the ground from a sun whose elevation has this sine."""
-    setting = min(max(sine / 0.02, 0), 1)
+    setting = min(max(sine / 0.06, 0), 1)
     through: Floats = _to_space(air, density, np.array(_EYE), np.array(max(sine, 0))) ** 0.7
-    return through * 1.15 * setting
+    # The eye makes up for what a low sun loses, and sees only its colour.
+    return through / max(float(through.max()), 1e-6) * (1.5 - 0.5 * sine) * setting
 
 
 def scattered(air: Air, density: float, to_sun: Floats) -> Pixels:
@@ -62,14 +64,15 @@ def scattered(air: Air, density: float, to_sun: Floats) -> Pixels:
     reaching = np.exp(lost - np.cumsum(lost, axis=1)) * -np.expm1(-lost) / lost
     # Light that has been scattered before has come by shorter ways than the sun's, and is less red.
     direct = _to_space(air, density, height, np.full_like(height, to_sun[1]))
-    indirect = _to_space(air, density, height + 12, np.full_like(height, to_sun[1] + 0.04))
+    indirect = _to_space(air, density, height + 7, np.full_like(height, to_sun[1] + 0.02))
     by_gas, by_dust = ((part * reaching * direct).sum(1, keepdims=True) for part in (gas, dust * air.dust))
     again = ((gas + dust * air.dust) * reaching * indirect).sum(1, keepdims=True)
     cosine = (rays @ to_sun)[..., None]
     forward = (1 - _FORWARD**2) / (1 + _FORWARD**2 - 2 * _FORWARD * cosine) ** 1.5
     sky = (by_gas * 0.6 * (1 + cosine**2) + by_dust * forward * 0.6 + again * 0.4) * (_GAIN / (4 * math.pi))
-    sky *= 1 + 2.5 * min(max(1 - to_sun[1] / 0.5, 0), 1) ** 2  # eyes open as the light goes
-    sky += _NIGHT * min(density, 1) * (1 + 2 * (1 - np.abs(up[..., None])) ** 4)
+    sky *= 1 + 1.6 * min(max(1 - to_sun[1] / 0.1, 0), 2)  # eyes open as the light goes
+    afterglow = _TWILIGHT * air.gas / max(air.gas) * math.exp(-(((to_sun[1] - 0.03) / 0.13) ** 2))
+    sky += (_NIGHT + afterglow) * min(density, 1) * (1 + (1 - np.abs(up[..., None])) ** 4)
     soil = np.multiply(air.ground, sunlight(air, density, to_sun[1]) * max(to_sun[1], 0) + sky.mean((0, 1)))
     haze = np.exp(np.minimum(up[..., None], 0) * 3)
     return np.asarray(sky * haze + soil * (1 - haze), np.float32)

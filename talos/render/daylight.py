@@ -131,9 +131,9 @@ def _scattered(sky: Sky, chosen: tuple[float, ...] | None) -> Dome:
     # Half greyed, since walls and trees send back sunlight that a bare sky knows nothing of.
     soft = (soft + (soft @ LUMA)[:, None]) / 2
     dark = min(max(1 - float(soft[0] @ LUMA) / 0.08, 0), 1)
-    soft[0] += np.multiply((0.02, 0.028, 0.06), dark)  # a night in which a game can still be played
+    soft[0] += np.multiply((0.03, 0.042, 0.09), dark)  # a night in which a game can still be played
     cover = gases.cloud_cover if sky.clouds is None else sky.clouds
-    cloud = air.sunlight(gases, settings.density, to_sun[1] + 0.07) * 0.7 + pixels[: len(pixels) // 2].mean((0, 1))
+    cloud = air.sunlight(gases, settings.density, to_sun[1] + 0.03) * 0.7 + pixels[: len(pixels) // 2].mean((0, 1))
     sunlight = air.sunlight(gases, settings.density, to_sun[1])
     return Dome(
         to_sun, sunlight, soft, backdrop=pixels, reflected=pixels, cloud=cloud, cloud_cover=cover, stars=dark**2,

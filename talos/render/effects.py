@@ -63,7 +63,7 @@ class Effects:
                 "talos_lens": (lens.near, lens.far, lens.orthographic),
             }
             programs.assign(triangle.program, given)
-            _assign_own(triangle.program, effect)
+            programs.assign_own(triangle.program, effect.uniforms, effect.path)
             sheet.target.use()
             light.use(0)
             depth.use(_SECOND_UNIT)
@@ -127,10 +127,6 @@ class Effects:
             program = programs.build_custom(self._gl, "effect", {"custom": (shader.path, shader.source)})
             self._shaders[path] = self._gl.vertex_array(program, [])
         return self._shaders[path]
-
-
-def _assign_own(program: moderngl.Program, effect: ShaderEffect) -> None:
-    programs.assign(program, effect.uniforms)
 
 
 def _texel(texture: moderngl.Texture) -> ArrayLike:

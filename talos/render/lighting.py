@@ -36,33 +36,27 @@ class _Quality:
 
 
 _GPU = _Quality(4, 3.0, 3)
-_SOFTWARE = _Quality(3, 1.7, 2)
+_SOFTWARE = _Quality(3, 2.0, 2)
 _SOFTWARE_IN_A_HURRY = _Quality(2, 1.7, 2)
 
 
 class Lighting:
     """For each picture: `prepare`, draw the casters in `shadow_passes`, the surfaces with `uniforms`, then the sky.
 
-    Programs that include lighting.glsl are built with `defines`. Texture units 14 and 15 must be left alone.
+    Programs that include lighting.glsl or atmosphere.glsl are built with `defines`. Texture units 14 and 15 must be left alone.
     """
 
     def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App, real_time: bool = False) -> None:
         self._gl, self._settings, self._app = gl, settings, app
         self.software = is_software(gl)
-        self._quality = quality = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
-        self.defines = {
-            "CASCADES": quality.cascades * settings.shadows,
-            "SHADOW_TAPS": quality.taps,
-            "LAMPS": MOST_LAMPS,
-        }
+        self._quality = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
+        self.defines: dict[str, int] = {}
         self._shadows, self._sky = ShadowMap(gl), SkyPainter(gl)
         self.cascades: list[Cascade] = []
         self.uniforms: dict[str, ArrayLike] = {}
 
-    def prepare(
-        self, lens: Lens, environment: Environment, lamps: NDArray[np.float32] | None, height: int, stats: Stats
-    ) -> None:
-        """Work out `cascades` and `uniforms` for a picture `height` pixels high. It may change the bound target."""
+    def prepare(self, lens: Lens, environment: Environment, lamps: NDArray[np.float32] | None, height: int) -> None:
+        """Work out `cascades`, `defines` and `uniforms` for a picture `height` pixels high. It binds other targets."""
         light = daylight(self._app, environment.sky, environment.sun, lens.flat)
         self._lens, self._dome = lens, light.dome
         quality, self.cascades = self._quality, []
@@ -70,6 +64,13 @@ class Lighting:
         side *= 2 if lens.orthographic else 1  # it has one cascade
         if self._settings.shadows and light.sunlight.any():
             self.cascades = cascades(lens, light.to_sun, self._settings.shadow_distance, quality.cascades, side)
+        self.defines = {
+            "CASCADES": quality.cascades * self._settings.shadows,
+            "SHADOW_TAPS": quality.taps,
+            # Software OpenGL runs a loop's body even for no lamps, which costs a surface a fifth more.
+            "LAMPS": 0 if self.software and (lamps is None or not len(lamps)) else MOST_LAMPS,
+            "PICTURED_SKY": light.dome.backdrop is not None,
+        }
         self.uniforms = {
             "eye": (*-lens.forward, 0) if lens.orthographic else (*lens.position, 1),
             **self._sky.prepare(light),

@@ -69,7 +69,7 @@ class SkyPainter:
         plain = dome.backdrop is None and not np.ptp(dome.gradient, axis=0).any()
         key = (plain, dome.backdrop is not None, dome.cloud_cover > 0, dome.stars > 0)
         if key not in self._passes:
-            defines = dict(zip(("PLAIN", "BACKDROP", "CLOUDS", "STARS"), key, strict=True))
+            defines = dict(zip(("PLAIN", "PICTURED_SKY", "CLOUDS", "STARS"), key, strict=True))
             self._passes[key] = programs.ScreenPass(self._gl, "sky", **defines)
         return self._passes[key]
 
@@ -117,7 +117,6 @@ def _uniforms(dome: Dome, strength: float) -> dict[str, ArrayLike]:
         "sky_haze": float(dome.haze),
         "sky_glow": dome.sunlight * dome.glow * strength,
         "sky_strength": float(strength),
-        "sky_is_picture": int(dome.backdrop is not None),
         "cloud": dome.cloud * strength,
         "cloud_cover": float(dome.cloud_cover),
         "stars": float(dome.stars * strength),

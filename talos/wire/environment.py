@@ -38,8 +38,8 @@ class SkyChange(Struct, frozen=True, forbid_unknown_fields=True):
     color: str | list[float] | UnsetType = UNSET
     intensity: Annotated[float, Meta(ge=0)] | UnsetType = UNSET
     rotation: float | UnsetType = UNSET
-    turbidity: Annotated[float, Meta(ge=1.8, le=10)] | None | UnsetType = UNSET
-    clouds: Annotated[float, Meta(ge=0, le=1)] | None | UnsetType = UNSET
+    turbidity: Annotated[float, Meta(ge=1.8, le=10)] | UnsetType | None = UNSET
+    clouds: Annotated[float, Meta(ge=0, le=1)] | UnsetType | None = UNSET
 
 
 class EnvironmentRequest(Struct, frozen=True, omit_defaults=True):

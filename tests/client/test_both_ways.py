@@ -159,3 +159,8 @@ def test_a_verb_that_both_have_takes_its_arguments_in_one_order(local, remote):
                     (each.name, each.kind, each.default) for each in theirs if each.name not in ("mask", "player")
                 ]
                 assert [(each.name, each.kind, each.default) for each in ours] == shared, name
+
+
+def test_the_sky_is_changed_in_the_same_words(either):
+    assert either.environment.set(sky={"preset": "dusk"}, fog={"density": 0.004}) == ["sky"]
+    assert either.environment.set(sky={"preset": "dusk"}) == []

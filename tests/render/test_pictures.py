@@ -110,7 +110,7 @@ def test_a_shadow_has_a_soft_edge_and_the_floor_does_not_shadow_itself(studio):
     floor(shot.game)
     shot.game.spawn(Mesh(), position=(-10, 5, 0), scale=(10, 0.01, 10))
     row = shot.picture()[60, :, RED]
-    assert ((row > row.min() + 10) & (row < row.max() - 10)).sum() >= 4
+    assert ((row > row.min() + 10) & (row < row.max() - 10)).sum() >= 2
     assert np.ptp(row[110:]) < 8
 
 

@@ -8,7 +8,6 @@ uniform vec3 to_sun, sunlight;
 uniform vec3 zenith, horizon, below, sky_glow;
 uniform float sky_haze, sky_strength;
 uniform vec2 sky_turn;  // the sine and cosine of its rotation
-uniform int sky_is_picture;
 uniform sampler2D reflection;  // the sky as a panorama, rougher with each mipmap
 uniform vec4 fog_color;        // an alpha of 0 stands for the sky behind
 uniform vec2 fog_layer;        // the y at which it has its density, and its halvings for each metre above that
@@ -51,9 +50,11 @@ float clarity(vec3 point) {
 }
 
 vec3 fogged(vec3 light, vec3 point) {
-    vec3 ray = -toward_eye(point), behind = sky_gradient(ray);
-    // A loop, which software OpenGL skips where it would run both sides of an `if`.
-    for (int i = 0; i < sky_is_picture; i++) behind = panorama(reflection, ray, 2.0);
+#if PICTURED_SKY
+    vec3 behind = panorama(reflection, -toward_eye(point), 1.5);
+#else
+    vec3 behind = sky_gradient(-toward_eye(point));
+#endif
     return mix(mix(behind, fog_color.rgb, fog_color.a), light, clarity(point));
 }
 

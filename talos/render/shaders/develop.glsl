@@ -15,11 +15,13 @@ uniform vec4 vignette;  // colour, intensity
 
 vec3 tone_map(vec3 color) {
 #if CURVE == 1
-    // Colours below the knee stay as they were authored; brighter ones keep their hue and roll off towards white.
+    // Colours below the knee stay as they were authored; brighter ones roll off towards white.
     const float knee = 0.8, room = 1.0 - knee;
     float peak = max(max(color.r, color.g), max(color.b, knee));
     float mapped = 1.0 - room * room / (peak + room - knee);
-    return mix(vec3(mapped), color * (mapped / peak), 1.0 / (0.15 * (peak - mapped) + 1.0));
+    // Keeping the hue alone turns a flame pink as it pales; rolling off each channel alone turns every orange yellow.
+    vec3 apart = min(color, 1.0 - room * room / (max(color, knee) + room - knee));
+    return mix(vec3(mapped), mix(color * (mapped / peak), apart, 0.55), 1.0 / (0.04 * (peak - mapped) + 1.0));
 #elif CURVE == 2
     // Narkowicz's fit to ACES, scaled to leave middle grey about where it was.
     color *= 0.72;

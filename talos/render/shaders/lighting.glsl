@@ -9,10 +9,12 @@ struct Surface {
 
 uniform vec3 soft_light[9];  // see soft_light in render/panorama.py
 
+#if LAMPS
 uniform int lamp_count;
 uniform vec4 lamp_place[LAMPS];  // a point, or with w = 0 the way to a directional light
 uniform vec4 lamp_light[LAMPS];  // colour, 1 / range squared
 uniform vec4 lamp_cone[LAMPS];   // dotted with (the way to the lamp, 1): 0 at a spot's rim, 1 well inside
+#endif
 
 #include "cascades.glsl"
 
@@ -24,6 +26,7 @@ vec3 skylight(vec3 normal) {
     return max(light + soft_light[7] * (n.x * n.x - n.z * n.z) + soft_light[8] * (3.0 * n.y * n.y - 1.0), 0.0);
 }
 
+#if LAMPS
 // The light of one lamp at a point, and the way to it.
 vec3 lamplight(int i, vec3 point, out vec3 to_lamp) {
     to_lamp = lamp_place[i].xyz - point * lamp_place[i].w;
@@ -33,14 +36,17 @@ vec3 lamplight(int i, vec3 point, out vec3 to_lamp) {
     float cone = clamp(dot(lamp_cone[i], vec4(to_lamp, 1.0)), 0.0, 1.0);
     return lamp_light[i].rgb * (mix(1.0, 5.0 / (1.0 + squared), lamp_place[i].w) * reach * reach * cone * cone);
 }
+#endif
 
 // What falls on a matte face, which times its colour is what leaves it.
 vec3 diffuse_light(vec3 point, vec3 normal) {
     vec3 light = skylight(normal) + sunlight * (max(dot(normal, to_sun), 0.0) * sun_reaches(point, normal));
+#if LAMPS
     for (int i = 0; i < lamp_count; i++) {
         vec3 to_lamp, lamp = lamplight(i, point, to_lamp);
         light += lamp * max(dot(normal, to_lamp), 0.0);
     }
+#endif
     return light;
 }
 
@@ -66,7 +72,7 @@ vec3 shade(Surface s) {
     vec3 to_eye = toward_eye(s.point), soft = skylight(s.normal), surroundings = soft;
     vec3 diffuse = s.albedo * (1.0 - s.metallic), mirror = mix(vec3(0.04), s.albedo, s.metallic);
     float head_on = clamp(dot(s.normal, to_eye), 0.0, 1.0);
-    // What is rough mirrors only a blur, so most pixels of most scenes are spared the lookup.
+    // What is rough mirrors only a blur, which the soft light is already.
     float sharp = clamp((mix(0.62, 1.0, s.metallic) - s.roughness) * 5.0, 0.0, 1.0);
     if (sharp > 0.0) {
         vec3 bounced = normalize(mix(reflect(-to_eye, s.normal), s.normal, s.roughness * s.roughness * 0.7));
@@ -74,9 +80,11 @@ vec3 shade(Surface s) {
     }
     vec3 light = (diffuse * soft + mirrored(mirror, s.roughness, head_on) * surroundings) * s.occlusion;
     light += reflected(s, to_eye, diffuse, mirror, to_sun) * sunlight * sun_reaches(s.point, s.geometric_normal);
+#if LAMPS
     for (int i = 0; i < lamp_count; i++) {
         vec3 to_lamp, lamp = lamplight(i, s.point, to_lamp);
         light += reflected(s, to_eye, diffuse, mirror, to_lamp) * lamp;
     }
+#endif
     return min(light, 6e4);  // the canvas holds half floats
 }

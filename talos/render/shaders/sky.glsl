@@ -1,4 +1,4 @@
-// The sky: one PLAIN colour, a gradient or a BACKDROP; then STARS, the sun and a layer of CLOUDS.
+// The sky: one PLAIN colour, a gradient or a PICTURED_SKY; then STARS, the sun and a layer of CLOUDS.
 
 #include "screen.glsl"
 
@@ -34,9 +34,9 @@ vec3 clouded(vec3 color, vec3 ray, float off_sun) {
     float density = textureLod(clouds, overhead, 0.0).r + cloud_cover - 1.0;
     density += 0.14 * (textureLod(clouds, overhead * 4.3, 0.0).r - 0.5);
     // Fainter clouds lie below the horizon too, so that the edge of a level looks out over something.
-    float height = max(ray.y, BACKDROP == 1 ? 0.0 : -0.5 * ray.y);
+    float height = max(ray.y, PICTURED_SKY == 1 ? 0.0 : -0.5 * ray.y);
     float cover = smoothstep(0.0, ray.y > 0.0 ? 0.2 : 0.45, density) * smoothstep(0.0, 0.15, height);
-    vec3 shaded = BACKDROP == 1 ? 0.35 * cloud + 0.3 * color : mix(horizon, zenith, 0.25);
+    vec3 shaded = PICTURED_SKY == 1 ? 0.35 * cloud + 0.3 * color : mix(horizon, zenith, 0.25);
     vec3 lit = cloud + sun_in_sky * 0.5 / (1.0 + 25.0 * off_sun);
     return mix(color, mix(lit, shaded, smoothstep(0.12, 0.5, density) * 0.6), cover * 0.9);
 }
@@ -46,7 +46,7 @@ void main() {
 #if PLAIN
     vec3 color = horizon;
 #else
-#if BACKDROP
+#if PICTURED_SKY
     vec3 color = panorama(backdrop, ray, 0.0);
 #else
     if (all_round == 1) {
@@ -56,8 +56,8 @@ void main() {
     vec3 color = sky_gradient(ray);
 #endif
     float off_sun = max(1.0 - dot(ray, to_sun), 0.0);
-    color += sun_in_sky * 0.35 / (1.0 + 200.0 * off_sun);
-    vec3 beyond = sun_in_sky * 12.0 * (1.0 - smoothstep(0.00022, 0.0003, off_sun)) * smoothstep(-0.01, 0.01, ray.y);
+    color += sun_in_sky * (0.2 / (1.0 + 100.0 * off_sun) + 1.2 / (1.0 + 2500.0 * off_sun));
+    vec3 beyond = sun_in_sky * 30.0 * (1.0 - smoothstep(0.00008, 0.0002, off_sun)) * smoothstep(-0.01, 0.01, ray.y);
 #if STARS
     beyond += starlight(ray) * stars * smoothstep(0.05, 0.4, ray.y);
 #endif
@@ -69,8 +69,12 @@ void main() {
     color += sqrt(color) * (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) * 0.008;
 #endif
     // Thick fog hides the sky too, from the horizon up.
-    float depth = fog_layer.y > 0.0 ? min(layered(eye.y * eye.w, eye.y * eye.w + 12.0), 1.0) * 12.0 : 12.0;
-    color = mix(color, fog_color.rgb, fog_color.a * min(fog_density * depth / (max(ray.y, 0.0) + 0.04), 1.0));
+    float hidden = fog_density * 12.0 / (max(ray.y, 0.0) + 0.04);
+    if (fog_layer.y > 0.0) {  // a ray that rises leaves a layer, and one that falls never does
+        float crossed = layered(eye.y * eye.w, eye.y * eye.w) / (0.693147 * fog_layer.y * max(ray.y, 1e-4));
+        hidden = 1.0 - exp2(-2.0 * fog_density * (crossed + max(-ray.y, 0.0) * 1e4));
+    }
+    color = mix(color, fog_color.rgb, fog_color.a * min(hidden, 1.0));
     pixel = vec4(min(color, 6e4), 1.0);
 }
 #endif
