@@ -33,7 +33,7 @@ class Saved(Struct, frozen=True):
     def check(self) -> None:
         """Raise `TalosError` or `ValueError` unless the kernels can safely be given this."""
         rows = self.rows()
-        sound = len(rows) <= MOST_PARTICLES and np.isin(rows[:, KIND], np.arange(len(self.sprays))).all()
+        sound = len(rows) <= MOST_PARTICLES and bool(np.isin(rows[:, KIND], np.arange(len(self.sprays))).all())
         sound &= len(self.tracks) == 8 * _TRACK_FLOATS * len(self.emitters)
         if not (sound and all(0 <= number < 2**63 for number in (self.born, self.ticks, *self.emitters))):
             raise TalosError("the saved particles are damaged")
@@ -41,6 +41,9 @@ class Saved(Struct, frozen=True):
 
 class Pool:
     """`sprays` is only ever added to, or replaced by another list."""
+
+    sprays: list[Spray]
+    table: NDArray[np.float64]  # a row for each, for the kernels
 
     def __init__(self, seed: int) -> None:
         self.rows = np.empty((MOST_PARTICLES, PARTICLE_FLOATS), np.float32)  # pages cost nothing until they are used
@@ -57,7 +60,8 @@ class Pool:
     def kinds_of(self, effect: Effect) -> range:
         """Return the rows of `table` that hold an effect's sprays."""
         if effect not in self._kinds:
-            sprays = sprays_of(checked_effect(sprays_of(effect)))  # a preset's 70 becomes 70.0, as in a restore
+            written = sprays_of(checked_effect(effect))  # a write through a view has had no check
+            sprays = sprays_of(checked_effect(written))  # a preset's 70 becomes 70.0, as in a restore
             self._kinds[effect] = range(len(self.sprays), len(self.sprays) + len(sprays))
             self.sprays += sprays
             self.table = np.concatenate([self.table, _table(sprays)])
@@ -94,7 +98,8 @@ class Pool:
         self.tracks[slots] = np.frombuffer(saved.tracks, "<f8").reshape(-1, _TRACK_FLOATS)
 
     def _start_with(self, sprays: list[Spray]) -> None:
-        self.sprays, self.table = sprays, _table(sprays)
+        self.sprays = sprays
+        self.table = _table(sprays)
         self._kinds: dict[Effect, range] = {}
         self._crowded = 2 * len(sprays) + _SPARE_SPRAYS
 

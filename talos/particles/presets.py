@@ -51,8 +51,8 @@ PRESETS: dict[str, tuple[Spray, ...]] = {
               pick_color=True, opacity=(1, 1, 1, 1, 1, 0), glow=1, shape="square"),
     ),
     "fountain": (
-        Spray(rate=260, lifetime=(1, 1.25), radius=0.04, spread=10, speed=(5, 6), gravity=_FALL, size=(0.06, 0.05),
-              size_variation=0.5, stretch=0.025, colors=("#eaf7ff", "#8cc8f5"), opacity=(0.8, 0.8, 0.7, 0.6, 0),
+        Spray(rate=520, lifetime=(1, 1.25), radius=0.04, spread=10, speed=(5, 6), gravity=_FALL, size=(0.035, 0.03),
+              size_variation=0.5, stretch=0.03, colors=("#eaf7ff", "#8cc8f5"), opacity=(0.6, 0.7, 0.7, 0.6, 0),
               shape="disc"),
     ),
     "rain": (

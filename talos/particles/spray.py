@@ -48,6 +48,8 @@ class Spray(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, renam
     frames: tuple[_Cells, _Cells] = (1, 1)  # the texture's columns and rows, played once over a life
 
     def __post_init__(self) -> None:
+        if isinstance(self.colors, str):
+            raise LookError(f'"colors" is a list, even of one: ["{self.colors}"]')
         for color in self.colors:
             checked(color)
         if not any(self.direction):

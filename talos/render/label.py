@@ -27,4 +27,4 @@ class Label:
     visible: bool = True
 
     def __post_init__(self) -> None:
-        self.color = checked(self.color)
+        self.text, self.color = str(self.text), checked(self.color)

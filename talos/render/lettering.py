@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from talos.ecs import value_of
 from talos.render import programs
@@ -43,11 +43,12 @@ class _Text(NamedTuple):
 
 
 class TextLayer:
-    """All the text of a stage is one draw call. What nothing can hide is drawn last, where it is sharpest."""
+    """All text is one draw call, after anti-aliasing, which would blur it. So it tests the world's depth itself."""
 
     def __init__(self, app: App, gl: moderngl.Context, history: History | None) -> None:
         self._app, self._gl, self._history = app, gl, history
-        self._quads = Quads(gl, programs.build(gl, "text"), _ATTRIBUTES)
+        self._quads: dict[bool, Quads] = {}  # by whether the depth has several samples
+        self._depth: moderngl.Texture
         self._atlas, self._uploaded = Atlas(), -1
         self._texture = gl.texture((1, 1), 2)
         self._layouts: dict[tuple[str, Face, bool], NDArray[np.float32]] = {}
@@ -67,18 +68,20 @@ class TextLayer:
         for note, anchor, shown in zip(pinned, anchors.tolist(), seen, strict=True):
             if shown:
                 self._texts.append(_Text(note.text, anchor[:3], note.size / 720, note.color, note.on_top))
-        self._texts = sorted(self._texts, key=lambda text: -text.anchor[2])[-MOST_TEXTS:]
+        self._texts = sorted(self._texts, key=lambda text: (text.on_top, -text.anchor[2]))[-MOST_TEXTS:]
         if shot.hud:
             unpinned = (note for note in notes if note.position is None)
             self._corner = [_Text(note.text, (), note.size / 720, note.color, True) for note in unpinned]
 
     def draw(self, stage: Stage, view: Pass) -> None:
-        if stage not in ("overlay", "screen"):
+        if stage == "overlay":
+            self._depth = cast("moderngl.Texture", self._gl.fbo.depth_attachment)
+        if stage != "screen":
             return
-        height, last = view.size[1], stage == "screen"
-        blocks = [self._set(text, height, True) for text in self._texts if text.on_top == last]
+        height = view.size[1]
+        blocks = [self._set(text, height, True) for text in self._texts]
         down = height * 0.25  # clear of a HUD's first rows
-        for text in self._corner if last else ():
+        for text in self._corner:
             if down < height:
                 down += round(_face(text, height).pixels * _PITCH) * (text.text.count("\n") + 1)
                 anchor = -1 + 0.05 / view.lens.aspect, 1 - 2 * down / height, 0.0
@@ -87,7 +90,12 @@ class TextLayer:
             glyphs, shared = zip(*blocks, strict=True)
             each = np.repeat(np.array(shared, np.float32), list(map(len, glyphs)), axis=0)
             self._bind_atlas()
-            self._quads.draw(np.hstack([np.concatenate(glyphs), each]), {"viewport": view.size}, view.stats)
+            self._depth.use(1)
+            if (sampled := self._depth.samples > 0) not in self._quads:
+                self._quads[sampled] = Quads(self._gl, programs.build(self._gl, "text", SAMPLED=sampled), _ATTRIBUTES)
+            shrink = np.divide(self._depth.size, view.size)
+            uniforms: dict[str, ArrayLike] = {"viewport": view.size, "world_depth": 1, "shrink": shrink}
+            self._quads[sampled].draw(np.hstack([np.concatenate(glyphs), each]), uniforms, view.stats)
 
     def _labels(self, shot: Shot, lens: Lens) -> Iterator[_Text]:
         for pose, labels in placed(self._app.world, Label):
@@ -123,7 +131,7 @@ class TextLayer:
                 parts.append(glyphs)
             self._layouts[key] = np.concatenate(parts)
         zoom = text.em * height / face.pixels if text.scaled else 0.0
-        return self._layouts[key], (*text.anchor, zoom, *text.color)
+        return self._layouts[key], (*text.anchor[:2], -1.0 if text.on_top else text.anchor[2], zoom, *text.color)
 
     def _bind_atlas(self) -> None:
         if self._uploaded != self._atlas.version:

@@ -39,12 +39,17 @@ class ParticleLayer:
         self._looks, self._ramps = np.zeros((0, LOOK_FLOATS)), np.zeros((0, STEPS, 6))
         self._sheets: list[tuple[str, tuple[int, int]]] = []  # a look's sheet is its place here, from 1
         self._textures: dict[str, moderngl.Texture | None] = {}
+        self._assets = app.assets
         place.prepare()
 
     def gather(self, shot: Shot) -> None:
         app, lens, plugin = self._app, shot.lens, self._app.plugin(ParticlesPlugin)
         assert lens is not None
         assert plugin is not None
+        if self._assets is not app.assets:  # a texture's name may now mean another file
+            for texture in filter(None, self._textures.values()):
+                texture.release()
+            self._assets, self._textures, self._sheets, self._sprays = app.assets, {}, [], None
         self._learn(plugin.pool.sprays)
         x, y, z, w = lens.matrix()
         planes = np.array([w + z, w - z, w + x, w - x, w + y, w - y])

@@ -11,10 +11,10 @@ Lines = NDArray[np.float32]  # (n, LINE_FLOATS): start; end; sRGB and opacity; w
 
 LINE_FLOATS = 12
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)
-_TURN = np.linspace(0, 2 * np.pi, 33)
+_TURN = np.linspace(0, 2 * np.pi, 49)
 _RING = np.column_stack([np.cos(_TURN), np.zeros_like(_TURN), np.sin(_TURN)])
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
-_EDGES = _CORNERS[[(one, one | bit) for one in range(8) for bit in (1, 2, 4) if not one & bit]]
+_EDGES: Floats = _CORNERS[[(one, one | bit) for one in range(8) for bit in (1, 2, 4) if not one & bit]]
 
 
 def lines(segments: ArrayLike, color: ArrayLike, width: float = 2.0, on_top: bool = False) -> Lines:
@@ -47,7 +47,8 @@ def box(size: ArrayLike) -> Floats:
 
 def cross(size: float) -> Floats:
     """Return a stroke along each of X, Y and Z."""
-    return np.stack([-np.eye(3), np.eye(3)], axis=1) * (size / 2)
+    arms = np.diag([size / 2] * 3)
+    return np.stack([-arms, arms], axis=1)
 
 
 def circle(radius: float) -> Floats:
@@ -64,14 +65,14 @@ def sphere(radius: float) -> Floats:
 def cylinder(radius: float, height: float) -> Floats:
     """Return two rings about Y, and four uprights."""
     ring, up = circle(radius), np.array([0, height / 2, 0])
-    feet = _RING[:-1:8] * radius
+    feet = _RING[:-1:12] * radius
     return np.concatenate([ring + up, ring - up, np.stack([feet - up, feet + up], axis=1)])
 
 
 def capsule(radius: float, height: float) -> Floats:
     """Return a capsule along Y. `height` is from tip to tip."""
     straight = max(height - 2 * radius, 0.0)
-    arch = path(_RING[:17, [0, 2, 1]] * radius + (0, straight / 2, 0))
+    arch = path(_RING[:25, [0, 2, 1]] * radius + (0, straight / 2, 0))
     dome = np.concatenate([arch, arch[..., ::-1]])
     return np.concatenate([cylinder(radius, straight), dome, -dome])
 

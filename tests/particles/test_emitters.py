@@ -2,7 +2,6 @@ import msgspec
 import numpy as np
 import pytest
 
-import talos
 from talos import Behavior, Particles, Quat, Spray, TalosError, Vec3
 from talos.particles.births import PLACE, VELOCITY
 from talos.particles.presets import PRESETS
@@ -180,8 +179,14 @@ def test_a_bad_burst_is_refused_and_changes_nothing(game, wrong):
     assert game.state_hash() == before
 
 
+def test_a_misspelt_effect_that_is_written_through_a_view_is_named(game):
+    game.spawn(Particles())[Particles].effect = "fier"
+    with pytest.raises(TalosError, match='did you mean "fire"'):
+        game.step()
+
+
 def test_saved_particles_of_an_unknown_spray_are_refused(game):
     game.particles.emit("dust", (0, 0, 0))
     plugin = game.plugins["particles"]
-    with pytest.raises(talos.TalosError, match="damaged"):
+    with pytest.raises(TalosError, match="damaged"):
         plugin.check(msgspec.to_builtins(msgspec.structs.replace(plugin.save(), sprays=[])))

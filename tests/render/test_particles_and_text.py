@@ -88,8 +88,9 @@ def test_only_a_label_with_a_height_shrinks_with_distance(studio):
     assert widths[2] == pytest.approx(2 * widths[3], abs=3)
 
 
-def test_a_label_is_hidden_by_walls_by_range_and_behind_the_camera(studio):
-    stage = studio()
+@pytest.mark.parametrize("antialias", ["fxaa", "msaa"])
+def test_a_label_is_hidden_by_walls_by_range_and_behind_the_camera(studio, antialias):
+    stage = studio(render={"antialias": antialias})
     stage.game.spawn(Mesh(material="#000"), position=(0, 0, 1), scale=(9, 9, 0.1))
     sign = stage.game.spawn(Label("Exit", size=120))
     assert not inked(stage)
@@ -97,7 +98,9 @@ def test_a_label_is_hidden_by_walls_by_range_and_behind_the_camera(studio):
     assert inked(stage)
     sign.set("label", range=4)
     assert not inked(stage)
-    sign.set("label", range=0)
+    sign.set("label", range=0, on_top=False)
+    sign.position = (0, -1, 2)
+    assert inked(stage)
     sign.position = (0, -1, 9)
     assert not inked(stage)
 
