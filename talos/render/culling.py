@@ -108,12 +108,13 @@ def cull(
         size = radius / max(_height(away, x, y, z), np.float32(1e-3))
         sizes[piece] = size if inside & ((bins[piece] & refused) == 0) else np.float32(0)
     count = 0
-    for piece in range(len(bins)):
-        if sizes[piece] > 0:
-            which = np.uint32(bins[piece] & kept)
-            chosen[count, 0], chosen[count, 1] = piece, which
-            count += 1
-            counts[which] += 1
-            if sizes[piece] > largest[which]:
-                largest[which] = sizes[piece]
+    for piece in range(len(bins)):  # nor here, since what is in view is past the processor's guessing
+        chosen[np.uint64(count), 0] = piece
+        count += sizes[piece] > 0
+    for index in range(count):
+        piece = chosen[index, 0]
+        which = chosen[index, 1] = np.uint32(bins[piece] & kept)
+        counts[which] += 1
+        if sizes[piece] > largest[which]:
+            largest[which] = sizes[piece]
     return count

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +30,7 @@ _OVERRIDES = ("base_color", "opacity", "emissive", "roughness", "metallic", "che
 _NO_MARKS, _NO_OVERRIDES = np.zeros(0, np.uint8), np.zeros((0, len(_OVERRIDES)), np.float32)
 _BUILT_IN = [symbol_of(name) for name in BUILT_IN_MESHES]
 _LOOK_FIELDS = [each for each in schema_of(Mesh).fields if each.name != "tint"]
+_SIDES = np.array([*([*axis * sign, 1] for axis in np.eye(3) for sign in (1, -1)), [0, 0, 0, 1]])
 _MOST_RUNS = 256  # draw calls for sorting see-through things among one another; past it, each mesh is sorted alone
 _SPARE_LOOKS = 4096  # a game may make up new colours for ever, so the palette starts afresh now and then
 
@@ -80,7 +82,7 @@ class Instances:
         afresh = self.palette.version != self.assets.version or len(self.palette.looks) > self._most_looks
         if afresh:
             self.palette, self._tables = Palette(self.assets), {}
-        tables = {}
+        tables: dict[object, _Table] = {}
         for pose, mesh, extras in meshes_of(self._world):
             table = self._tables.get(table_of(mesh))
             if table is None or table_of(mesh).written_since(self._mark, _LOOK_FIELDS):
@@ -165,10 +167,12 @@ class Instances:
 
 def meshes_of(world: World) -> Iterator[tuple[Columns, Columns, dict[type, Columns]]]:
     """Yield the poses and meshes of each table, and those of its other columns that bear on how they look."""
-    for present in product((False, True), repeat=len(_OPTIONAL)):
-        extras = [cls for cls, there in zip(_OPTIONAL, present, strict=True) if there]
-        for pose, mesh, *columns in placed(world, Mesh, *extras, without=[c for c in _OPTIONAL if c not in extras]):
-            yield pose, mesh, dict(zip(extras, columns, strict=True))
+    optional = {
+        cls: {table_of(each): each for each, _ in world.query(cls, Mesh).tables(readonly=True)} for cls in _OPTIONAL
+    }
+    for pose, mesh in placed(world, Mesh):
+        table = table_of(mesh)
+        yield pose, mesh, {cls: tables[table] for cls, tables in optional.items() if table in tables}
 
 
 def fitted(poses: Poses, mesh: Columns, controllers: Columns) -> Poses:
@@ -199,11 +203,10 @@ def _marks(
 
 def _planes(clip: Floats) -> NDArray[np.float32]:
     """Return the six planes round a view, facing in, and a seventh for how far it is to the picture's edge there."""
-    planes = np.empty((7, 4))
-    planes[0:6:2], planes[1:6:2] = clip[3] + clip[:3], clip[3] - clip[:3]
-    planes[:6] /= np.maximum(np.linalg.norm(planes[:6, :3], axis=1, keepdims=True), 1e-30)
-    planes[6] = clip[3] / np.linalg.norm(clip[1, :3])
-    return planes.astype(np.float32)
+    planes = _SIDES @ clip
+    lengths = np.sqrt(np.square(planes[:, :3]).sum(axis=1, keepdims=True))
+    lengths[6] = math.hypot(*clip[1, :3].tolist())
+    return np.asarray(planes / np.maximum(lengths, 1e-30), np.float32)
 
 
 def _back_to_front(batches: list[Batch]) -> list[Batch]:

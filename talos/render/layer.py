@@ -101,7 +101,7 @@ def having(module: str, component: str) -> Callable[[App, Shot], bool]:
 
 def ids_of(handles: NDArray[np.int64]) -> NDArray[np.uint32]:
     """Return what stands for each entity in the id buffer."""
-    return (slot_of(handles) + 1).astype(np.uint32)
+    return np.asarray(slot_of(handles) + 1, np.uint32)
 
 
 def _whole(shot: Shot) -> bool:

@@ -84,9 +84,10 @@ class MeshBuffers:
         stats.triangles += len(rows) * self._triangles
 
     def release(self) -> None:
-        buffers = (buffer for buffer, _ in self._attributes.values())
-        for each in (*self._arrays.values(), *buffers, self._indices, self._instances):
-            each.release()
+        for array in self._arrays.values():
+            array.release()
+        for buffer in (self._indices, self._instances, *(buffer for buffer, _ in self._attributes.values())):
+            buffer.release()
 
     def _bind(self, program: moderngl.Program, instance: tuple[str, ...]) -> moderngl.VertexArray:
         used = set(program)  # the compiler drops the attributes that it finds unused

@@ -19,9 +19,18 @@ DEPTH = 23
 PAINT_FLOATS = 11
 
 
-def _painted(paints: Column, part: int, overrides: Column, row: int, field: int) -> float:
-    own: float = overrides[row, field] if len(overrides) and overrides[row, field] >= 0 else paints[part, field]
-    return own
+def _override(paints: Column, part: int, overrides: Column, tint: Column, row: int, out: Column, at: int) -> None:
+    """Paint an instance again, with each field that its entity overrides."""
+    strength = overrides[row, 10] if overrides[row, 10] >= 0 else paints[part, 10]
+    for field in range(4 if out.shape[1] == CASTER_FLOATS else 10):
+        value = overrides[row, field] if overrides[row, field] >= 0 else paints[part, field]
+        if field < 3:
+            value *= tint[row, field]
+        elif field == 3:
+            value *= overrides[row, PAINT_FLOATS]
+        elif field < 7:
+            value *= strength * tint[row, field - 4]
+        out[at, 12 + field] = value
 
 
 @kernel(
@@ -56,17 +65,17 @@ def pack(
                 for n in range(4):
                     out[at, line + n] = a * matrices[part, n] + b * matrices[part, 4 + n] + c * matrices[part, 8 + n]
                 out[at, line + 3] += d
-        for n in range(3):
-            out[at, 12 + n] = _painted(paints, part, overrides, row, n) * tint[row, n]
-        alpha = overrides[row, PAINT_FLOATS] if len(overrides) else one
-        out[at, 15] = _painted(paints, part, overrides, row, 3) * alpha
+        red, green, blue = tint[row, 0], tint[row, 1], tint[row, 2]
+        out[at, 12], out[at, 13] = paints[part, 0] * red, paints[part, 1] * green
+        out[at, 14], out[at, 15] = paints[part, 2] * blue, paints[part, 3]
         if out.shape[1] == INSTANCE_FLOATS:
-            strength = _painted(paints, part, overrides, row, 10)
-            for n in range(3):
-                out[at, 16 + n] = _painted(paints, part, overrides, row, 4 + n) * strength * tint[row, n]
-                out[at, 19 + n] = _painted(paints, part, overrides, row, 7 + n)
-            out[at, 22] = ids[row]
+            strength = paints[part, 10]
+            out[at, 16], out[at, 17] = paints[part, 4] * strength * red, paints[part, 5] * strength * green
+            out[at, 18], out[at, 19] = paints[part, 6] * strength * blue, paints[part, 7]
+            out[at, 20], out[at, 21], out[at, 22] = paints[part, 8], paints[part, 9], ids[row]
             out[at, DEPTH] = forward[0] * balls[0, piece] + forward[1] * balls[1, piece] + forward[2] * balls[2, piece]
+        if len(overrides):
+            _override(paints, part, overrides, tint, row, out, at)
 
 
 @kernel(f"void(const i8[::1], const i8[::1], {POSE}, i8[::1], f4[:, ::1])")
@@ -84,25 +93,30 @@ def remember(
             poses[slot, 3 + axis] = rotation[row, axis]
 
 
-@kernel("void(const i8[::1], const i8[::1], const i8[::1], const f4[:, ::1], f4, f4[:, ::1], f4[:, ::1], f4[:, ::1])")
+@kernel(
+    f"void(const i8[::1], const i8[::1], const i8[::1], const f4[:, ::1], f4, {POSE}, f4[:, ::1], f4[:, ::1],"
+    " f4[:, ::1])"
+)
 def blend(
     handles: Column, slots: Column, owners: Column, poses: Column, back: float,
-    position: Column, rotation: Column, scale: Column,
+    position: Column, rotation: Column, scale: Column, to_position: Column, to_rotation: Column, to_scale: Column,
 ) -> None:  # fmt: skip
-    """Move each pose the share `back` of the way to the one remembered. Rotations are left a little short."""
+    """Write each pose as it was the share `back` of the way to the one remembered. Rotations come out short."""
     for row in range(len(handles)):
         slot = np.uint32(slots[row])
-        if slot >= len(owners) or owners[slot] != handles[row]:
-            continue
-        dx, dy = poses[slot, 0] - position[row, 0], poses[slot, 1] - position[row, 1]
-        dz = poses[slot, 2] - position[row, 2]
-        if not dx * dx + dy * dy + dz * dz < LONGEST_STEP * LONGEST_STEP:
-            continue
-        aligned = poses[slot, 3] * rotation[row, 0] + poses[slot, 4] * rotation[row, 1]
-        aligned += poses[slot, 5] * rotation[row, 2] + poses[slot, 6] * rotation[row, 3]
-        short_way = math.copysign(back, aligned)
-        for axis in range(3):
-            position[row, axis] += (poses[slot, axis] - position[row, axis]) * back
-            scale[row, axis] += (poses[slot, 7 + axis] - scale[row, axis]) * back
-        for axis in range(4):
-            rotation[row, axis] += poses[slot, 3 + axis] * short_way - rotation[row, axis] * back
+        px, py, pz = position[row, 0], position[row, 1], position[row, 2]
+        x, y, z, w = rotation[row, 0], rotation[row, 1], rotation[row, 2], rotation[row, 3]
+        sx, sy, sz = scale[row, 0], scale[row, 1], scale[row, 2]
+        if slot < len(owners) and owners[slot] == handles[row]:
+            dx, dy, dz = poses[slot, 0] - px, poses[slot, 1] - py, poses[slot, 2] - pz
+            if dx * dx + dy * dy + dz * dz < LONGEST_STEP * LONGEST_STEP:
+                px, py, pz = px + dx * back, py + dy * back, pz + dz * back
+                i, j, k, r = poses[slot, 3], poses[slot, 4], poses[slot, 5], poses[slot, 6]
+                short_way, kept = math.copysign(back, i * x + j * y + k * z + r * w), np.float32(1) - back
+                x, y = x * kept + i * short_way, y * kept + j * short_way
+                z, w = z * kept + k * short_way, w * kept + r * short_way
+                sx, sy = sx + (poses[slot, 7] - sx) * back, sy + (poses[slot, 8] - sy) * back
+                sz += (poses[slot, 9] - sz) * back
+        to_position[row, 0], to_position[row, 1], to_position[row, 2] = px, py, pz
+        to_rotation[row, 0], to_rotation[row, 1], to_rotation[row, 2], to_rotation[row, 3] = x, y, z, w
+        to_scale[row, 0], to_scale[row, 1], to_scale[row, 2] = sx, sy, sz

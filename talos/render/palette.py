@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +59,8 @@ class Palette:
     def learn(self, meshes: Columns) -> None:
         """Add the looks in these columns. One whose names stand for nothing is warned of, and has no parts."""
         pairs = set(zip(meshes.asset.tolist(), meshes.material.tolist(), strict=True))
-        looks, bins, boxes, matrices, paints = [], [], [], [], []
+        bins: list[int] = []
+        looks, boxes, matrices, paints = [], [], [], []
         for asset, material in sorted(pairs - set(map(tuple, self.looks[:, :2].tolist()))):
             first, name = len(self.bins) + len(bins), value_of(asset)
             for index, (geometry, matrix, surface) in enumerate(self._parts(name, value_of(material))):
@@ -133,5 +134,5 @@ def _box(geometry: str | Primitive, matrix: NDArray[np.float32], room: float) ->
     return [*np.round(centre, 7), *np.maximum(half * room, 1e-6)]  # even a lone point has a size to be seen by
 
 
-def _extended(array: NDArray[np.generic], rows: object) -> NDArray:  # type: ignore[type-arg]
+def _extended(array: NDArray[Any], rows: object) -> NDArray[Any]:
     return np.concatenate([array, np.array(rows, array.dtype).reshape(-1, *array.shape[1:])])

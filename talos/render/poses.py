@@ -71,11 +71,12 @@ class History:
 
     def blended(self, pose: Columns, alpha: float) -> Poses:
         """Return a table's poses `alpha` of the way through the last tick. A rotation may not be of unit length."""
+        now = pose.position, pose.rotation, pose.scale
         if alpha >= 1.0 or not self.moved(pose):
-            return pose.position, pose.rotation, pose.scale
-        poses = pose.position.copy(), pose.rotation.copy(), pose.scale.copy()
-        packing.blend(pose.handles, slot_of(pose.handles), self._owners, self._poses, 1.0 - alpha, *poses)
-        return poses
+            return now
+        then = np.empty_like(now[0]), np.empty_like(now[1]), np.empty_like(now[2])
+        packing.blend(pose.handles, slot_of(pose.handles), self._owners, self._poses, 1.0 - alpha, *now, *then)
+        return then
 
     def _remember(self, app: App, dt: float) -> None:
         if not self._open:

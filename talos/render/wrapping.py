@@ -21,8 +21,8 @@ def unwrapped(name: str, geometry: Geometry) -> tuple[NDArray[np.float32], NDArr
     else:
         down = np.arccos(np.clip(2 * y, -1, 1)) / np.pi if name == "sphere" else 0.5 - y / np.ptp(y)
         upright = np.stack([_around(x, z), down], axis=-1)
-    is_level = (np.abs(normal[..., 1]) > 0.9999).all(axis=1)
-    uvs = np.where(is_level[:, None, None], level, upright)
+    is_level = np.abs(normal[..., 1:2]).min(axis=1, keepdims=True) > 0.9999
+    uvs = np.where(is_level, level, upright)
     return corners.reshape(-1, 6), uvs.reshape(-1, 2).astype(np.float32)
 
 
