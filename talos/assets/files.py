@@ -22,7 +22,8 @@ def locate(root: Path, relative: str | Path, folder: Path | None = None) -> Path
         raise TalosError(f'"{relative}" is outside the project; move it under {root}')
     if not exists:
         wanted = path.relative_to(root).as_posix()
-        nearby = [other.relative_to(root).as_posix() for other in path.parent.glob("*") if other.suffix == path.suffix]
+        alike = (other for other in path.parent.glob("*") if other.suffix == path.suffix and other.is_file())
+        nearby = [other.relative_to(root).as_posix() for other in alike]
         raise MissingFileError(f'there is no file "{wanted}" in the project{suggest(wanted, nearby)}')
     return path
 

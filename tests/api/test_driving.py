@@ -121,3 +121,7 @@ def test_play_cannot_tell_that_the_view_is_overridden(serve, yard):
 @pytest.mark.parametrize("body", [{"pos": [0, 1, 0]}, {"pos": [1, 1, 1], "look": [1, 1, 1]}])
 def test_an_override_needs_two_points(bare, body):
     assert bare.call("POST", "/camera", body).error == BAD
+
+
+def test_a_folder_is_not_suggested_as_the_scene_that_was_meant(api):
+    assert "did you mean" not in api.call("POST", "/scene", {"scene": "scenes"}).json["message"]
