@@ -141,7 +141,7 @@ class _Reader:
         self._objects += len(doc.objects)
         if self._objects > MAX_OBJECTS:
             raise TalosError(f"the map has over {MAX_OBJECTS:,} objects; split it into several maps")
-        found = []
+        found: list[tuple[float, Thing]] = []
         for data in doc.objects:
             with at(f"object {data.get('id', len(found) + 1)}"):
                 template = self._template(str(data["template"])) if "template" in data else {}

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from talos.game.debug import Debug
     from talos.particles.handle import Bursts
     from talos.physics.plugin import PhysicsPlugin
+    from talos.sprites.tiles import MapHandle
 
 
 class Description(msgspec.Struct, frozen=True):
@@ -170,6 +171,12 @@ class Game(Casts):
                 if tag in value_of(symbol):
                     handles += tags.handles[names == symbol].tolist()
         return [self.entity(handle) for handle in sorted(handles, key=self.world.serial)]
+
+    def tilemap(self, which: Entity | str | int) -> "MapHandle":
+        """Return the tiles and objects of an entity's `Tilemap`, to read and to paint."""
+        from talos.sprites.tiles import MapHandle
+
+        return MapHandle(self, self.entity(which).handle)
 
     def describe(self, handle: int) -> Description:
         """Return what observers are shown of an entity, besides its identity and transform."""

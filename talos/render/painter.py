@@ -63,7 +63,9 @@ class Painter:
     def draw(self, frame: Frame, target: moderngl.Framebuffer, stats: Stats) -> Buffers:
         """Draw into `target`, and return the other buffers that the shot asks for."""
         lens, shot, lighting, canvas = frame.lens, frame.shot, self._lighting, self._canvas
-        size = max(1, round(shot.size[0] * shot.detail)), max(1, round(shot.size[1] * shot.detail))
+        crisp = any(getattr(layer, "crisp", False) for layer in frame.layers)
+        detail = 1.0 if crisp else shot.detail  # stretching would blur pixel art
+        size = max(1, round(shot.size[0] * detail)), max(1, round(shot.size[1] * detail))
         environment, clip, started = environment_of(self._app), lens.matrix(), perf_counter()
         opaque, blended = (_unveiled(batches, frame.fade) for batches in frame.instances.seen(clip))
         self.culling_seconds = perf_counter() - started
@@ -73,7 +75,7 @@ class Painter:
         own: Mapping[str, ArrayLike] = {"clip": clip, "time": float(time), "veil_fade": float(frame.fade)}
         view = Pass(lens, clip, size, {**lighting.uniforms, **own}, lighting.defines, stats)
         self._draw_shadows(frame, view)
-        canvas.begin(size, crisp=any(getattr(layer, "crisp", False) for layer in frame.layers))
+        canvas.begin(size, crisp=crisp)
         self._stage("opaque", frame, view, opaque)
         lighting.draw_sky(stats)  # after them, so that it shades only the pixels that nothing covers
         self._stage("transparent", frame, view, blended)

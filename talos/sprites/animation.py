@@ -29,6 +29,13 @@ def _find(clips: Any, sheet: int, name: int) -> int:
     return low if low < len(clips) and clips[low, _SHEET] == sheet and clips[low, _NAME] == name else -1
 
 
+def _step_at(clips: Any, ends: Any, clip: int, time: float) -> int:
+    step: int = clips[clip, _FIRST]
+    while step < clips[clip, _LAST] and time + _SLACK >= ends[step]:
+        step += 1
+    return step
+
+
 @kernel(
     "i8(const i8[::1], i8[::1], i8[::1], const f4[::1], b1[::1], f4[::1], i8[::1], i8[::1], "
     "const i8[:, ::1], const i8[:, ::1], const f8[::1], i8, i8, f8, i8[::1])"
@@ -67,9 +74,7 @@ def _advance(
                 else:
                     names[row] = begun[row] = clips[clip, _NEXT]
                     clip, time = _find(clips, sheets[row], names[row]), max(time - length, 0.0)
-        step = clips[clip, _FIRST]
-        while step < clips[clip, _LAST] and time + _SLACK >= ends[step]:
-            step += 1
+        step = _step_at(clips, ends, clip, time)
         times[row], frames[row], entries[row] = time, steps[step, 0], steps[step, 1]
     return _DONE
 

@@ -153,7 +153,7 @@ class Tiler:
     def _spawn_piece(self, part: MapPart, piece: Piece, settings: Tilemap, metres: float) -> None:
         corners = np.array(piece.corners) * (metres, -metres)
         middle, (width, height) = (corners.min(axis=0) + corners.max(axis=0)) / 2, np.ptp(corners, axis=0).tolist()
-        place, (one_way, event) = Transform(Vec3(*middle.tolist(), 0)), piece.role
+        place, (one_way, event) = Transform(Vec3.of((*middle.tolist(), 0))), piece.role
         volume: Collider | Trigger = (
             Trigger(event=event, layer=settings.collision_layer)
             if event

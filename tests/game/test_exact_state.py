@@ -1,9 +1,11 @@
 """The one restore-then-step test. A subsystem joins it with a row of ROWS that puts all its state to work."""
 
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -299,7 +301,22 @@ def a_changing_sky(game):
     game.add_system(drift)
 
 
+def sprites_and_a_painted_map(game):
+    shutil.copytree(Path(talos.__file__).parent / "cli/templates/2d", game.project.root / "2d", dirs_exist_ok=True)
+    level = game.spawn(talos.Tilemap("2d/maps/level.tmj"), position=(0, 40, 0))
+    hero = game.spawn(talos.Sprite("2d/art/hero.json", "run", speed=0.7))
+    game.spawn(talos.Collider(), talos.RigidBody(), position=(9.5, 32, 0))
+
+    def dig(game, dt):
+        if game.frame % 47 == 0:
+            game.tilemap(level).set("ground", (9, 8 + game.frame // 47), None)
+            hero.set("sprite", animation="idle" if game.frame % 2 else "run")
+
+    game.add_system(dig)
+
+
 ROWS = [
+    sprites_and_a_painted_map,
     a_changing_sky,
     meshes_made_from_arrays,
     particles_and_labels,

@@ -1,4 +1,4 @@
-"""Sheets, animations, ctx.sprite and the API's `sprite` field."""
+"""Sheets, animations and ctx.sprite."""
 
 import numpy as np
 import pytest

@@ -149,3 +149,35 @@ def test_in_3d_a_billboard_faces_the_camera_shows_its_side_and_hides_behind_mesh
     guard.set("sprite", lit=True)
     game.spawn(Mesh("cube", Material(emissive="#ff0000", base_color="#000000")), position=(0, 0, 1))
     assert (seen(game, 2)[8, 16] > 150).tolist() == [True, False, False]
+
+
+def test_a_tall_tile_of_a_collection_stands_on_its_cell_though_that_is_out_of_view(flat, studio):
+    tree = {"id": 3, "image": "../art/all.png", "x": 4, "width": 4, "height": 8}
+    trees = {"firstgid": 1, "tilewidth": 4, "tileheight": 8, "tilecount": 1, "tiles": [tree]}
+    game = flat(studio.map(studio.tiles([".", ".", "4"]), tilesets=[trees]))
+    assert np.array_equal(seen(game)[:, :4], np.vstack([np.zeros((4, 4, 3)), studio.picture(1)]))
+
+
+def test_a_tilesets_margin_spacing_and_transparent_colour_and_a_layers_tint(flat, studio):
+    pixels = np.full((6, 11, 3), RED)
+    pixels[1:5, 6:8], pixels[1:5, 8:10] = (255, 255, 255), (255, 0, 255)
+    studio.image("keyed", pixels)
+    grid = {"tilewidth": 4, "tileheight": 4, "columns": 2, "tilecount": 2, "margin": 1, "spacing": 1}
+    keyed = grid | {"firstgid": 1, "image": "../art/keyed.png", "transparentcolor": "#ff00ff"}
+    game = flat(studio.map(studio.tiles(["2"], tintcolor="#ff00ff00"), tilesets=[keyed]))
+    assert cell(seen(game), 0).tolist() == [[[*GREEN]] * 2 + [[0, 0, 0]] * 2] * 4
+
+
+def test_smoothing_brings_no_hidden_colour_into_view(flat, studio):
+    studio.image("soft", [[(*RED, 255), (*GREEN, 0)]])
+    studio.sheet("soft", image="soft.png", frameSize=None, filter="linear", pixelsPerMeter=0.5, animations={})
+    game = flat()
+    game.spawn(Sprite("art/soft.json"), position=(2, -1, 0))
+    picture = seen(game)
+    assert (len(np.unique(picture[..., 0])) > 4, picture[..., 1].max()) == (True, 0)
+
+
+def test_a_game_whose_sprites_have_all_gone_still_draws(flat):
+    game = flat()
+    game.spawn(Sprite(HERO), position=(2, -1, 0)).despawn()
+    assert not seen(game).any()

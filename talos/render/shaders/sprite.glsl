@@ -77,8 +77,9 @@ void main() {
 #endif
     vec3 light = found.rgb / max(found.a, 1e-4) * paint.rgb;
 #if LIT
-    vec3 facing = normalize(normal);
-    light *= diffuse_light(point, dot(facing, toward_eye(point)) < 0.0 ? -facing : facing);
+    // In 3D a picture stands for something round, which catches light from above whichever way it is turned.
+    vec3 facing = normalize(dot(normal, toward_eye(point)) < 0.0 ? -normal : normal);
+    light *= diffuse_light(point, normalize(facing + vec3(0.0, 0.8 * float(FOGGED), 0.0)));
 #endif
 #if FOGGED
     light = fogged(light, point);

@@ -65,7 +65,7 @@ class SpriteLayer:
             strata = list(gather_maps(app, plugin.tiler, self._history, shot, lens))
         plugin.views_drawn = {handle: view for each in figures for handle, view in each.views.items()}
         self._batches = _in_order(figures, strata)
-        self.crisp = lens.flat and bool(self._batches)
+        self.crisp = lens.flat and any(len(app.world.query(cls)) for cls in (Sprite, Tilemap))
 
     def draw(self, stage: Stage, view: Pass) -> None:
         gl, flat = self._gl, view.lens.flat
@@ -85,8 +85,10 @@ class SpriteLayer:
             self._draw(self._batches, _Part.IDS, view)
             target.depth_mask, mask = True, target.color_mask
             target.color_mask = (False, False, False, False)
+            target.use()  # moderngl applies a colour mask only as it binds
             self._draw(self._batches, _Part.IDS, view)
             target.color_mask = mask
+            target.use()
 
     def _draw(self, batches: Sequence[Batch], part: _Part, view: Pass, backwards: bool = False) -> None:
         shaded, lift = part < _Part.SHADOW, 0.0 if part is _Part.SHADOW else _LIFT

@@ -85,7 +85,8 @@ class _Map:
                 quads = self._tiles(layer, cells[number], window) if number in cells else self._objects(layer)
                 pages = tilemap.tiles.pages
             rows = rows_of(quads.cards, quads.rects, color, np.array([self._handle]))
-            looks = [(Look(*pages[quads.pages[run.start]], smooth, settings.lit), run) for run in runs(quads.pages)]
+            cuts = [(pages[int(quads.pages[run.start])], run) for run in runs(quads.pages)]
+            looks = [(Look(page.image, page.key, smooth, settings.lit), run) for page, run in cuts]
             key = settings.layer + layer.properties.get("layer", 0), near, -np.inf, world.serial(self._handle), number
             yield Stratum(key, [Batch(look, rows[run], place) for look, run in looks])
 
