@@ -36,12 +36,6 @@ def mesh_boxes(app: App, handles: Sequence[int] | None = None) -> Floats:
     return np.concatenate(boxes)
 
 
-def mesh_bounds(app: App, handles: Sequence[int]) -> tuple[Floats, Floats] | None:
-    """Return the least and greatest corner of all the meshes of these entities, or None if they have none."""
-    boxes = mesh_boxes(app, handles)
-    return (boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)) if len(boxes) else None
-
-
 def _own_box(app: App, asset: str) -> Floats:
     if asset in BUILT_IN_MESHES:
         return np.array([vertices_of(asset).min(axis=0), vertices_of(asset).max(axis=0)], np.float64)

@@ -78,7 +78,7 @@ class Surfaces:
         return variant
 
     def _program(self, variant: Variant, shader: Shader | None, lighting: Mapping[str, int]) -> moderngl.Program:
-        key = variant.key, *lighting.values()
+        key = variant.key, *lighting.items()
         if key not in self._programs:
             own = {} if shader is None else {"own": (shader.path, shader.source)}
             if shader is not None:

@@ -9,7 +9,7 @@ from talos import Controller, Material, Mesh, Quat, Transform, Vec3, Velocity
 from talos.assets.store import Assets
 from talos.camera.lens import Lens
 from talos.core.view import View
-from talos.render.bounds import mesh_bounds, mesh_boxes
+from talos.render.bounds import mesh_boxes
 from talos.render.instances import Instances
 from talos.render.meshes import segments_for
 from talos.render.poses import History
@@ -175,9 +175,9 @@ def test_a_round_mesh_is_finer_when_large_on_screen_and_coarser_in_a_crowd():
 def test_a_mesh_s_box_follows_its_pose_and_its_controller(game):
     plank = game.spawn(Mesh(), position=(1, 0, 0), scale=(4, 1, 2), rotation=Quat.from_yaw(np.pi / 2))
     walker, bare = game.spawn(Mesh("capsule"), Controller(radius=0.5, height=3)), game.spawn()
-    assert np.array(mesh_bounds(game, [plank.handle])) == approx(np.array([(0, -0.5, -2), (2, 0.5, 2)]), abs=1e-5)
-    assert np.array(mesh_bounds(game, [walker.handle]))[:, 1] == approx([0, 3])
-    assert mesh_bounds(game, [bare.handle]) is None and len(mesh_boxes(game)) == 2
+    assert mesh_boxes(game, [plank.handle])[0] == approx(np.array([(0, -0.5, -2), (2, 0.5, 2)]), abs=1e-5)
+    assert mesh_boxes(game, [walker.handle])[0, :, 1] == approx([0, 3])
+    assert len(mesh_boxes(game, [bare.handle])) == 0 and len(mesh_boxes(game)) == 2
 
 
 KINDS = ["spawn", "despawn", "move", "hide", "table", "mesh", "paint", "cast", "veil"]
