@@ -109,7 +109,7 @@ class QuerySource(Protocol):
         """Read every field of a component or a behaviour."""
         raise _lack(self, "component")
 
-    def capture(self, request: wire.CaptureRequest, at: StateStamp | None) -> Stamped[wire.CaptureResponse]:
+    def capture(self, request: wire.CaptureRequest, at: wire.StateStamp | None) -> Stamped[wire.CaptureResponse]:
         """Draw now. With `at`, refuse unless the game is still in that state."""
         raise _lack(self, "capture")
         raise _lack(self, "capture")

@@ -1,6 +1,7 @@
 """The solver's shapes as line segments: whole in 3D, and as the sections that collide in 2D."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +57,7 @@ def _section(shape: Shape) -> Floats:
 def _edges(points: Floats, triangles: NDArray[np.int64]) -> Floats:
     pairs = np.sort(triangles[:, [[0, 1], [1, 2], [2, 0]]].reshape(-1, 2))
     keys = np.unique(pairs[:, 0] * len(points) + pairs[:, 1])
-    return points[np.column_stack(np.divmod(keys, len(points)))]
+    return points.take(np.column_stack(np.divmod(keys, len(points))), axis=0)
 
 
 @lru_cache(maxsize=64)
@@ -64,5 +65,6 @@ def _hull(shape: Convex) -> Floats:
     """Return the edges of the hull that the solver makes."""
     import rapier3d
 
-    points, triangles = rapier3d.SharedShape.convex_hull(shape.vertices()).as_convex_polyhedron().to_trimesh()
+    hull: Any = rapier3d.SharedShape.convex_hull(shape.vertices()).as_convex_polyhedron()
+    points, triangles = hull.to_trimesh()
     return _edges(np.asarray(points, np.float64), np.asarray(triangles, np.int64))

@@ -99,15 +99,17 @@ def _rays(game: Game, lens: Lens) -> Iterator[Lines]:
 
 def _wire(segments: ArrayLike, color: _Color, lens: Lens) -> Iterator[Lines]:
     """Draw faintly what is hidden, since a collider is as often inside its mesh as around it. 2D hides nothing."""
-    if not lens.flat:
+    if lens.flat:
+        yield from _edged(segments, color, 2)
+    else:
         yield wires.lines(segments, (*color, _HIDDEN), on_top=True)
-    yield wires.lines(segments, color, on_top=lens.flat)
+        yield wires.lines(segments, color)
 
 
-def _edged(segments: Floats, color: _Color) -> Iterator[Lines]:
+def _edged(segments: ArrayLike, color: _Color, width: float = 3.5) -> Iterator[Lines]:
     """Draw over everything, with a dark edge so that it shows against any colour."""
-    yield wires.lines(segments, _EDGING, 7, on_top=True)
-    yield wires.lines(segments, color, 3.5, on_top=True)
+    yield wires.lines(segments, _EDGING, width + 3.5, on_top=True)
+    yield wires.lines(segments, color, width, on_top=True)
 
 
 def _marks(points: ArrayLike, figure: Floats, lens: Lens) -> Floats:

@@ -128,9 +128,8 @@ class Studio(Photos):
             raise CaptureRequestError(f"cannot preview this material: {error}") from None
 
     def _shot(self, request: FrameCapture | AtCapture | ClipCapture | ViewsCapture, shot: Shot, at: Vantage) -> Shot:
-        lines = overlay_lines(self._game, request.overlays, at.lens, shot.only) if request.overlays else ()
-        wanted = request.buffers
-        return replace(shot, lines=lines if len(lines) else None, depth=wanted.depth, ids=wanted.ids)
+        lines = overlay_lines(self._game, request.overlays, at.lens, shot.only) if request.overlays else None
+        return replace(shot, lines=lines, depth=request.buffers.depth, ids=request.buffers.ids)
 
     def _photo(self, shot: Shot, vantage: Vantage, arm: Arm | None = None, view: ViewName | None = None) -> Photo:
         game = self._game

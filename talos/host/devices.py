@@ -157,7 +157,7 @@ class Devices:
     def _on_focus(self, window: object, focused: int) -> None:
         if not focused:
             self._controls.release_all()
-            self._freed = True
+            self._freed |= self._captured  # focus may come and go while a window opens
 
 
 def pad_levels(buttons: list[int], axes: list[float]) -> dict[str, float]:

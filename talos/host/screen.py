@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import glfw
 
@@ -31,7 +31,7 @@ class Screen:
         """Fill the monitor that the window is on, in the video mode that it has; or go back to how it was."""
         if self._windowed is not None:
             was, self._windowed = self._windowed, None
-            glfw.set_window_monitor(self._window, None, *was, glfw.DONT_CARE)
+            glfw.set_window_monitor(self._window, cast("Any", None), *was, glfw.DONT_CARE)
         elif monitor := self._monitor():
             mode, self._windowed = glfw.get_video_mode(monitor), self._rectangle()
             glfw.set_window_monitor(self._window, monitor, 0, 0, *mode.size, mode.refresh_rate)

@@ -52,7 +52,7 @@ def test_views_hold_all_of_an_entity_and_its_children_and_nothing_else(still, si
     views = still.photos.views(still["crate"], width=size[0], height=size[1], ids=True)
     assert list(views) == ["front", "side", "top", "iso"] and seen(views["front"]) == {"crate", "lid"}
     for photo in views.values():
-        assert 0.03 < (photo.ids != 0).mean() and not photo.ids[[0, -1]].any() and not photo.ids[:, [0, -1]].any()
+        assert (photo.ids != 0).mean() > 0.03 and not photo.ids[[0, -1]].any() and not photo.ids[:, [0, -1]].any()
     ways = [np.subtract(photo.camera.eye, photo.camera.target).argmax() for photo in views.values()]
     assert ways[:3] == [2, 0, 1]
 

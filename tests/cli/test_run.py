@@ -52,6 +52,7 @@ def test_a_recording_has_its_size_and_says_where_it_is(opengl, cli, yard, tmp_pa
         ("--headless --size 8x8", "draws nothing"),
         ("--record out --frames 5", "with --seconds"),
         ("--record out --paused", "leave --paused out"),
+        ("--headless --fullscreen", "open no window"),
         ("--record out --seconds nan", "--seconds"),
         ("--record out --fps 0", "--fps"),
         ("--serve --port 9 --ws-port 9", "both 9"),

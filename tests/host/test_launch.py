@@ -1,8 +1,11 @@
 import signal
 
 import pytest
+from click.testing import CliRunner
 
 import talos
+from talos.cli.run import run
+from talos.host import launch
 
 
 @pytest.fixture
@@ -43,3 +46,11 @@ def test_calling_setup_instead_of_passing_it_is_explained(shown):
 def test_a_size_that_is_no_size_is_refused(shown, size):
     with pytest.raises(SystemExit, match="size"):
         talos.run(lambda game: None, size=size)
+
+
+@pytest.mark.parametrize(("flags", "full"), [([], True), (["--windowed"], False)])
+def test_a_project_can_start_in_full_screen_unless_a_flag_says_otherwise(shown, project, monkeypatch, flags, full):
+    monkeypatch.setattr("talos.host.window.play", launch.play)
+    project.write("talos.toml", 'scene = "scenes/main.scene.json"\n[window]\nfullscreen = true\n')
+    project.scene()
+    assert CliRunner().invoke(run, [str(project.root), *flags]).exit_code == 0 and shown["fullscreen"] is full

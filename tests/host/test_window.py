@@ -27,6 +27,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Xvfb and xdotoo
 class Window:
     def __init__(self, display, *arguments):
         self.display, self.environment = display, {**NO_DISPLAY, "DISPLAY": display, "XDG_SESSION_TYPE": "x11"}
+        self.xdotool("mousemove", 799, 599)  # with no window manager, a window that opens under it gets its focus
         flags = ["--size", "320x180", "--serve", "--port", "0", "--ws-port", "0"]
         self.process = subprocess.Popen(
             [sys.executable, "-m", "talos", "run", *arguments, *flags],
