@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -86,6 +87,16 @@ class LayerRow:
         module, _, name = self.home.partition(":")
         layer: Layer = getattr(import_module(module), name)(app, gl, history)
         return layer
+
+
+def having(module: str, component: str) -> Callable[[App, Shot], bool]:
+    """Return a test of whether any entity has a component, which does not import it: unimported, none has."""
+
+    def wanted(app: App, shot: Shot) -> bool:
+        cls = getattr(sys.modules.get(module), component, None)
+        return cls is not None and shot.preview is None and len(app.world.query(cls)) > 0
+
+    return wanted
 
 
 def ids_of(handles: NDArray[np.int64]) -> NDArray[np.uint32]:
