@@ -90,11 +90,12 @@ class Tiler:
     def paint(self, handle: int, place: int, index: int, tile: int) -> None:
         """Put a tile in a layer's cell, counted row by row. Its colliders follow before physics next steps."""
         world, asset = self._world, self._world.get(handle, Tilemap).asset
-        if world.get(handle, TileEdits).asset != asset:
-            world.add(handle, TileEdits(asset))
-        self.cells(handle)[place].flat[index] = tile
         edits = world.get(handle, TileEdits)
-        edits.cells = {**edits.cells, place: {**edits.cells.get(place, {}), index: tile}}
+        if edits.asset != asset:
+            edits.asset, edits.cells = asset, {}
+            self._painted = {key: cells for key, cells in self._painted.items() if key[0] != handle}
+        self.cells(handle)[place].flat[index] = tile
+        edits.cells.setdefault(place, {})[index] = tile
         world.get(handle, Laid).settings, self._mark = "", None
 
     def settle(self) -> None:

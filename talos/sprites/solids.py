@@ -149,7 +149,8 @@ def _area(corners: Corners) -> float:
 def _convex(outline: Outline, cell: float) -> list[Corners]:
     points = [(x, y) for x, y in outline.points.round(3).tolist()]
     if outline.closed:
-        pieces = _split(tuple(dict.fromkeys(points)))
+        corners = tuple(dict.fromkeys(points))
+        pieces = _split(corners) if len(corners) > 2 else []
     else:
         pieces = [_plank(a, b, cell * _LINE) for a, b in pairwise(points) if a != b]
     kept = [each for each in pieces if len(each) > 2 and abs(_area(each)) > _THIN * np.ptp(each, axis=0).max()]

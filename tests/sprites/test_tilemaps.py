@@ -212,3 +212,18 @@ def test_painting_refuses_what_is_no_layer_cell_or_tile(studio):
     ]:
         with pytest.raises(TalosError, match=words):
             level.set(*arguments)
+
+
+def test_painting_inside_a_query_and_between_ticks_survives_a_rewind(studio):
+    game = studio.start(studio.map(studio.tiles(["111"], properties=SOLID)))
+    for column in range(3):
+        for handle, _ in game.world.query(Tilemap):
+            game.tilemap(handle).set("ground", (column, 0), None)
+        game.step(10)
+    game.rewind(15)
+    assert (ids(game, [(0, 0), (1, 0), (2, 0)]), top(game, 1.5), top(game, 2.5)) == ([None, None, 1], None, 0)
+
+
+def test_shapes_with_no_area_make_no_colliders(studio):
+    slivers = polygon((0, 0)), polygon((0, 0), (4, 4), (8, 8)), {"width": 4}, {"point": True}
+    assert not studio.start(studio.map(studio.objects(*slivers, properties=SOLID))).find("tiles")
