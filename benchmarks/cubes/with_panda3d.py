@@ -11,7 +11,7 @@ from talos.assets.shapes import built_in
 
 
 def configure() -> None:
-    core.loadPrcFileData("", f"win-size {SIZE[0]} {SIZE[1]}\nsync-video 0\naudio-library-name null\ngl-finish 1")
+    core.loadPrcFileData("", f"win-size {SIZE[0]} {SIZE[1]}\nsync-video 0\naudio-library-name null")
 
 
 def screenshot(base: ShowBase) -> np.ndarray:
