@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from pytest import approx
 
 import talos
@@ -132,3 +133,10 @@ def test_photos_do_not_change_the_future(yard):
             watched.photos.views("player", overlays=overlays, **SMALL)
             watched.photos.material({}, **SMALL)
         assert watched.step(20) == alone.step(20) and watched.state_hash() == alone.state_hash()
+
+
+def test_views_frame_a_sprite_by_its_picture(project):
+    project.scene(project.entity("sign", scale=(40, 40, 1), sprite={"asset": "sign.png"}))
+    Image.new("RGB", (16, 16), "red").save(project.root / "sign.png")
+    ids = project.load().photos.views("sign", ids=True, **SMALL)["front"].ids
+    assert 0.1 < (ids != 0).mean() < 0.6
