@@ -1,4 +1,4 @@
-"""The cubes in Talos, moved by a system. Its frame includes the sky, tone mapping and reading the picture back."""
+"""The cubes in Talos: moved by a system, and lit at each vertex. A frame includes tone mapping and reading it back."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import talos
 from benchmarks.cubes import COLORS, FOV_Y, HEIGHT, PLACES, SIDE, SIZE, take_turns
-from talos import Camera, Mesh, Quat, Transform, Vec3
+from talos import Camera, Material, Mesh, Quat, Transform, Vec3
 
 
 @talos.component
@@ -36,7 +36,8 @@ def main() -> None:
         game.add_system(bob)
         game.spawn(Camera(fov_y=FOV_Y), position=(0, HEIGHT, 0), rotation=Quat.from_euler(-math.pi / 2, 0, 0))
         for n, (x, z) in enumerate(PLACES):
-            game.world.spawn(Transform((x, 0, z), scale=(SIDE,) * 3), Mesh("cube", COLORS[n % 4]), Bob(n))
+            mesh = Mesh("cube", Material(COLORS[n % 4], shading="vertex"))
+            game.world.spawn(Transform((x, 0, z), scale=(SIDE,) * 3), mesh, Bob(n))
 
         def frame() -> object:
             game.step()

@@ -29,9 +29,9 @@ _COMMENT = re.compile(r"//.*?$|/\*.*?\*/", re.DOTALL | re.MULTILINE)
 
 
 class Variant:
-    """One style in one pass."""
+    """One style in one pass. `specks` are too small on screen for their edges to show."""
 
-    def __init__(self, style: Style, which: int, flags: int) -> None:
+    def __init__(self, style: Style, which: int, flags: int, specks: bool = False) -> None:
         functions = _functions(style.shader) if style.shader else set()
         blended = bool(flags & BLENDED)
         cutoff = max(style.cutoff * (not blended), _BLENDED_CUTOFF[which] * blended)
@@ -40,6 +40,8 @@ class Variant:
         maps = {name: each for name, each in zip(MAPS, style.maps, strict=True) if each and name in read}
         shape = None if isinstance(style.geometry, str) else style.geometry
         finish = built_in(style.geometry).finish if isinstance(style.geometry, str) else "smooth"
+        if specks and finish == "panels":
+            finish = "smooth"
         self.textured = bool(maps) or "vertex" in functions or (bool(functions) and (cut or which == COLOR_PASS))
         self.defines = {
             "PASS": which,

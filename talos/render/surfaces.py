@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _MOST_OWN_TEXTURES = 8  # with a material's five maps, that leaves units 14 and 15 to the lighting
 _POINT_PIXELS = 3.0
+_CROWD, _SPECK_PIXELS = 500, 6  # so many, of no greater radius, are worth a plainer shader in software
 
 
 class Surfaces:
@@ -33,7 +34,7 @@ class Surfaces:
     def __init__(self, gl: moderngl.Context, software: bool, triangles: int) -> None:
         self._gl, self._software, self._triangles = gl, software, triangles
         self._textures = Textures(gl, software)
-        self._variants: dict[tuple[Style, int, int], Variant] = {}
+        self._variants: dict[tuple[Style, int, int, bool], Variant] = {}
         self._programs: dict[object, moderngl.Program] = {}
         self._meshes: dict[Primitive | tuple[str, int, bool], MeshBuffers] = {}
 
@@ -42,7 +43,7 @@ class Surfaces:
         gl, ready = self._gl, set()
         gl.point_size = _POINT_PIXELS
         for batch in batches:
-            variant = self._variant(batch, which)
+            variant = self._variant(batch, which, view.size[1])
             program = self._program(variant, batch.style.shader, view.defines if which == COLOR_PASS else {})
             if program.glo not in ready:
                 ready.add(program.glo)
@@ -71,8 +72,9 @@ class Surfaces:
         self._textures.keep_only({each.image for each in used if isinstance(each, Texture)})
         self._variants.clear()
 
-    def _variant(self, batch: Batch, which: int) -> Variant:
-        key = batch.style, which, batch.flags & (BLENDED | VEILED)
+    def _variant(self, batch: Batch, which: int, height: int) -> Variant:
+        specks = self._software and len(batch.rows) >= _CROWD and batch.size * height / 2 < _SPECK_PIXELS
+        key = batch.style, which, batch.flags & (BLENDED | VEILED), specks
         if (variant := self._variants.get(key)) is None:
             variant = self._variants[key] = Variant(*key)
         return variant

@@ -308,3 +308,10 @@ def test_a_shot_can_hold_some_entities_or_a_preview_alone(stage):
     shots = {"only": [left.handle]}, {"preview": Mesh("cube", flat())}, {}
     seen = [stage.at((-1.5, 0), (0, 0), (1.5, 0), of=np.asarray(stage.take(**shot)[0]))[:, 0] for shot in shots]
     assert np.array(seen).tolist() == [[255, 0, 0], [0, 255, 0], [255, 0, 255]]
+
+
+def test_a_crowd_of_tiny_cubes_is_lit_as_one_of_them_is(stage):
+    stage.game.spawn(Mesh("cube", "red"), scale=0.3)
+    alone = stage.at((0, 0))
+    stage.game.world.spawn_batch(600, Transform(scale=(0.3, 0.3, 0.3)), Mesh("cube", "red"))
+    assert alone[0, 0] > 100 and stage.shows([(0, 0)], alone)
