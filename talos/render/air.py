@@ -67,15 +67,20 @@ def scattered(air: Air, density: float, to_sun: Floats) -> Pixels:
     indirect = _to_space(air, density, height + 7, np.full_like(height, to_sun[1] + 0.02))
     by_gas, by_dust = ((part * reaching * direct).sum(1, keepdims=True) for part in (gas, dust * air.dust))
     again = ((gas + dust * air.dust) * reaching * indirect).sum(1, keepdims=True)
-    cosine = (rays @ to_sun)[..., None]
-    forward = (1 - _FORWARD**2) / (1 + _FORWARD**2 - 2 * _FORWARD * cosine) ** 1.5
-    sky = (by_gas * 0.6 * (1 + cosine**2) + by_dust * forward * 0.6 + again * 0.4) * (_GAIN / (4 * math.pi))
-    sky *= 1 + 1.6 * min(max(1 - to_sun[1] / 0.1, 0), 2)  # eyes open as the light goes
+    gain = _GAIN / (4 * math.pi) * (1 + 1.6 * min(max(1 - to_sun[1] / 0.1, 0), 2))  # eyes open as the light goes
     afterglow = _TWILIGHT * air.gas / max(air.gas) * math.exp(-(((to_sun[1] - 0.03) / 0.13) ** 2))
-    sky += (_NIGHT + afterglow) * min(density, 1) * (1 + (1 - np.abs(up[..., None])) ** 4)
-    soil = np.multiply(air.ground, sunlight(air, density, to_sun[1]) * max(to_sun[1], 0) + sky.mean((0, 1)))
+    dim = (_NIGHT + afterglow) * min(density, 1) * (1 + (1 - np.abs(up[..., None])) ** 4)
+    # Each row mixes three colours by the angle to the sun: an even one, the gas's and the dust's.
+    colors = np.concatenate([again * 0.4 * gain + dim, by_gas * 0.6 * gain, by_dust * 0.35 * gain], 1)
+    cosine = rays @ to_sun.astype(np.float32)
+    spread = 1 + _FORWARD**2 - 2 * _FORWARD * cosine
+    shares = np.stack([np.ones_like(cosine), 1 + cosine**2, (1 - _FORWARD**2) / (spread * np.sqrt(spread))], -1)
+    skylight = (shares.mean(1, keepdims=True) @ colors).mean((0, 1))
+    soil = np.multiply(air.ground, sunlight(air, density, to_sun[1]) * max(to_sun[1], 0) + skylight)
     haze = np.exp(np.minimum(up[..., None], 0) * 3)
-    return np.asarray(sky * haze + soil * (1 - haze), np.float32)
+    colors *= haze
+    colors[:, :1] += soil * (1 - haze)
+    return np.asarray(shares @ colors.astype(np.float32), np.float32)
 
 
 def _dustiness(air: Air) -> float:
@@ -96,4 +101,5 @@ def _column(height: Floats, sine: Floats, scale: float) -> Floats:
     rising = level / ((level - 1) * np.abs(sine) + 1) * np.exp(-height / scale)
     lowest = radius * np.sqrt(np.maximum(1 - sine**2, 0)) - _RADIUS
     dipping = 2 * level * np.exp(np.minimum(-lowest / scale, 30)) - rising
-    return scale * np.where(sine >= 0, rising, dipping)
+    column: Floats = scale * np.where(sine >= 0, rising, dipping)
+    return column

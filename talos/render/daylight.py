@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _FROM_THE_FRONT = (0.35, -0.5, -0.8)
 _BEARING = (-0.84, 0.54)  # x and z of the way to an atmosphere's sun, before the sky is turned
+_SUN_STEPS = 300  # in a radian
 _PLAIN_TURBIDITY = 2.5  # of the procedural presets
 _NOTHING = np.zeros(3)
 
@@ -73,10 +74,15 @@ def daylight(app: App, sky: Sky, sun: Sun, flat: bool = False) -> Daylight:
             sky, findings = Sky(intensity=sky.intensity, rotation=sky.rotation), (str(error),)
     plain = structs.replace(sky, intensity=1.0, rotation=0.0)
     if sky.kind == "atmosphere":
-        dome = _scattered(plain, None if chosen is None else tuple(turn.T @ chosen))
-    elif sky.kind != "hdr":
-        dome = _painted(plain, flat)
-    to_sun = chosen if chosen is not None else turn @ (-_unit(np.array(_FROM_THE_FRONT)) if flat else dome.to_sun)
+        settings = sky.atmosphere or Atmosphere()
+        natural = _risen(settings) if chosen is None else turn.T @ chosen
+        # The sky follows the sun in steps too small to see, so that a slow day does not make one for every picture.
+        nearly = tuple(np.round(natural * _SUN_STEPS).tolist())
+        dome = _scattered(structs.replace(plain, atmosphere=structs.replace(settings, elevation=None)), nearly)
+    else:
+        dome = dome if sky.kind == "hdr" else _painted(plain, flat)
+        natural = dome.to_sun
+    to_sun = chosen if chosen is not None else turn @ (-_unit(np.array(_FROM_THE_FRONT)) if flat else natural)
     strength = float(dome.sunlight.max())
     color = light_color(sun.color) if sun.color else dome.sunlight / strength if strength else np.ones(3)
     if sun.intensity is not None:
@@ -119,13 +125,17 @@ def _painted(sky: Sky, flat: bool) -> Dome:
     )
 
 
+def _risen(settings: Atmosphere) -> Floats:
+    rise = math.radians(air.AIRS[settings.preset].elevation if settings.elevation is None else settings.elevation)
+    return _unit(np.array([_BEARING[0] * math.cos(rise), math.sin(rise), _BEARING[1] * math.cos(rise)]))
+
+
 @lru_cache(2)
-def _scattered(sky: Sky, chosen: tuple[float, ...] | None) -> Dome:
+def _scattered(sky: Sky, sunward: tuple[float, ...]) -> Dome:
     settings = sky.atmosphere or Atmosphere()
     gases = air.AIRS[settings.preset]
     gases = replace(gases, turbidity=sky.turbidity or gases.turbidity)
-    rise = math.radians(gases.elevation if settings.elevation is None else settings.elevation)
-    to_sun = _unit(np.array(chosen or (_BEARING[0] * math.cos(rise), math.sin(rise), _BEARING[1] * math.cos(rise))))
+    to_sun = _unit(np.array(sunward))
     pixels = air.scattered(gases, settings.density, to_sun)
     soft = panorama.soft_light(pixels)
     # Half greyed, since walls and trees send back sunlight that a bare sky knows nothing of.
@@ -149,4 +159,4 @@ def _photographed(envmap: Envmap) -> Dome:
 
 def _unit(vector: Floats) -> Floats:
     vector = vector / np.abs(vector).max()  # first, or the squares of a tiny or a huge one are out of range
-    return vector / float(np.linalg.norm(vector))
+    return np.asarray(vector / np.linalg.norm(vector), np.float64)

@@ -43,7 +43,8 @@ _SOFTWARE_IN_A_HURRY = _Quality(2, 1.7, 2)
 class Lighting:
     """For each picture: `prepare`, draw the casters in `shadow_passes`, the surfaces with `uniforms`, then the sky.
 
-    Programs that include lighting.glsl or atmosphere.glsl are built with `defines`. Texture units 14 and 15 must be left alone.
+    Programs that include lighting.glsl or atmosphere.glsl are built with `defines`, which vary by picture.
+    Texture units 14 and 15 must be left alone.
     """
 
     def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App, real_time: bool = False) -> None:

@@ -102,7 +102,7 @@ class ShadowMap:
             return
         gl, side = self._gl, self._depth.height
         self._target.use()
-        self._target.viewport = (0, 0, *self._depth.size)
+        self._target.viewport = (0, 0, self._depth.width, side)
         self._target.clear(depth=1.0)
         gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
         gl.depth_func = "<="

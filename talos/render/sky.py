@@ -93,7 +93,12 @@ class SkyPainter:
             self._sketch.use()
             self._clouds.use(_CLOUD_UNIT)
             self._gl.enable_only(self._gl.NOTHING)
-            still = {"sky_turn": (0.0, 1.0), "to_sun": dome.to_sun, "sun_in_sky": np.zeros(3), "fog_color": np.zeros(4)}
+            still: dict[str, ArrayLike] = {
+                "sky_turn": (0.0, 1.0),
+                "to_sun": dome.to_sun,
+                "sun_in_sky": np.zeros(3),
+                "fog_color": np.zeros(4),
+            }
             self._pass(dome).draw({**_uniforms(dome, 1.0), **still, "stars": 0.0, "all_round": 1}, Stats())
             sky = np.frombuffer(self._sketch.read(components=3, dtype="f4"), np.float32).reshape(*up.shape[:2], 3)
             sky = sky * 0.7 + dome.gradient[1] * 0.3  # paler, or gold would turn green under a deep blue zenith

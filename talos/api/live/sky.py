@@ -34,7 +34,7 @@ def show(game: Game) -> wire.EnvironmentView:
         sun_color=_rounded(light.sun_color),
         sun_intensity=0.0 if night else round(light.sun_intensity, 6),
         sun_from_sky=sky.kind in ("hdr", "atmosphere") and live.sun.direction is None,
-        fog=msgspec.to_builtins(live.fog),
+        fog={name: value for name, value in msgspec.to_builtins(live.fog).items() if value is not None},
         effects=msgspec.to_builtins(list(live.effects)),
         persisted=False,
         findings=light.findings,

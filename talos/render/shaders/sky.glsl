@@ -36,6 +36,7 @@ vec3 clouded(vec3 color, vec3 ray, float off_sun) {
     // Fainter clouds lie below the horizon too, so that the edge of a level looks out over something.
     float height = max(ray.y, PICTURED_SKY == 1 ? 0.0 : -0.5 * ray.y);
     float cover = smoothstep(0.0, ray.y > 0.0 ? 0.2 : 0.45, density) * smoothstep(0.0, 0.15, height);
+    cover *= smoothstep(-0.45, -0.15, ray.y);  // but none behind what is seen from above
     vec3 shaded = PICTURED_SKY == 1 ? 0.35 * cloud + 0.3 * color : mix(horizon, zenith, 0.25);
     vec3 lit = cloud + sun_in_sky * 0.5 / (1.0 + 25.0 * off_sun);
     return mix(color, mix(lit, shaded, smoothstep(0.12, 0.5, density) * 0.6), cover * 0.9);
