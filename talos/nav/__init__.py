@@ -1,0 +1,1 @@
+"""Navigation: a mesh baked from the fixed colliders, routes over it, and crowds that follow them."""
