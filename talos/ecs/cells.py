@@ -11,7 +11,7 @@ from talos.ecs.fields import ArrayField, Field, NDArray, ObjectField, decode_mat
 from talos.ecs.symbols import symbol_of, value_of
 from talos.errors import TalosError
 
-_MANY = 1024  # bytes of symbols, from which their values are worth remembering: a large scene's ids seldom change
+_MANY = 1024  # bytes of symbols, from which a list is long, as a large scene's ids are
 
 
 class ColumnState(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -67,6 +67,7 @@ def _renumbered(field: Field, values: bytes) -> NDArray:
 
 
 _remembered_values = lru_cache(maxsize=16)(_values)
+_remembered_few = lru_cache(maxsize=512)(_values)  # apart, so that many short lists do not push out the long ones
 _remembered_numbers = lru_cache(maxsize=16)(_renumbered)
 
 
@@ -77,7 +78,7 @@ def _symbols(field: Field, cells: NDArray) -> tuple[bytes, bytes]:
     if field.kind != "shared":
         return b"", b""
     symbols = _distinct(cells).tobytes()
-    return (_remembered_values if len(symbols) > _MANY else _values)(symbols)
+    return (_remembered_values if len(symbols) > _MANY else _remembered_few)(symbols)
 
 
 def save_column(field: Field, cells: NDArray) -> ColumnState:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from talos.core.app import App
 from talos.core.hierarchy import Parent, WorldTransform, generations
 from talos.core.transform import Transform, Velocity
-from talos.ecs import schema_of
+from talos.ecs import schema_of, stamped_since
 from talos.errors import TalosError
 from talos.physics.backend import Pose, Triple
 from talos.physics.components import Controller, Joint, RigidBody
@@ -48,6 +48,10 @@ class Survey:
             for cls in (Joint, *PHYSICAL, Parent)
         ]
         self.watches = [self.transforms, self.velocities, self.children, *settings]
+        # Settings are seldom written, so one look at all their stamps stands in for asking each watch.
+        self._poses, self._settings = self.watches[:3], settings
+        self._stamps: list[memoryview] = []
+        self._mark = self._structure = -1
 
     def written_since(self, mark: int) -> bool:
         """Return whether anything that is watched may have been written."""
@@ -58,9 +62,15 @@ class Survey:
 
         The hierarchy must be up to date.
         """
-        changes = [watch.changes() for watch in self.watches]
-        if all(found is NO_CHANGES for found in changes):
-            return None
+        changes = [watch.changes() for watch in self._poses]
+        if self._settled():
+            if changes[0] is changes[1] is changes[2] is NO_CHANGES:
+                return None
+            changes += [NO_CHANGES] * len(self._settings)
+        else:
+            changes += [watch.changes() for watch in self._settings]
+            if all(found is NO_CHANGES for found in changes):
+                return None
         world = self._world
         transforms, velocities, children, joints, *settings = changes
         rescaled = transforms.flags & self.transforms.bit("scale") != 0
@@ -84,8 +94,16 @@ class Survey:
         if plan:
             for watch, changes in zip(self.watches, plan.changes, strict=True):
                 watch.take(changes)
-        for watch in self.watches:
+        settled = self._settled()
+        for watch in self._poses if settled else self.watches:
             watch.rest(mark, structure)
+        if not settled:
+            self._mark, self._structure = mark, structure
+            self._stamps = [stamp for watch in self._settings for stamp in watch.stamps()]
+
+    def _settled(self) -> bool:
+        """Return whether the settings are certainly as they were at the last `accept`."""
+        return self._structure == self._world.structure and not stamped_since(self._mark, self._stamps)
 
     def _with_descendants(self, entities: set[int], settings: list[Changes]) -> set[int]:
         """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""

@@ -102,6 +102,11 @@ class Watch:
         self._catch_up()
         return stamped_since(mark, self._stamps)
 
+    def stamps(self) -> list[memoryview]:
+        """Return what `written_since` reads. It is good until the world's structure changes."""
+        self._catch_up()
+        return self._stamps
+
     def changes(self) -> Changes:
         """Return what differs. Asking changes nothing."""
         found: Sequence[Changes] = ()
