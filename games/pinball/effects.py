@@ -1,13 +1,13 @@
-"""Lamps and sparks, as compiled systems. Nothing here touches the play."""
-
-import math
-
-from drawing import neon
+"""Lamps, sparks and scores that float away. Nothing here touches the play."""
 
 import talos
-from talos import Light, Mesh, Transform, Vec3
+from talos import Label, Light, Mesh, Spray, Sprite, Transform, Vec3
 
-DIM = 0.09  # how bright a lamp is when it is off
+DIM, BRIGHT = 0.1, 1.5  # a lamp that is off, and one that is on
+SPARKS = Spray(
+    burst=18, lifetime=(0.25, 0.5), spread=180, speed=(3, 8), drag=3, size=(0.16, 0.04), stretch=0.03, glow=3,
+    additive=0.4, shape="disc",
+)  # fmt: skip
 
 
 @talos.component
@@ -19,37 +19,51 @@ class Lamp:
 
 
 @talos.component
-class Spark:
-    velocity: Vec3 = Vec3(0, 0, 0)
-    shrink: float = 0.5  # metres a second
+class Floating:
+    """A label that rises and fades."""
+
+    seconds: float = 0.9
+
+
+def shine(lit: bool, flash: float) -> Vec3:
+    return Vec3(1, 1, 1) * ((BRIGHT if lit else DIM) + 5 * flash)
 
 
 @talos.system
-def glow(lamp: Lamp, mesh: Mesh, dt: float) -> None:
+def cool(lamp: Lamp, dt: float) -> None:
     lamp.flash = max(0.0, lamp.flash - 4 * dt)
-    level = (1.0 if lamp.lit else DIM) + 5 * lamp.flash
-    mesh.tint = Vec3(level, level, level)
 
 
 @talos.system
-def fade(lamp: Lamp, light: Light) -> None:
-    light.intensity = 0.5 + 3 * lamp.flash
+def light_meshes(lamp: Lamp, mesh: Mesh) -> None:
+    mesh.tint = shine(lamp.lit, lamp.flash)
 
 
 @talos.system
-def fly(transform: Transform, spark: Spark, me: talos.Self, dt: float) -> None:
-    size = transform.scale.x - spark.shrink * dt
-    if size > 0.02:
-        transform.position += spark.velocity * dt
-        transform.scale = Vec3(size, size, size)
-    else:
+def light_sprites(lamp: Lamp, sprite: Sprite) -> None:
+    sprite.tint = shine(lamp.lit, lamp.flash)
+
+
+@talos.system
+def light_table(lamp: Lamp, light: Light) -> None:
+    light.intensity = 0.3 + 3 * lamp.flash
+
+
+@talos.system
+def float_away(transform: Transform, label: Label, floating: Floating, me: talos.Self, dt: float) -> None:
+    transform.position += Vec3(0, dt, 0)
+    floating.seconds -= dt
+    label.opacity = min(1.0, max(0.0, 3 * floating.seconds))
+    if floating.seconds <= 0:
         me.despawn()
 
 
-def burst(game: talos.Game, at: Vec3, color: str, count: int = 8) -> None:
-    """Throw a ring of sparks."""
-    mesh = neon(color, "gem")
-    for index in range(count):
-        angle, speed = index * math.tau / count + game.time, 3 + index % 3
-        spark = Spark(Vec3(math.cos(angle), math.sin(angle), 0) * speed)
-        game.spawn(mesh, spark, position=at.with_z(0.8), scale=0.24)
+SYSTEMS = (cool, light_meshes, light_sprites, light_table, float_away)
+
+
+def burst(game: talos.Game, at: Vec3, color: str, count: int | None = None) -> None:
+    game.particles.emit(SPARKS, at.with_z(0.8), color=color, count=count)
+
+
+def show_points(game: talos.Game, at: Vec3, points: int) -> None:
+    game.spawn(Label(f"{points:,}", offset=Vec3(0, 0.4, 0), height=0.5, on_top=True), Floating(), position=at)

@@ -1,16 +1,13 @@
 """What each moving or scoring part does. A part tells the rules by an event, and knows nothing of the score."""
 
-from drawing import neon
-from effects import Lamp, Spark, burst
+from effects import Lamp, burst
 
 import talos
 from talos import Joint, Vec3
 
-TRAIL = neon("#3f7fd9", "sphere")
-
 
 class Ball(talos.Behavior):
-    """Leaves a trail, keeps to a speed that a player can follow, and says when it is lost."""
+    """Keeps to a speed that a player can follow, and says when it is lost."""
 
     top_speed: float = 27.0
 
@@ -18,8 +15,6 @@ class Ball(talos.Behavior):
         speed, place = ctx.body.velocity.length(), ctx.entity.position
         if speed > self.top_speed:
             ctx.body.velocity = ctx.body.velocity.clamp_length(self.top_speed)
-        if speed > 5 and ctx.frame % 2:
-            ctx.game.spawn(TRAIL, Spark(shrink=2), position=place.with_z(-0.2), scale=0.4)
         if place.y < -1.5:
             ctx.events.emit("drained")
             ctx.entity.despawn()
@@ -69,7 +64,7 @@ class Kicker(talos.Behavior):
                 child[Lamp].flash = 1
         burst(ctx.game, other.position - away * 0.28, self.color)
         ctx.camera.shake(0.06, seconds=0.12)
-        ctx.events.emit(self.event)
+        ctx.events.emit(self.event, {"at": tuple(other.position)})
 
 
 class Target(talos.Behavior):
@@ -80,7 +75,7 @@ class Target(talos.Behavior):
             ctx.entity.set("lamp", lit=False, flash=1)
             ctx.entity.set("collider", mask=0)
             burst(ctx.game, ctx.entity.position, "#7dff6a")
-            ctx.events.emit("target")
+            ctx.events.emit("target", {"at": tuple(other.position)})
 
     def on_event(self, ctx: talos.Context, name: str, data: object) -> None:
         if name == "targets-up":
@@ -94,4 +89,4 @@ class Rollover(talos.Behavior):
     def on_trigger(self, ctx: talos.Context, other: talos.Entity, entering: bool) -> None:
         if entering:
             ctx.entity.set("lamp", lit=True, flash=1)
-            ctx.events.emit("rollover")
+            ctx.events.emit("rollover", {"at": tuple(other.position)})

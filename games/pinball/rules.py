@@ -1,6 +1,8 @@
 """The rules: three balls, the score, the multiplier, the ball saver and multiball. Only this writes the HUD."""
 
-from effects import Lamp, burst
+from typing import Any
+
+from effects import Lamp, burst, show_points
 
 import talos
 
@@ -67,9 +69,11 @@ class Rules(talos.Behavior):
         for index, lamp in enumerate(ctx.game.find("multiplier")):
             lamp[Lamp].lit = index < self.multiplier
 
-    def on_event(self, ctx: talos.Context, name: str, data: object) -> None:
+    def on_event(self, ctx: talos.Context, name: str, data: Any) -> None:
         game = ctx.game
-        self.score += POINTS.get(name, 0) * self.multiplier
+        if points := POINTS.get(name, 0) * self.multiplier:
+            self.score += points
+            show_points(game, talos.Vec3(*data["at"]), points)
         if name == "rollover" and all(lane[Lamp].lit for lane in game.find("lane")):
             self.raise_multiplier(ctx)
         elif name == "target" and len(game.find("ball")) == 1 and self.targets_are_down(ctx):
@@ -94,7 +98,7 @@ class Rules(talos.Behavior):
         self.score += MULTIBALL_BONUS * self.multiplier
         for x in (-1.2, 1.6):
             ball = ctx.game.instantiate("ball", position=(x, 16.5, 0))
-            burst(ctx.game, ball.position, "white", 16)
+            burst(ctx.game, ball.position, "white", 40)
         ctx.camera.shake(0.3, seconds=0.5)
         self.announce(ctx, "MULTIBALL!")
 

@@ -2,7 +2,7 @@
 
 import scenery
 from behaviors.entrant import Entrant
-from exhaust import fade, shed
+from exhaust import fade, fit_vents, mark, vent
 
 import talos
 
@@ -14,5 +14,8 @@ def setup(game: talos.Game) -> None:
         for panel in car.children:
             if "paint" in panel.tags:
                 panel.set("material", base_color=car[Entrant].colour)
-    game.add_system(shed)
-    game.add_system(fade)
+        fit_vents(game, car)
+        if car.id != "player":
+            car.add(talos.Label(car.id.title(), offset=talos.Vec3(0, 1.1, 0), size=16, range=60))
+    for system in (mark, fade, vent):
+        game.add_system(system)

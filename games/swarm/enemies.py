@@ -6,7 +6,7 @@ from loot import drop_loot
 from state import Enemy, Outcome, Player, Round
 
 import talos
-from talos import Material, Mesh, Near, Quat, Transform, Vec3, Velocity
+from talos import Mesh, Near, Quat, Transform, Vec3, Velocity
 
 SIGHT = 0.9  # metres within which an enemy heeds another
 SEPARATION, ALIGNMENT, COHESION = 22.0, 5.0, 9.0
@@ -16,7 +16,6 @@ CRUISE, CHARGE = 3.5, 5.5  # metres a second
 BITE = 5.0  # hull
 ARMS = 5
 
-SKIN = Material("#909090", roughness=0.9, emissive=(0.55, 0.55, 0.55))
 TEAL, VIOLET = Vec3(0, 0.75, 0.9), Vec3(0.3, 0.05, 1.2)
 CRIMSON, FLAME = Vec3(0.8, 0, 0.22), Vec3(1.4, 0.16, 0)
 
@@ -40,7 +39,7 @@ def hatch(round: Round, player: Player, me: talos.Self) -> None:
             Transform(position=place, scale=Vec3(0.34, 0.26, 0.85) * size),
             Velocity(linear=bearing(angle + 2) * CRUISE),
             Enemy(health=size * size * size * (0.6 + 0.8 * round.minutes), size=size),
-            Mesh("gem", SKIN, cast_shadow=False),
+            Mesh("enemy", cast_shadow=False),
         )
 
 

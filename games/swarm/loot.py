@@ -5,7 +5,7 @@ from state import Fleeting, Outcome, Pickup, Player, Round
 import talos
 from talos import Material, Mesh, Transform, Vec3, Velocity
 
-GLOW = Material("#000", emissive=(1, 1, 1))  # a mesh's tint gives the colour
+GLOW = Material(shading="unlit")  # a mesh's tint gives the colour
 EMBER, GREEN, WHITE = Vec3(2.5, 0.7, 0.1), Vec3(0.15, 1.6, 0.25), Vec3(2, 2, 2)
 FADE = 0.25  # seconds
 
@@ -26,7 +26,7 @@ def drop_loot(place: Vec3, size: float, me: talos.Self) -> None:
             Velocity(),
             Pickup(repair=15) if repair else Pickup(gems=1),
             Fleeting(life=14),
-            Mesh("cube" if repair else "gem", GLOW, tint=WHITE if repair else GREEN, cast_shadow=False),
+            Mesh("repair" if repair else "gem", GLOW, tint=WHITE if repair else GREEN, cast_shadow=False),
         )
 
 

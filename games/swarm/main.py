@@ -8,7 +8,6 @@ from ship import pilot, shoot, strike
 from state import Enemy, Fleeting, Outcome, Player, Round, Rules
 
 import talos
-from talos import Material, Mesh
 
 DENSITY = 1.4  # enemies to the square metre, over the whole arena
 SURGE_SECONDS = 8.0
@@ -61,18 +60,7 @@ def show(game: talos.Game, dt: float) -> None:
         hud["news"] = "WASD moves. Green gems raise your level. Space sets off the nova."
 
 
-def rule_floor(game: talos.Game, lines: int = 12) -> None:
-    """Draw a grid on the arena, to show the ship's speed. The arena's scale makes its radius 1 here."""
-    line = Mesh("cube", Material("#000", emissive=(0.012, 0.035, 0.1)))
-    for step in range(1 - lines, lines):
-        at = step / lines
-        chord = 2 * math.sqrt(1 - at * at)
-        game.spawn(line, parent="arena", position=(at, -0.48, 0), scale=(0.0016, 0.02, chord))
-        game.spawn(line, parent="arena", position=(0, -0.48, at), scale=(chord, 0.02, 0.0016))
-
-
 def setup(game: talos.Game) -> None:
-    rule_floor(game)
     start_round(game)
     # The three that search the crowd are together, before it moves, so that they share one grid.
     for system in (restart, hatch, pilot, shoot, strike, flock, swim, fly, perish, collect, referee, show):

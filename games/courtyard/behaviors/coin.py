@@ -7,4 +7,5 @@ class Coin(talos.Behavior):
     def on_trigger(self, ctx: talos.Context, other: talos.Entity, entering: bool) -> None:
         if entering and "player" in other.tags:
             ctx.events.emit("coin-taken")
+            ctx.particles.emit("sparkle", count=10)
             ctx.entity.despawn()

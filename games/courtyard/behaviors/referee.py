@@ -30,5 +30,6 @@ class Referee(talos.Behavior):
 
     def on_goal(self, ctx: talos.Context, data: Any) -> None:
         self.won = True
+        ctx.particles.emit("confetti", ctx.game["gem"].position)
         ctx.hud["hint"] = None
         ctx.hud["message"] = f"You win!\n{self.taken} coins in {ctx.hud['time']}"

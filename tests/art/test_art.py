@@ -1,0 +1,92 @@
+"""The art in the repository is what the scripts in art/ make."""
+
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from talos.assets.store import Assets
+
+ROOT = Path(__file__).parents[2]
+LARGEST = 256 * 1024
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _art_is_importable():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(ROOT)
+        patch.delitem(sys.modules, "art", raising=False)  # pytest may have given that name to this folder
+        yield
+
+
+def same_picture(made, kept):
+    """Another machine's arithmetic may round a few pixels the other way."""
+    one, other = (np.asarray(Image.open(io.BytesIO(data)).convert("RGBA"), int) for data in (made, kept))
+    return one.shape == other.shape and (one != other).mean() < 0.001 and abs(one - other).max() <= 3
+
+
+def corners(path):
+    """Return each part's material and textures, and all that is known of each corner of its triangles."""
+    assets = Assets(path.parent)
+    primitives = [part.primitive for part in assets.model(path.name).parts]
+    assert not assets.warnings
+    found = []
+    for each in primitives:
+        columns = [array for array in (each.positions, each.normals, each.colors, *each.uvs) if array is not None]
+        texture = each.surface.base_color
+        found.append(((each.surface.material, texture and texture.image.name), np.hstack(columns)[each.indices]))
+    return found
+
+
+def same_model(made, kept):
+    one, other = corners(made), corners(kept)
+    looks_alike = [(look, rows.shape) for look, rows in one] == [(look, rows.shape) for look, rows in other]
+    return looks_alike and all(abs(a - b).max() < 1e-3 for (_, a), (_, b) in zip(one, other, strict=True))
+
+
+def stale(files, scratch):
+    """Return the names of the files whose content on disk is not what was made."""
+    for path, content in files.items():
+        (scratch / path.name).write_bytes(content)
+
+    def same(path):
+        if not path.exists() or path.read_bytes() == files[path]:
+            return path.exists()
+        if path.suffix == ".glb":
+            return same_model(scratch / path.name, path)
+        if path.suffix == ".png":
+            return same_picture(files[path], path.read_bytes())
+        return path.read_bytes().splitlines() == files[path].splitlines()
+
+    return [path.name for path in files if not same(path)]
+
+
+def test_the_committed_art_is_small_and_is_what_the_scripts_make(tmp_path):
+    art, everything = import_module("art"), {}
+    for name in art.SCRIPTS:
+        files = art.made_by(name)
+        assert stale(files, tmp_path) == [], f"run: python -m art {name}"
+        everything |= files
+    assert [path for path in ROOT.glob("games/*/assets/*") if path not in everything] == []
+    assert [path for path, content in everything.items() if len(content) > LARGEST] == []
+
+
+def test_a_changed_model_or_picture_is_noticed_and_another_encoding_is_not(tmp_path):
+    glb, shapes, pictures = (import_module(f"art.{name}") for name in ("glb", "shapes", "pictures"))
+    kept, scratch, box, grey = tmp_path / "kept", tmp_path / "scratch", shapes.box(1, 1, 1), np.full((8, 8, 3), 0.4)
+    kept.mkdir()
+    scratch.mkdir()
+    (kept / "box.glb").write_bytes(glb.model((glb.MATTE, box)))
+    Image.open(io.BytesIO(pictures.png(grey))).save(kept / "grey.png", compress_level=0)
+
+    def changed(shape, pixels):
+        return stale(
+            {kept / "box.glb": glb.model((glb.MATTE, shape)), kept / "grey.png": pictures.png(pixels)}, scratch
+        )
+
+    assert changed(box.at(0.0002), grey) == []
+    assert changed(box.at(0.01), grey + 0.02) == ["box.glb", "grey.png"]
