@@ -177,6 +177,16 @@ def test_smoothing_brings_no_hidden_colour_into_view(flat, studio):
     assert (len(np.unique(picture[..., 0])) > 4, picture[..., 1].max()) == (True, 0)
 
 
+def test_meshes_keep_their_smooth_edges_beside_smooth_sprites_but_not_beside_pixel_art(flat, studio):
+    studio.sheet("soft", filter="linear")
+    game, tilt = flat(), Quat.from_axis_angle((0, 0, 1), 0.3)
+    game.spawn(Mesh("cube", Material(shading="unlit")), position=(2, -1, 0), rotation=tilt)
+    game.spawn(Sprite("art/soft.json"), position=(50, 0, 0))
+    assert len(np.unique(seen(game, 4)[..., 0])) > 2
+    game.spawn(Sprite(HERO), position=(50, 0, 0))
+    assert len(np.unique(seen(game, 4)[..., 0])) == 2
+
+
 def test_a_game_whose_sprites_have_all_gone_still_draws(flat):
     game = flat()
     game.spawn(Sprite(HERO), position=(2, -1, 0)).despawn()

@@ -14,7 +14,10 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from talos.ecs import value_of
+from talos.errors import TalosError
 from talos.render import programs
+from talos.render.components import Mesh
 from talos.render.layer import Pass, Shot, Stage
 from talos.render.poses import History
 from talos.render.quads import Quads
@@ -45,6 +48,20 @@ class _Part(IntEnum):
     IDS = 4
 
 
+def _wants_exact_pixels(app: App) -> bool:
+    """Smooth sprites among meshes leave those their anti-aliasing. The whole world counts, or it would flicker."""
+    world = app.world
+    if len(world.query(Tilemap)):
+        return True
+    used = {asset for (each,) in world.query(Sprite).tables(readonly=True) for asset in np.unique(each.asset).tolist()}
+    if not len(world.query(Mesh)):
+        return bool(used)
+    try:
+        return any(app.assets.sheet(value_of(asset)).filter == "nearest" for asset in used)
+    except TalosError:  # already warned of, where sprites are gathered
+        return True
+
+
 class SpriteLayer:
     def __init__(self, app: App, gl: moderngl.Context, history: History | None) -> None:
         self._app, self._gl, self._history = app, gl, history
@@ -65,7 +82,7 @@ class SpriteLayer:
             strata = list(gather_maps(app, plugin.tiler, self._history, shot, lens))
         plugin.views_drawn = {handle: view for each in figures for handle, view in each.views.items()}
         self._batches = _in_order(figures, strata)
-        self.crisp = lens.flat and any(len(app.world.query(cls)) for cls in (Sprite, Tilemap))
+        self.crisp = lens.flat and _wants_exact_pixels(app)
 
     def draw(self, stage: Stage, view: Pass) -> None:
         gl, flat = self._gl, view.lens.flat
