@@ -90,3 +90,20 @@ def test_a_changed_model_or_picture_is_noticed_and_another_encoding_is_not(tmp_p
 
     assert changed(box.at(0.0002), grey) == []
     assert changed(box.at(0.01), grey + 0.02) == ["box.glb", "grey.png"]
+
+
+def test_the_writer_can_give_a_model_a_skin_and_a_clip(tmp_path):
+    glb, box = import_module("art.glb"), import_module("art.shapes").box(1, 1, 1)
+    file, count = glb.Glb(), 3 * len(box.points)
+    binding = {"JOINTS_0": np.zeros((count, 4), np.uint8), "WEIGHTS_0": np.tile(np.float32([1, 0, 0, 0]), (count, 1))}
+    bone, mesh = (
+        file.add("nodes", name="bone"),
+        file.add("meshes", primitives=[file.primitive(glb.MATTE, box, **binding)]),
+    )
+    body = file.add("nodes", mesh=mesh, skin=file.add("skins", joints=[bone]))
+    keys = {"input": file.accessor(np.float32([0, 1])), "output": file.accessor(np.float32([[0, 0, 0], [0, 1, 0]]))}
+    rise = {"sampler": 0, "target": {"node": bone, "path": "translation"}}
+    file.add("animations", name="hop", samplers=[keys], channels=[rise])
+    (tmp_path / "hopper.glb").write_bytes(file.encode([bone, body]))
+    model = Assets(tmp_path).model("hopper.glb")
+    assert (len(model.skins), len(model.clips)) == (1, 1)
