@@ -19,6 +19,7 @@ from talos.game import state
 from talos.game.blame import blaming
 from talos.game.casts import Casts
 from talos.game.cvars import Cvars
+from talos.game.display import Display
 from talos.game.entity import Entity
 from talos.game.history.keeper import History
 from talos.game.history.log import Teleport
@@ -85,6 +86,7 @@ class Game(Casts):
         weakref.finalize(self, self.modules.close)  # for a game that nobody closes
         self.spawner = Spawner(self)
         self.cvars = Cvars(self)
+        self.display = Display(self)
         self._studio: Studio | None = None
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self.catalog.learn)

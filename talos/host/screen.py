@@ -14,7 +14,7 @@ _USUAL_RATE = 60  # for a monitor that does not say
 class Screen:
     """Places and shows a hidden window. `period` is the time between refreshes of the monitor that it is on."""
 
-    def __init__(self, window: Any, fullscreen: bool) -> None:
+    def __init__(self, window: Any) -> None:
         self._window = window
         self._placed = glfw.get_platform() != glfw.PLATFORM_WAYLAND  # there only the compositor knows where it is
         self._windowed: tuple[int, int, int, int] | None = None  # what to go back to from full screen
@@ -24,15 +24,13 @@ class Screen:
         glfw.set_window_pos_callback(window, lambda window, x, y: self._moved())
         glfw.show_window(window)
         self._moved()
-        if fullscreen:
-            self.toggle()
 
-    def toggle(self) -> None:
+    def fill(self, full: bool) -> None:
         """Fill the monitor that the window is on, in the video mode that it has; or go back to how it was."""
-        if self._windowed is not None:
+        if self._windowed is not None and not full:
             was, self._windowed = self._windowed, None
             glfw.set_window_monitor(self._window, cast("Any", None), *was, glfw.DONT_CARE)
-        elif monitor := self._monitor():
+        elif self._windowed is None and full and (monitor := self._monitor()):
             mode, self._windowed = glfw.get_video_mode(monitor), self._rectangle()
             glfw.set_window_monitor(self._window, monitor, 0, 0, *mode.size, mode.refresh_rate)
 

@@ -96,6 +96,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     import moderngl
 
     from talos.host.devices import Devices
+    from talos.host.forecast import forecast
     from talos.host.glimpses import Glimpses
     from talos.host.screen import Screen
     from talos.render.layer import Shot
@@ -109,13 +110,17 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
         gl = moderngl.get_context()
         gl.gc_mode = "context_gc"
     history, renderer = History(game), None
-    screen, detail, pacer, glimpses = Screen(window, fullscreen), Detail(), Pacer(), Glimpses(gl, runner)
-    devices = Devices(window, game.input, screen.toggle)
+    screen, detail, pacer, glimpses = Screen(window), Detail(), Pacer(), Glimpses(gl, runner)
+    display = game.display
+    display.filling |= fullscreen
+    screen.fill(display.filling)
+    devices = Devices(window, game.input, lambda: setattr(display, "filling", not display.filling))
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
             devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks)
             alpha = runner.pump(pacer.begin(started, screen.period))
+            screen.fill(display.filling)
             size = tuple(glfw.get_framebuffer_size(window))
             if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):
                 runner.wait(_IDLE_SECONDS)
@@ -126,6 +131,8 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                 if renderer is None or renderer.meta is not game.meta:
                     renderer = Renderer(game, game.meta, gl, history)
                     gl.gc()  # frees what the last scene's renderer held
+                    renderer.warm(gl.screen, size, forecast(game))
+                    drawing = perf_counter()
                 renderer.draw(gl.screen, Shot(size, detail=detail.scale))
                 glimpses.drawn(size)
                 glfw.swap_buffers(window)

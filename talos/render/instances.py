@@ -175,6 +175,17 @@ def meshes_of(world: World) -> Iterator[tuple[Columns, Columns, dict[type, Colum
         yield pose, mesh, {cls: tables[table] for cls, tables in optional.items() if table in tables}
 
 
+def distinct_meshes(world: World) -> list[Mesh]:
+    """Return a mesh of each asset and material in the world, whether or not it is visible."""
+    meshes = []
+    for (mesh,) in world.query(Mesh).tables(readonly=True):
+        _, rows = np.unique(np.column_stack([mesh.asset, mesh.material]), axis=0, return_index=True)
+        meshes += [world.copy(handle, Mesh) for handle in mesh.handles[rows].tolist()]
+    for each in meshes:
+        each.visible = True
+    return meshes
+
+
 def fitted(poses: Poses, mesh: Columns, controllers: Columns) -> Poses:
     """Make each built-in mesh fill its character's capsule, which stands on the entity's position and is not scaled."""
     position, rotation, scale = poses

@@ -44,6 +44,7 @@ class Shot:
     depth: bool = False
     ids: bool = False
     hud: bool = True
+    fog: bool = True
     detail: float = 1.0  # under 1, the world is drawn smaller and stretched; the screen stage stays sharp
 
 
@@ -113,11 +114,13 @@ def _sketched(app: App, shot: Shot) -> bool:
 
 
 _labelled = having("talos.render.label", "Label")
+LINES = LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None or _sketched(app, shot))
+TEXT = LayerRow("talos.render.lettering:TextLayer", lambda app, shot: _labelled(app, shot) or _sketched(app, shot))
 
 # Within a stage these draw after the meshes, in this order.
 LAYERS: tuple[LayerRow, ...] = (
     LayerRow("talos.render.sprites:SpriteLayer", lambda app, shot: "sprites" in app.plugins and shot.preview is None),
     LayerRow("talos.render.particles:ParticleLayer", lambda app, shot: "particles" in app.plugins and _whole(shot)),
-    LayerRow("talos.render.lines:LineLayer", lambda app, shot: shot.lines is not None or _sketched(app, shot)),
-    LayerRow("talos.render.lettering:TextLayer", lambda app, shot: _labelled(app, shot) or _sketched(app, shot)),
+    LINES,
+    TEXT,
 )  # fmt: skip

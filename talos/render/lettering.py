@@ -86,13 +86,13 @@ class TextLayer:
                 down += round(_face(text, height).pixels * _PITCH) * (text.text.count("\n") + 1)
                 anchor = -1 + 0.05 / view.lens.aspect, 1 - 2 * down / height, 0.0
                 blocks.append(self._set(text._replace(anchor=anchor), height, False))
+        if (sampled := self._depth.samples > 0) not in self._quads:
+            self._quads[sampled] = Quads(self._gl, programs.build(self._gl, "text", SAMPLED=sampled), _ATTRIBUTES)
         if blocks:
             glyphs, shared = zip(*blocks, strict=True)
             each = np.repeat(np.array(shared, np.float32), list(map(len, glyphs)), axis=0)
             self._bind_atlas()
             self._depth.use(1)
-            if (sampled := self._depth.samples > 0) not in self._quads:
-                self._quads[sampled] = Quads(self._gl, programs.build(self._gl, "text", SAMPLED=sampled), _ATTRIBUTES)
             shrink = np.divide(self._depth.size, view.size)
             uniforms: dict[str, ArrayLike] = {"viewport": view.size, "world_depth": 1, "shrink": shrink}
             self._quads[sampled].draw(np.hstack([np.concatenate(glyphs), each]), uniforms, view.stats)

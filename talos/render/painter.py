@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -20,6 +21,7 @@ from talos.render.lighting import Lighting
 from talos.render.styles import COLOR_PASS, ID_PASS, SHADOW_PASS
 from talos.render.surfaces import Surfaces
 from talos.scene.environment import environment_of
+from talos.scene.look import Environment, Fog, RenderSettings
 
 if TYPE_CHECKING:
     import moderngl
@@ -27,7 +29,6 @@ if TYPE_CHECKING:
     from talos.camera.lens import Lens
     from talos.core.app import App
     from talos.render.instances import Batch, Instances
-    from talos.scene.look import RenderSettings
 
 # Triangles for one built-in mesh in one pass.
 _GPU, _SOFTWARE, _SOFTWARE_IN_A_HURRY = 4_000_000, 120_000, 16_000
@@ -70,7 +71,7 @@ class Painter:
         opaque, blended = (_unveiled(batches, frame.fade) for batches in frame.instances.seen(clip))
         self.culling_seconds = perf_counter() - started
         stats.instances = sum(len(batch.rows) for batch in (*opaque, *blended))
-        lighting.prepare(lens, environment, frame.lamps, size[1])
+        lighting.prepare(lens, environment if shot.fog else _clear(environment), frame.lamps, size[1])
         time = self._app.time - (1 - self._app.alpha) * self._app.dt
         own: Mapping[str, ArrayLike] = {"clip": clip, "time": float(time), "veil_fade": float(frame.fade)}
         view = Pass(lens, clip, size, {**lighting.uniforms, **own}, lighting.defines, stats)
@@ -135,6 +136,10 @@ class Painter:
     def _write_depth(self, writes: bool) -> None:
         if self._gl.fbo.depth_mask != writes:
             self._gl.fbo.depth_mask = writes
+
+
+def _clear(environment: Environment) -> Environment:
+    return msgspec.structs.replace(environment, fog=Fog(density=0.0))
 
 
 def _unveiled(batches: list[Batch], fade: float) -> list[Batch]:

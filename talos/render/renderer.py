@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from talos.camera.lens import Lens
 from talos.camera.plugin import CameraPlugin, Framing
@@ -12,10 +15,13 @@ from talos.core.hierarchy import generations
 from talos.core.transform import Transform
 from talos.core.view import View
 from talos.ecs import World
+from talos.math import Vec3
+from talos.render import wires
+from talos.render.components import Light, Mesh
 from talos.render.frame import Stats
-from talos.render.instances import Instances
+from talos.render.instances import Instances, distinct_meshes
 from talos.render.lamps import gather_lamps
-from talos.render.layer import LAYERS, Buffers, Layer, LayerRow, Shot
+from talos.render.layer import LAYERS, LINES, TEXT, Buffers, Layer, LayerRow, Shot
 from talos.render.painter import Frame, Painter
 
 if TYPE_CHECKING:
@@ -25,6 +31,18 @@ if TYPE_CHECKING:
     from talos.render.palette import Palette
     from talos.render.poses import History
     from talos.scene.meta import Meta
+
+_SPECK = Vec3(1e-4, 1e-4, 1e-4)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """What may come to be drawn, besides what is in the world."""
+
+    meshes: Sequence[Mesh] = ()
+    lamps: bool = False
+    lines: bool = False
+    text: bool = False
 
 
 class Renderer:
@@ -57,6 +75,30 @@ class Renderer:
         app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
         return buffers
+
+    def warm(self, target: moderngl.Framebuffer, size: tuple[int, int], forecast: Forecast) -> None:
+        """Draw a speck of every mesh, for nobody to see, so that play waits for no shader and no image.
+
+        Building the programs is not enough: most drivers finish one only as it first draws.
+        """
+        app, framing, stage = self._app, self._framing(), World()
+        lens = Lens(framing.view, size[0] / size[1])
+        ahead = Transform(Vec3.of(lens.position + lens.forward * min(lens.near + 1, lens.far)), scale=_SPECK)
+        for mesh in (*forecast.meshes, *distinct_meshes(app.world)):
+            stage.spawn(ahead, mesh)
+        stage.spawn(ahead, Light())
+        instances = Instances(stage, app.assets)
+        instances.palette = self._palette = self._instances.palette
+        instances.gather()
+        shot = Shot(size, lens, lines=wires.lines(np.zeros((1, 2, 3)), (0, 0, 0)), hud=False)
+        layers = [self._layer(row) for row, due in ((LINES, forecast.lines), (TEXT, forecast.text)) if due]
+        for layer in layers:
+            layer.gather(shot)
+        lamps = [gather_lamps(app.world, lens)]
+        if forecast.lamps and self.software and not len(lamps[0]):  # there a shader has no lamps until there is one
+            lamps.append(gather_lamps(stage, lens))
+        for each in lamps:
+            self._painter.draw(Frame(shot, lens, instances, layers, each, ()), target, Stats())
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""

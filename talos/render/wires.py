@@ -11,8 +11,7 @@ Lines = NDArray[np.float32]  # (n, LINE_FLOATS): start; end; sRGB and opacity; w
 
 LINE_FLOATS = 12
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)
-_TURN = np.linspace(0, 2 * np.pi, 49)
-_RING = np.column_stack([np.cos(_TURN), np.zeros_like(_TURN), np.sin(_TURN)])
+SIDES = 48  # of a ring, unless fewer are asked for: a multiple of four
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _EDGES: Floats = _CORNERS[[(one, one | bit) for one in range(8) for bit in (1, 2, 4) if not one & bit]]
 
@@ -51,30 +50,30 @@ def cross(size: float) -> Floats:
     return np.stack([-arms, arms], axis=1)
 
 
-def circle(radius: float) -> Floats:
+def circle(radius: float, sides: int = SIDES) -> Floats:
     """Return a ring about Y."""
-    return path(_RING * radius)
+    return path(_ring(sides) * radius)
 
 
-def sphere(radius: float) -> Floats:
+def sphere(radius: float, sides: int = SIDES) -> Floats:
     """Return a ring about each axis."""
-    ring = circle(radius)
+    ring = circle(radius, sides)
     return np.concatenate([ring, ring[..., [0, 2, 1]], ring[..., [1, 0, 2]]])
 
 
-def cylinder(radius: float, height: float) -> Floats:
+def cylinder(radius: float, height: float, sides: int = SIDES) -> Floats:
     """Return two rings about Y, and four uprights."""
-    ring, up = circle(radius), np.array([0, height / 2, 0])
-    feet = _RING[:-1:12] * radius
+    ring, up = circle(radius, sides), np.array([0, height / 2, 0])
+    feet = _ring(4)[:-1] * radius
     return np.concatenate([ring + up, ring - up, np.stack([feet - up, feet + up], axis=1)])
 
 
-def capsule(radius: float, height: float) -> Floats:
+def capsule(radius: float, height: float, sides: int = SIDES) -> Floats:
     """Return a capsule along Y. `height` is from tip to tip."""
     straight = max(height - 2 * radius, 0.0)
-    arch = path(_RING[:25, [0, 2, 1]] * radius + (0, straight / 2, 0))
+    arch = path(_ring(sides)[: sides // 2 + 1, [0, 2, 1]] * radius + (0, straight / 2, 0))
     dome = np.concatenate([arch, arch[..., ::-1]])
-    return np.concatenate([cylinder(radius, straight), dome, -dome])
+    return np.concatenate([cylinder(radius, straight, sides), dome, -dome])
 
 
 def arrow(start: ArrayLike, end: ArrayLike) -> Floats:
@@ -88,3 +87,8 @@ def arrow(start: ArrayLike, end: ArrayLike) -> Floats:
     side /= np.linalg.norm(side)
     other, head = np.cross(along, side), min(length * 0.25, 0.3)
     return np.array([(tail, tip), *((tip + (out * 0.4 - along) * head, tip) for out in (side, -side, other, -other))])
+
+
+def _ring(sides: int) -> Floats:
+    turn = np.linspace(0, 2 * np.pi, sides + 1)
+    return np.column_stack([np.cos(turn), np.zeros_like(turn), np.sin(turn)])

@@ -124,6 +124,8 @@ class Probe(talos.Behavior):
         self.shots += ctx.input.pressed("fire")
         self.walking = ctx.input.held("move")
         self.yaw = ctx.camera.rotation.yaw()
+        if ctx.input.pressed("sprint"):
+            ctx.game.display.fullscreen = not ctx.game.display.fullscreen
 
 def setup(game):
     game.hud["score"] = 7
@@ -247,6 +249,8 @@ def test_the_window_shows_what_a_capture_shows_and_fills_a_new_size_and_the_scre
     probe.until(lambda: probe.size() == (800, 600) and red_in_the_middle(800, 600))
     probe.xdotool("windowfocus", "--sync", probe.id, "key", "alt+Return")
     probe.until(lambda: probe.size() == (700, 300))
+    probe.xdotool("windowfocus", "--sync", probe.id, "key", "Shift_L")  # which the game's own code takes to mean F11
+    probe.until(lambda: probe.size() == (800, 600))
 
 
 def test_a_window_started_in_full_screen_leaves_it_for_a_size_that_fits_the_display(window, tmp_path):

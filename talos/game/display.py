@@ -1,0 +1,26 @@
+"""`game.display`: what game code may ask of the window. It is no part of the game's state."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from talos.game import Game
+
+
+class Display:
+    """With no window it only remembers what it was told."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self.filling = False  # what the window goes by, and what its keys change
+
+    @property
+    def fullscreen(self) -> bool:
+        """Whether the window fills its monitor. A rewind or a replay reads what was read then, and switches nothing."""
+        return bool(self._game.outside("fullscreen", lambda: self.filling))
+
+    @fullscreen.setter
+    def fullscreen(self, full: bool) -> None:
+        if not self._game.replaying:
+            self.filling = bool(full)
