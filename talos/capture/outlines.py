@@ -12,21 +12,21 @@ from talos.physics.backend import Box, Capsule, Convex, Cylinder, Heightfield, S
 from talos.render import wires
 
 
-def outline(shape: Shape, planar: bool) -> Floats:
-    """Return a shape's edges about its own origin."""
-    return _section(shape) if planar else _solid(shape)
+def outline(shape: Shape, planar: bool, sides: int = wires.SIDES) -> Floats:
+    """Return a shape's edges about its own origin. Its rings have so many `sides`."""
+    return _section(shape, sides) if planar else _solid(shape, sides)
 
 
-def _solid(shape: Shape) -> Floats:
+def _solid(shape: Shape, sides: int) -> Floats:
     match shape:
         case Box():
             return wires.box(np.multiply(shape.half_extents, 2))
         case Sphere():
-            return wires.sphere(shape.radius)
+            return wires.sphere(shape.radius, sides)
         case Capsule():
-            return wires.capsule(shape.radius, 2 * (shape.half_segment + shape.radius))
+            return wires.capsule(shape.radius, 2 * (shape.half_segment + shape.radius), sides)
         case Cylinder():
-            return wires.cylinder(shape.radius, 2 * shape.half_height)
+            return wires.cylinder(shape.radius, 2 * shape.half_height, sides)
         case Convex():
             return _hull(shape)
         case Trimesh():
@@ -39,7 +39,7 @@ def _solid(shape: Shape) -> Floats:
             return np.concatenate([wires.path(line) for line in (*grid, *grid.swapaxes(0, 1))])
 
 
-def _section(shape: Shape) -> Floats:
+def _section(shape: Shape, sides: int) -> Floats:
     if isinstance(shape, Convex):
         corners = sections.outline(shape)
         flat = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
@@ -49,7 +49,7 @@ def _section(shape: Shape) -> Floats:
         x, y = shape.half_extents[:2] if isinstance(shape, Box) else (shape.radius, shape.half_height)
         return wires.path([(x, y, 0), (-x, y, 0), (-x, -y, 0), (x, -y, 0), (x, y, 0)])
     else:
-        whole = _solid(shape)
+        whole = _solid(shape, sides)
         return whole[(np.abs(whole[..., 2]) < 1e-9).all(axis=1)]
     return np.pad(flat.astype(np.float64), ((0, 0), (0, 0), (0, 1)))
 

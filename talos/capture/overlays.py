@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from talos.camera.lens import Floats, Lens, axes
 from talos.capture import requests
@@ -35,6 +35,8 @@ _PATHS = ((1.0, 0.85, 0.0), (0.0, 0.95, 1.0), (1.0, 0.35, 0.9), (0.45, 1.0, 0.2)
 _HIDDEN = 0.25  # the opacity of a line behind something
 _EDGING = (0.0, 0.0, 0.0, 0.55)
 _FINDING_SIZE, _DOT_SIZE = 0.028, 0.008  # radii, as shares of the picture's height
+_SIDES = np.array([8, 12, 24, wires.SIDES])
+_ROUND_UP_TO = (0.012, 0.028, 0.08)  # the largest radius for each, as a share of the picture's height
 _RING = wires.circle(1)[..., [0, 2]]
 _SIGHTS = np.concatenate([_RING, [[way * 0.5, way * 1.5] for way in (*np.eye(2), *-np.eye(2))]])
 
@@ -56,7 +58,7 @@ def overlay_lines(game: Game, overlays: Sequence[requests.Overlay], lens: Lens, 
 def _lines(game: Game, overlay: requests.Overlay, lens: Lens, only: Sequence[int] | None) -> Iterator[Lines]:
     match overlay:
         case requests.CollidersOverlay() | requests.TriggersOverlay():
-            for color, segments in _volumes(game, isinstance(overlay, requests.CollidersOverlay), only):
+            for color, segments in _volumes(game, isinstance(overlay, requests.CollidersOverlay), lens, only):
                 yield from _wire(segments, color, lens)
         case requests.BoundsOverlay():
             low, high = boxes(game, only).swapaxes(0, 1)[:, :, None, None]
@@ -76,7 +78,7 @@ def _lines(game: Game, overlay: requests.Overlay, lens: Lens, only: Sequence[int
                 yield from _edged(segments, _PATHS[index % len(_PATHS)])
 
 
-def _volumes(game: Game, solid: bool, only: Sequence[int] | None) -> Iterator[tuple[_Color, Floats]]:
+def _volumes(game: Game, solid: bool, lens: Lens, only: Sequence[int] | None) -> Iterator[tuple[_Color, Floats]]:
     queries, wanted = game.queries, None if only is None else set(only)
     if queries is None:
         return
@@ -85,8 +87,17 @@ def _volumes(game: Game, solid: bool, only: Sequence[int] | None) -> Iterator[tu
         if (part.role == Role.SOLID) == solid and (wanted is None or part.entity in wanted):
             alike[shape, _BODIES[body] if solid else _SENSORS[part.role]].append(pose)
     for (shape, color), poses in alike.items():
-        turned = outline(shape, queries.planar).reshape(-1, 3) @ axes([pose.rotation for pose in poses])
-        yield color, turned + np.array([pose.position for pose in poses])[:, None]
+        positions, turns = np.array([pose.position for pose in poses]), axes([pose.rotation for pose in poses])
+        sides = _sides(getattr(shape, "radius", 0.0), positions, lens)
+        for count in np.unique(sides).tolist():
+            these = sides == count
+            yield color, outline(shape, queries.planar, count).reshape(-1, 3) @ turns[these] + positions[these, None]
+
+
+def _sides(radius: float, positions: Floats, lens: Lens) -> NDArray[np.int64]:
+    """Return how many sides a ring needs at each place to look round. A crowd of small ones then draws quickly."""
+    away = np.ones(len(positions)) if lens.orthographic else np.linalg.norm(positions - lens.position, axis=1)
+    return _SIDES[np.searchsorted(_ROUND_UP_TO, radius / (2 * lens.half_height * np.maximum(away, 1e-6)))]
 
 
 def _rays(game: Game, lens: Lens) -> Iterator[Lines]:

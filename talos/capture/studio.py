@@ -113,7 +113,7 @@ class Studio(Photos):
         family = [each for level in generations(game.world, game.entity(request.entity).handle) for each in level]
         volumes = any(isinstance(each, CollidersOverlay | TriggersOverlay) for each in request.overlays)
         for name, vantage in vantages.around(*extent(game, family, volumes), size[0] / size[1]).items():
-            shot = self._shot(request, Shot(size, vantage.lens, family, hud=False), vantage)
+            shot = self._shot(request, Shot(size, vantage.lens, family, hud=False, fog=False), vantage)
             yield self._photo(shot, vantage, view=name)
 
     def _preview(self, request: MaterialCapture) -> Mesh:

@@ -41,6 +41,12 @@ def test_every_shape_is_outlined_at_its_size_and_in_2d_by_its_section(shape, sol
     assert span(outline(shape, planar=True)) == approx((*flat[:2], 0, *flat[2:], 0))
 
 
+def test_a_far_ball_is_outlined_with_fewer_lines_than_a_near_one(game):
+    eye = Lens(View(), 1)
+    near, far = (game.spawn(Collider("sphere"), position=eye.position + eye.forward * away) for away in (2, 200))
+    assert len(lines(game, COLLIDERS, [near.handle])) == 6 * len(lines(game, COLLIDERS, [far.handle]))
+
+
 def test_a_hull_has_each_edge_once_and_none_to_a_point_inside():
     assert len(outline(Convex(TETRAHEDRON), planar=False)) == 6
 

@@ -58,6 +58,12 @@ def test_views_hold_all_of_an_entity_and_its_children_and_nothing_else(still, si
     assert ways[:3] == [2, 0, 1]
 
 
+def test_views_of_a_model_in_centimetres_are_not_lost_in_the_haze(opengl, game):
+    game.spawn(Mesh("cube", "red"), id="giant", scale=200)
+    red, _, blue = game.photos.views("giant", **SMALL)["front"].image.getpixel((32, 24))
+    assert red > blue + 60
+
+
 def test_views_of_what_draws_nothing_frame_its_volume_or_its_place(still):
     assert still.photos.views("zone", **SMALL)["front"].camera.eye[2] > 40
     assert still.photos.views("nothing", **SMALL)["top"].camera.target == approx((0, 0, 0), abs=1e-5)
