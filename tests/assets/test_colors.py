@@ -29,8 +29,6 @@ def test_a_material_given_lists_equals_one_given_tuples():
 @pytest.mark.parametrize(
     ("make", "words"),
     [
-        (lambda: Mesh("cube", "gren"), 'did you mean "green"'),
-        (lambda: Mesh("shpere"), 'did you mean "sphere"'),
         (lambda: Mesh("cube", "#12345"), "#rrggbb"),
         (lambda: Material((1, 0)), "not a colour"),
         (lambda: Material((float("nan"), 0, 0)), "not a colour"),
@@ -48,3 +46,9 @@ def test_a_wrong_look_is_refused_with_its_remedy(make, words):
 def test_a_mistake_in_an_environment_names_its_place(part):
     with pytest.raises(msgspec.ValidationError, match=rf"\$\.{next(iter(part))}"):
         msgspec.convert(part, Environment)
+
+
+@pytest.mark.parametrize(("mesh", "meant"), [(Mesh("cube", "gren"), "green"), (Mesh("shpere"), "sphere")])
+def test_a_misspelt_name_is_refused_at_spawn_since_it_might_have_been_an_assets(game, mesh, meant):
+    with pytest.raises(TalosError, match=f'did you mean "{meant}"'):
+        game.spawn(mesh)
