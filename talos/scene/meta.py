@@ -9,6 +9,7 @@ from talos.core.app import TICK_RATE
 from talos.core.hud import HudField
 from talos.core.input import InputMap
 from talos.scene.look import Environment, RenderSettings
+from talos.scene.navigation import NavSettings
 
 Finite = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]  # a float32 holds it
 Triple = tuple[Finite, Finite, Finite]
@@ -27,6 +28,7 @@ class Meta(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit
     hud: dict[str, HudField] = field(default_factory=dict)
     environment: Environment = field(default_factory=Environment)
     render: RenderSettings = field(default_factory=RenderSettings)
+    nav: NavSettings | None = None
 
     def __post_init__(self) -> None:
         if self.bounds and any(low >= high for low, high in zip(*self.bounds, strict=True)):
