@@ -91,10 +91,11 @@ def store(key: str, machine: Machine) -> None:
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as draft:
             draft.write(_seal(path, body) + body)
         Path(draft.name).replace(path)
-        _trim(path.parent)
+        trim(path.parent)
 
 
-def _trim(entries: Path) -> None:
+def trim(entries: Path) -> None:
+    """Delete the files in a folder that were used least lately, until the rest fit in `MOST_BYTES`."""
     room = MOST_BYTES
     for entry in sorted(os.scandir(entries), key=lambda entry: -entry.stat().st_mtime):
         room -= entry.stat().st_size
