@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, physics, pictures, reads, recordings, state
+from talos.api.handlers import about, control, navigation, physics, pictures, reads, recordings, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -48,6 +48,10 @@ _TRACE = (
 )
 _TRUNCATED = (Parameter("x-argus-trace-truncated", _Count, "How many older frames did not fit. Absent if all did."),)
 _PROFILED = (Parameter("frames", _Count, "How many of the recorder's last frames; 120 by default."),)
+_POLYGONS = (
+    Parameter("bounds", str, "Only the polygons that touch this box: minX,minY,minZ,maxX,maxY,maxZ."),
+    Parameter("limit", _Count, "Refuse if there are more polygons than this; 20,000 by default, and at most."),
+)
 _FORMAT = Parameter("format", Literal["png", "json"], "`json` gets JSON, and so the buffers, for one picture too.")
 _FRESH = Parameter("fresh", str, "1, true or yes draws a picture now.")
 _LIVE = Parameter("x-argus-live-frame", wire.FrameIndex, "The game's tick; `x-argus-frame` is the picture's.", True)
@@ -143,8 +147,17 @@ ROUTES = (
         query=_TRACE,
         headers=_TRUNCATED,
     ),
-    Route("POST", "/path", _OBSERVE, "path finding"),
-    Route("GET", "/navmesh", _OBSERVE, "the navigation mesh"),
+    Route(
+        "POST",
+        "/path",
+        _OBSERVE,
+        "path finding",
+        navigation.path,
+        list[tuple[float, float, float]] | wire.PathResult | None,
+        wire.PathRequest((0, 0, 0), (4, 0, 4)),
+        query=(Parameter("detail", str, "1, true or yes gets the status, the length and the links too."),),
+    ),
+    Route("GET", "/navmesh", _OBSERVE, "the navigation mesh", navigation.navmesh, wire.NavMeshView, query=_POLYGONS),
     Route(
         "GET",
         "/frame.png",

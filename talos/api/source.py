@@ -51,6 +51,13 @@ class TracePage(NamedTuple):
     truncated: int
 
 
+class MeshQuery(NamedTuple):
+    """The polygons whose boxes touch `bounds`, or all of them. More than `most` are refused."""
+
+    bounds: tuple[float, ...] | None
+    most: int
+
+
 class Stamped(NamedTuple, Generic[T]):
     """An answer, with the state that it describes."""
 
@@ -97,6 +104,12 @@ class QuerySource(Protocol):
         """Cast every ray on one frame."""
         raise _lack(self, "raycast")
 
+    def path(self, request: wire.PathRequest) -> Stamped[wire.PathResult]:
+        raise _lack(self, "path")
+
+    def navmesh(self, query: MeshQuery) -> Stamped[wire.NavMeshView]:
+        raise _lack(self, "navmesh")
+
     def stop(self) -> None:
         """Have the run end, and return without waiting for that."""
         raise _lack(self, "stop")
@@ -112,11 +125,9 @@ class QuerySource(Protocol):
     def capture(self, request: wire.CaptureRequest, at: wire.StateStamp | None) -> Stamped[wire.CaptureResponse]:
         """Draw now. With `at`, refuse unless the game is still in that state."""
         raise _lack(self, "capture")
-        raise _lack(self, "capture")
 
     def last_picture(self) -> Stamped[bytes] | None:
         """Return the PNG of a recent frame without waiting for the game, or None if none has been drawn."""
-        raise _lack(self, "last_picture")
         raise _lack(self, "last_picture")
 
     def snapshot(self) -> Stamped[wire.WorldStateBody]:

@@ -8,6 +8,8 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from weakref import WeakSet
 
+from msgspec.structs import astuple
+
 from talos.client.connection import Connection
 from talos.client.entity import RemoteEntity
 from talos.client.environment import RemoteEnvironment
@@ -23,12 +25,14 @@ from talos.core.transform import Transform
 from talos.ecs import is_component, schema_of
 from talos.errors import DeadEntityError, TalosError, suggest
 from talos.math import Vec3
+from talos.nav.path import Crossing, Path
 from talos.wire import (
     ContactRecord,
     EditResponse,
     EntitySnapshot,
     HashView,
     HitView,
+    PathResult,
     PerfSample,
     SessionHandshake,
     SpawnPart,
@@ -207,6 +211,12 @@ class RemoteGame:
         if hit is None:
             return None
         return Hit(RemoteEntity(self, hit.entity), vector(hit.point), vector(hit.normal), *singles([hit.distance]))
+
+    def path(self, start: Numbers, goal: Numbers) -> Path:
+        """Return the route between two points over the navigation mesh."""
+        found = self.api.post("/path", {"from": start, "to": goal}, PathResult, detail=1)
+        links = [Crossing(*astuple(link)) for link in found.links]
+        return Path(found.status, [vector(point) for point in found.waypoints], found.length, links)
 
     def contacts(self, entity: RemoteEntity | str | None = None) -> list[Contact]:
         """Return where colliders touched in the latest step. Given an entity, only its own, each with it as `a`."""

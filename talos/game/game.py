@@ -48,6 +48,8 @@ if TYPE_CHECKING:
     from talos.capture.photos import Overlays
     from talos.capture.studio import Studio
     from talos.game.debug import Debug
+    from talos.nav.navigator import Navigator
+    from talos.nav.path import Path as Route
     from talos.particles.handle import Bursts
     from talos.physics.plugin import PhysicsPlugin
     from talos.sprites.tiles import MapHandle
@@ -142,6 +144,17 @@ class Game(Casts):
         from talos.particles.handle import Bursts
 
         return Bursts(self, lambda: self.subsystems.wake(["particles"]))
+
+    @cached_property
+    def nav(self) -> "Navigator":
+        """The navigation mesh: `nearest(point)`, `paths(starts, goals)`, `rebake()` and more."""
+        from talos.nav.navigator import Navigator
+
+        return Navigator(self)
+
+    def path(self, start: Numbers, goal: Numbers) -> "Route":
+        """Return the route between two points over the navigation mesh, which is baked now if it has not been."""
+        return self.nav.path(start, goal)
 
     @cached_property
     def debug(self) -> "Debug":

@@ -1,14 +1,13 @@
 """Link: a way from one place on the navigation mesh to another that is not walked."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from msgspec import Struct, structs
 
 from talos.nav.components import USUAL_HOLD
+from talos.nav.path import Kind
 
 Point = tuple[float, float, float]
-Kind = Literal["jump", "drop", "generic"]
 
 
 class Link(Struct, frozen=True):

@@ -7,9 +7,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from talos.nav.graph import Graph
+from talos.nav.leaps import generate
 from talos.nav.links import Link
 from talos.nav.mesh import NavMesh
-from talos.scene.navigation import NavSettings
+from talos.scene.navigation import AutoLinks, NavSettings
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,9 @@ def weave(
     `obstacles` are the (n, 3, 3) triangles that a generated link may not pass through; with None, none is generated.
     """
     graph = Graph(mesh, settings, costs)
+    if obstacles is not None and settings.auto_links and len(mesh.polygons):
+        limits = AutoLinks() if settings.auto_links is True else settings.auto_links
+        links = [*links, *generate(graph, obstacles, limits)]
     for link in graph.connect(links):
         log.warning(
             'entity "%s": its navlink is left out, since an end is not within %g m of the navmesh; move that end',

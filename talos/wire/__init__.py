@@ -47,6 +47,7 @@ from talos.wire.input import (
     MouseInput,
     SteerInput,
 )
+from talos.wire.navigation import NavLinkView, NavMeshView, NavPolyView, PathLink, PathRequest, PathResult
 from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.profile import ProfileCapture, ProfileTrace, ProfileView
@@ -134,9 +135,15 @@ __all__ = [
     "Lagged",
     "MaterialCapture",
     "MouseInput",
+    "NavLinkView",
+    "NavMeshView",
+    "NavPolyView",
     "NavmeshOverlay",
     "OpaquePart",
     "Overlay",
+    "PathLink",
+    "PathRequest",
+    "PathResult",
     "PathsOverlay",
     "PerfMessage",
     "PerfSample",

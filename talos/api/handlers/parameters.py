@@ -22,16 +22,13 @@ def entity_selector(request: Request) -> EntitySelector:
     near = _numbers(request, "near", "x,y,z,radius")
     if near and near[3] < 0:
         raise ApiError("bad_request", "`near` takes x,y,z,radius, and its radius cannot be negative")
-    inside = _numbers(request, "inside", "minX,minY,minZ,maxX,maxY,maxZ")
-    if inside and any(low > high for low, high in zip(inside[:3], inside[3:], strict=True)):
-        raise ApiError("bad_request", "`inside` takes minX,minY,minZ,maxX,maxY,maxZ, with no min above its max")
     return EntitySelector(
         ids=ids,
         name=_one(request, "name"),
         tags=tuple(_all(request, "tag")),
         components=tuple(_all(request, "component")),
         near=near,
-        inside=inside,
+        inside=box(request, "inside"),
         fields=_fields(request),
         cursor=count(request, "cursor") or 0,
         limit=count(request, "limit"),
@@ -79,6 +76,20 @@ def count(request: Request, name: str) -> int | None:
     if not _COUNT.fullmatch(text):
         raise ApiError("bad_request", f'`{name}` takes a whole number, 0 or more, not "{text}"')
     return int(text)
+
+
+def box(request: Request, name: str) -> tuple[float, ...] | None:
+    corners = _numbers(request, name, "minX,minY,minZ,maxX,maxY,maxZ")
+    if corners and any(low > high for low, high in zip(corners[:3], corners[3:], strict=True)):
+        raise ApiError("bad_request", f"`{name}` takes minX,minY,minZ,maxX,maxY,maxZ, with no min above its max")
+    return corners
+
+
+def switch(request: Request, name: str) -> bool:
+    text = _one(request, name)
+    if text not in (None, "1", "true", "yes", "0", "false", "no"):
+        raise ApiError("bad_request", f'`{name}` takes 1 or 0, not "{text}"')
+    return text in ("1", "true", "yes")
 
 
 def _numbers(request: Request, name: str, shape: str) -> tuple[float, ...] | None:

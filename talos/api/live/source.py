@@ -11,12 +11,12 @@ import numpy as np
 
 from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import editing, hands, moments, physical, present, restoring, sky
+from talos.api.live import editing, hands, moments, navigation, physical, present, restoring, sky
 from talos.api.live.numbers import shortest
 from talos.api.live.pictures import Finish, Pictures
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
-from talos.api.source import Stamped, State, TracePage, TraceQuery
+from talos.api.source import MeshQuery, Stamped, State, TracePage, TraceQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
@@ -73,6 +73,13 @@ class LiveSource:
     def raycast(self, rays: Sequence[wire.RaycastRequest]) -> Stamped[list[wire.HitView | None]]:
         hits, state = self._ask(partial(physical.cast_all, self._game, rays, self._publisher.scrubber))
         return Stamped(hits, state.stamp)
+
+    def path(self, request: wire.PathRequest) -> Stamped[wire.PathResult]:
+        return self._look(partial(navigation.find, self._game, request))
+
+    def navmesh(self, query: MeshQuery) -> Stamped[wire.NavMeshView]:
+        describe, stamp = self._look(partial(navigation.survey, self._game, query))
+        return Stamped(describe(), stamp)
 
     def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
         return self._look(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
