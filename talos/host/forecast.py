@@ -15,7 +15,8 @@ def forecast(game: Game) -> Forecast:
     """Return what a window's renderer should have ready before play begins."""
     blueprints = game._level.blueprints
     names = game.modules.mentions | {cls.__name__ for cls in blueprints.classes}
-    meshes, waiting = {}, list(blueprints.prefabs.values())
+    meshes: dict[int, Mesh] = {}  # prefabs share the components that are alike
+    waiting = list(blueprints.prefabs.values())
     while waiting:
         blueprint = waiting.pop()
         waiting += blueprint.children

@@ -97,7 +97,9 @@ class Instances:
         """Return what a camera sees: the opaque batches, and the see-through ones from the back to the front."""
         batches = self._select(list(self._tables.values()), _planes(clip), 0, NO_SHADOW, packing.INSTANCE_FLOATS)
         blended = [batch for batch in batches if batch.flags & BLENDED]
-        return [batch for batch in batches if not batch.flags & BLENDED], _back_to_front(blended)
+        # What is largest is mostly the ground and the backdrop, which then go unshaded wherever the rest hides them.
+        opaque = sorted((batch for batch in batches if not batch.flags & BLENDED), key=lambda batch: batch.size)
+        return opaque, _back_to_front(blended)
 
     def casters(self, clip: Floats) -> list[Batch]:
         """Return what casts a shadow into a light's view, however far before or behind it."""

@@ -39,7 +39,9 @@ class Style:
     occlusion_strength: float
     shader: Shader | None
     uniforms: tuple[tuple[str, float | tuple[float, ...] | Texture], ...]
-    order: tuple[int, str, int] = field(compare=False)  # of drawing: the same whatever was seen first
+    order: tuple[str, int] = field(
+        compare=False
+    )  # of drawing, among those of one size: the same whatever was seen first
 
 
 class Palette:
@@ -103,8 +105,6 @@ def vertices_of(geometry: str | Primitive) -> NDArray[np.float32]:
 def _style(geometry: str | Primitive, surface: Surface, asset: str, index: int) -> Style:
     material = surface.material
     has_normals = isinstance(geometry, str) or geometry.normals is not None
-    # Floors and walls go first: they hide the most, and what they hide is then never shaded.
-    rank = 2 if material.blending == "mask" else 0 if geometry in ("cube", "plane") else 1
     return Style(
         geometry,
         material.shading if has_normals else "unlit",
@@ -116,7 +116,7 @@ def _style(geometry: str | Primitive, surface: Surface, asset: str, index: int) 
         material.occlusion_strength,
         surface.shader,
         surface.uniforms,
-        (rank, asset, index),
+        (asset, index),
     )
 
 

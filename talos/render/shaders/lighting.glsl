@@ -27,6 +27,16 @@ vec3 skylight(vec3 normal) {
 }
 
 #if LAMPS
+// The first lamp from `i` on whose range holds a point, or else the last. Software OpenGL runs both sides of every
+// branch, so only a loop can spare it the lamps that are out of reach.
+int next_lamp(int i, vec3 point) {
+    for (; i < lamp_count - 1; i++) {
+        vec3 way = lamp_place[i].xyz - point;
+        if (dot(way, way) * lamp_light[i].w < 1.0) break;
+    }
+    return i;
+}
+
 // The light of one lamp at a point, and the way to it.
 vec3 lamplight(int i, vec3 point, out vec3 to_lamp) {
     to_lamp = lamp_place[i].xyz - point * lamp_place[i].w;
@@ -43,6 +53,7 @@ vec3 diffuse_light(vec3 point, vec3 normal) {
     vec3 light = skylight(normal) + sunlight * (max(dot(normal, to_sun), 0.0) * sun_reaches(point, normal));
 #if LAMPS
     for (int i = 0; i < lamp_count; i++) {
+        i = next_lamp(i, point);
         vec3 to_lamp, lamp = lamplight(i, point, to_lamp);
         light += lamp * max(dot(normal, to_lamp), 0.0);
     }
@@ -82,6 +93,7 @@ vec3 shade(Surface s) {
     light += reflected(s, to_eye, diffuse, mirror, to_sun) * sunlight * sun_reaches(s.point, s.geometric_normal);
 #if LAMPS
     for (int i = 0; i < lamp_count; i++) {
+        i = next_lamp(i, s.point);
         vec3 to_lamp, lamp = lamplight(i, s.point, to_lamp);
         light += reflected(s, to_eye, diffuse, mirror, to_lamp) * lamp;
     }
