@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from talos.game import Behavior, Context, Entity, Game, Snapshot, load
     from talos.host.launch import run
     from talos.math import Quat, Vec2, Vec3
+    from talos.nav.components import NavAgent, NavArea, NavLink
     from talos.particles.components import Particles, Spray
     from talos.physics.components import Collider, Controller, Goal, Joint, RigidBody, Trigger
     from talos.physics.vehicle import Drift, Vehicle, Wheel
@@ -64,6 +65,9 @@ __all__ = [
     "Material",
     "Mesh",
     "MissingComponentError",
+    "NavAgent",
+    "NavArea",
+    "NavLink",
     "Near",
     "Particles",
     "Photo",
@@ -109,6 +113,7 @@ _HOMES = {
     "talos.game": "Behavior Context Entity Game Snapshot load",
     "talos.host.launch": "run",
     "talos.math": "Quat Vec2 Vec3",
+    "talos.nav.components": "NavAgent NavArea NavLink",
     "talos.particles.components": "Particles Spray",
     "talos.physics.components": "Collider Controller Goal Joint RigidBody Trigger",
     "talos.physics.vehicle": "Drift Vehicle Wheel",

@@ -16,6 +16,7 @@ class Rank(IntEnum):
 
     CORE = 0
     SPRITES = 5
+    NAV = 8
     PHYSICS = 10
     BEHAVIORS = 20
     HIERARCHY = 30

@@ -46,6 +46,7 @@ SUBSYSTEMS = (
         contexts=("body", "controller", "vehicle"),
         modules=("components", "vehicle"),
     ),
+    Subsystem("nav", "NavPlugin", Rank.NAV, contexts=("nav",), verbs=("rebake",)),
     Subsystem("sprites", "SpritePlugin", Rank.SPRITES, contexts=("sprite",)),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
@@ -78,6 +79,7 @@ class Subsystems(Plugin):
         self._sleep(SUBSYSTEMS)
         self.require(components)
         self.expect(mentions)
+        self.wake(["nav"] if meta.nav is not None else [])
         self.wake([each.name for each in SUBSYSTEMS if each.always])  # last, so that a camera finds physics ready
 
     def expect(self, mentions: Container[str]) -> None:

@@ -4,12 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from talos.ecs import Shared, component
+from talos.ecs import Handle, Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Vec3
 
 FARTHEST = 1e6
+FASTEST = 1000.0
 USUAL_HOLD = 0.25
+
+Amount = Annotated[float, Meta(ge=0, le=FARTHEST)]
+State = Literal["idle", "moving", "arrived", "stuck", "unreachable"]
+Crossing = Literal["", "jump", "drop", "generic"]
 
 
 @component(name="navlink")
@@ -45,6 +50,29 @@ class NavArea:
 
 @component(name="navagent")
 class NavAgent:
-    """Walks routes on the navigation mesh. Its position is at its feet."""
+    """Walks routes on the navigation mesh, and keeps clear of other agents. Its position is at its feet."""
 
-    speed: Annotated[float, Meta(ge=0, le=1000, description="Metres a second.")] = 3.5
+    speed: Annotated[float, Meta(ge=0, le=FASTEST, description="Metres a second.")] = 3.5
+    acceleration: Annotated[float, Meta(gt=0, le=FARTHEST, description="Metres a second each second.")] = 20.0
+    turn_speed: Annotated[Amount, Meta(description="Radians a second, to face its way. 0 never turns it.")] = 10.0
+    radius: Annotated[float, Meta(ge=0.01, le=100, description="The room that other agents leave it.")] = 0.4
+    avoid: Annotated[bool, Meta(description="Whether it gives way to other agents.")] = True
+    stop_distance: Annotated[Amount, Meta(description="How far short of its goal it arrives.")] = 0.0
+    patience: Annotated[Amount, Meta(description="Seconds of getting nowhere after which it is stuck.")] = 2.0
+    lift: Annotated[float, Meta(ge=-1000, le=1000, description="How far above its feet its position is.")] = 0.0
+    target: Annotated[Handle, Meta(description="An entity to follow.")] = 0
+    destination: Annotated[Vec3, Runtime, Meta(description="Where it is going, or its target is.")] = Vec3(0, 0, 0)
+    state: Annotated[State, Runtime] = "idle"
+    velocity: Annotated[Vec3, Runtime, Meta(description="How it moves over the ground.")] = Vec3(0, 0, 0)
+    remaining: Annotated[float, Runtime, Meta(description="The length of the rest of its route.")] = 0.0
+    crossing: Annotated[Crossing, Runtime, Meta(description="The kind of link that it is on.")] = ""
+
+    def move_to(self, point: Vec3) -> None:
+        """Send it to a point of the world. A compiled system may call this, and in every tick."""
+        self.destination, self.target = point, 0
+        if self.state != "stuck":
+            self.state = "moving"
+
+    def stop(self) -> None:
+        """Have it give up its destination or its target, and slow to a halt."""
+        self.state, self.target = "idle", 0

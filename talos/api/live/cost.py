@@ -27,6 +27,7 @@ def sample(runner: Runner) -> PerfSample:
         triangles=counters.get("triangles", 0),
         entities=len(game.world),
         bodies=getattr(game.plugins.get("physics"), "body_count", 0),
+        agents=getattr(game.plugins.get("nav"), "agent_count", 0),
         time_scale=runner.scale,
         paused=runner.paused,
         unwired=game.unwired.counts,
