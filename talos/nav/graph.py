@@ -25,9 +25,9 @@ class Ground(NamedTuple):
     """The arrays that the functions of `surface` take, in the order in which they take them."""
 
     shapes: Floats
-    polys: NDArray[np.int32]
+    polys: NDArray[np.int64]
     detail: Floats
-    grid: NDArray[np.int32]  # where each cell's list starts in this same array, and then the lists of polygons
+    grid: NDArray[np.int64]  # where each cell's list starts in this same array, and then the lists of polygons
     frame: Floats
 
 
@@ -142,8 +142,8 @@ def _shapes(mesh: NavMesh, costs: Mapping[int, float]) -> Floats:
     return shapes
 
 
-def _polys(mesh: NavMesh) -> NDArray[np.int32]:
-    polys = np.zeros((len(mesh.polygons), surface.END_HOP + 1), np.int32)
+def _polys(mesh: NavMesh) -> NDArray[np.int64]:
+    polys = np.zeros((len(mesh.polygons), surface.END_HOP + 1), np.int64)
     owner, edge = np.nonzero(mesh.neighbours >= 0)
     ends = mesh.polygons[owner, (edge + 1) % mesh.sizes[owner]]
     polys[owner, surface.TWIN + edge] = (mesh.polygons[mesh.neighbours[owner, edge]] == ends[:, None]).argmax(axis=1)
@@ -152,10 +152,10 @@ def _polys(mesh: NavMesh) -> NDArray[np.int32]:
     return polys
 
 
-def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int32], Floats]:
+def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int64], Floats]:
     """Return the lists of the polygons whose boxes touch each cell of a grid, and that grid's `frame`."""
     if not len(shapes):
-        return np.array([2, 2], np.int32), np.array([0, 0, 1, 1, 1, climb], np.float64)
+        return np.array([2, 2], np.int64), np.array([0, 0, 1, 1, 1, climb], np.float64)
     low, high = shapes[:, surface.LOW, ::2], shapes[:, surface.HIGH, ::2]
     corner = low.min(axis=0)
     per_metre = math.sqrt(_CELLS_A_POLYGON * len(shapes) / (high.max(axis=0) - corner).prod())
@@ -167,6 +167,6 @@ def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int32], Floats]:
     cells = (first[owners, 1] + down) * columns + first[owners, 0] + across
     order = np.argsort(cells, kind="stable")
     starts = np.searchsorted(cells[order], np.arange(columns * rows + 1)) + columns * rows + 1
-    return np.concatenate([starts, owners[order]]).astype(np.int32), np.array(
+    return np.concatenate([starts, owners[order]]).astype(np.int64), np.array(
         [*corner, per_metre, columns, rows, climb]
     )

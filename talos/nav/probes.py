@@ -8,7 +8,7 @@ from talos.ecs.chance import draw
 from talos.nav.search import HOP_POLY
 from talos.nav.surface import END_HOP, FIRST_HOP, HIGH, LOW, SIZE, clamp, height, ray, slide
 
-_SURFACE = "const f8[:, :, ::1], const i4[:, ::1], const f8[:, :, ::1]"
+_SURFACE = "const f8[:, :, ::1], const i8[:, ::1], const f8[:, :, ::1]"
 _TRIES = 1000
 
 
@@ -51,7 +51,7 @@ def scatter(
         room[poly] = 1.0 + total
         size, first = polys[poly, SIZE], polys[poly, FIRST_HOP]
         for way in range(size + polys[poly, END_HOP] - first):
-            onward = int(polys[poly, way]) if way < size else int(hops[first + way - size, HOP_POLY])
+            onward = polys[poly, way] if way < size else int(hops[first + way - size, HOP_POLY])
             if onward >= 0 and room[onward] == 0.0:
                 px, pz = clamp(shapes, polys, onward, x, z)
                 if (px - x) * (px - x) + (pz - z) * (pz - z) < radius * radius:

@@ -7,7 +7,7 @@ from talos.ecs import kernel
 from talos.nav.mesh import CORNERS
 from talos.nav.surface import COST, END_HOP, FIRST_HOP, SIZE, TWIN, box_gap, clamp, height, nearest
 
-GROUND_TYPES = "const f8[:, :, ::1], const i4[:, ::1], const f8[:, :, ::1], const i4[::1], const f8[::1]"
+GROUND_TYPES = "const f8[:, :, ::1], const i8[:, ::1], const f8[:, :, ::1], const i8[::1], const f8[::1]"
 COMPLETE, PARTIAL, START_OFF_MESH, GOAL_OFF_MESH, FAILED = range(5)
 
 # Columns of `hops`, the links as one-way steps in the order of the polygons that they leave. Start and end come first.
@@ -88,7 +88,7 @@ def _search(shapes: Any, polys: Any, hops: Any, spots: Any, marks: Any, goal_pol
                 onward, into = first_hop + hop, int(hops[hop, HOP_POLY])
                 px, py, pz = hops[hop, 0], hops[hop, 1], hops[hop, 2]
             elif way >= 0:
-                into = int(polys[poly, way])
+                into = polys[poly, way]
                 if into < 0 or node == CORNERS * poly + way:
                     continue
                 onward = CORNERS * into + polys[poly, TWIN + way]

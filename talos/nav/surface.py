@@ -75,7 +75,7 @@ def nearest(
         first, last = _cell(left - span, scale, columns), _cell(left + span, scale, columns)
         for row in range(_cell(top - span, scale, rows), _cell(top + span, scale, rows) + 1):
             for at in range(grid[row * int(columns) + first], grid[row * int(columns) + last + 1]):
-                poly = int(grid[at])
+                poly = grid[at]
                 if box_gap(shapes, poly, x, y, z, frame[CLIMB]) < least:
                     px, pz = clamp(shapes, polys, poly, x, z)
                     gap = (px - x) * (px - x) + (pz - z) * (pz - z)
@@ -104,7 +104,7 @@ def _round_corner(shapes: Any, polys: Any, poly: int, wall: int, turn: int, x: f
     """Return the polygon that opens towards (x, z) at a wall's start (`turn` -1) or its end (1), or else -1."""
     edge = (wall + turn) % polys[poly, SIZE]
     for _ in range(_MOST_ROUND_A_CORNER):
-        poly, entry = int(polys[poly, edge]), int(polys[poly, TWIN + edge])
+        poly, entry = polys[poly, edge], polys[poly, TWIN + edge]
         if poly < 0:
             break
         edge = (entry + turn) % polys[poly, SIZE]
@@ -133,7 +133,7 @@ def ray(shapes: Any, polys: Any, poly: int, x: float, z: float, to_x: float, to_
                     share = max(1.0 - out / (before - after), 0.0)
         if edge < 0:
             return 1.0, poly, -1
-        onward = int(polys[poly, edge])
+        onward = polys[poly, edge]
         if onward < 0 and least >= -graze:
             onward = _round_corner(shapes, polys, poly, edge, turn, to_x, to_z)
         if onward < 0:
