@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ from talos.render.wires import Lines
 
 if TYPE_CHECKING:
     from talos.game import Game
+    from talos.nav.plugin import NavPlugin
 
 _Color = tuple[float, float, float]
 
@@ -66,16 +67,20 @@ def _lines(game: Game, overlay: requests.Overlay, lens: Lens, only: Sequence[int
         case requests.RaysOverlay():
             yield from _rays(game, lens)
         case requests.NavmeshOverlay():
-            for plugin in game.plugins.values():
-                if isinstance(plugin, Navigable):
-                    yield from _wire(plugin.navmesh_edges(), _NAVMESH, lens)
+            for edges in _navmeshes(game):
+                yield from _wire(edges, _NAVMESH, lens)
         case requests.FindingsOverlay():
             yield from _edged(_marks(overlay.positions, _SIGHTS * _FINDING_SIZE, lens), _FINDING)
         case requests.PathsOverlay():
-            for index, path in enumerate(filter(None, overlay.paths)):
+            for index, path in enumerate(_routes(game) if overlay.paths is None else filter(None, overlay.paths)):
                 # The ring tells the start from the end.
                 segments = np.concatenate([wires.path(path), _marks(path[:1], _RING * _DOT_SIZE, lens)])
                 yield from _edged(segments, _PATHS[index % len(_PATHS)])
+
+
+def _routes(game: Game) -> list[Floats]:
+    nav = cast("NavPlugin | None", game.plugins.get("nav"))
+    return nav.agent_routes() if nav else []
 
 
 def _volumes(game: Game, solid: bool, lens: Lens, only: Sequence[int] | None) -> Iterator[tuple[_Color, Floats]]:
@@ -98,6 +103,15 @@ def _sides(radius: float, positions: Floats, lens: Lens) -> NDArray[np.int64]:
     """Return how many sides a ring needs at each place to look round. A crowd of small ones then draws quickly."""
     away = np.ones(len(positions)) if lens.orthographic else np.linalg.norm(positions - lens.position, axis=1)
     return _SIDES[np.searchsorted(_ROUND_UP_TO, radius / (2 * lens.half_height * np.maximum(away, 1e-6)))]
+
+
+def _navmeshes(game: Game) -> list[ArrayLike]:
+    """Return the plugins' meshes; with none, the one that `game.path` would use, if the scene can have one."""
+    meshes = [plugin.navmesh_edges() for plugin in game.plugins.values() if isinstance(plugin, Navigable)]
+    if not meshes:
+        with suppress(TalosError):
+            meshes.append(game.nav.edges())
+    return meshes
 
 
 def _rays(game: Game, lens: Lens) -> Iterator[Lines]:

@@ -44,9 +44,9 @@ class FindingsOverlay(_Overlay, frozen=True, tag="findings"):
 
 
 class PathsOverlay(_Overlay, frozen=True, tag="paths"):
-    """A line along each list of points."""
+    """A line along each list of points; with none given, along the route of each agent that is on its way."""
 
-    paths: tuple[tuple[_Point, ...], ...]
+    paths: tuple[tuple[_Point, ...], ...] | None = None
 
 
 Overlay = (

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from talos.core.arguments import Numbers, as_vector
 from talos.errors import TalosError
 from talos.math import Vec3
-from talos.nav import probes
+from talos.nav import probes, views
+from talos.nav.bake import NoSurfaceError
+from talos.nav.agent import AgentHandle
+from talos.nav.components import NavAgent
 from talos.nav.graph import Floats, Graph
 from talos.nav.level import Level, level_of
 from talos.nav.links import Link
@@ -19,7 +22,7 @@ from talos.nav.path import STATUSES, Crossing, Path, Paths, Wall
 from talos.nav.search import POINT_LINK, POINT_POLY
 
 if TYPE_CHECKING:
-    from talos.game import Game
+    from talos.game import Entity, Game
 
 _STATUS_NAMES = np.array(STATUSES)
 _SEED_BITS = 62
@@ -37,6 +40,11 @@ class Navigator:
         return level_of(self._game, self._game.meta)
 
     @property
+    def exists(self) -> bool:
+        """Whether there is a mesh: false in a scene that has nowhere to stand, and no `meta.nav` that asks for one."""
+        return _graph_if_any(self.level) is not None
+
+    @property
     def links(self) -> list[Link]:
         """The declared links and then the generated ones, with their ends on the mesh."""
         level = self.level
@@ -45,8 +53,10 @@ class Navigator:
     def path(self, start: Numbers, goal: Numbers) -> Path:
         """Return the cheapest route between two points, each first taken to the nearest on the mesh."""
         level = self.level
-        graph = level.graph
-        status, length, rows = graph.route(_inward(level, start, "a path's start"), _inward(level, goal, "its goal"))
+        ends = _inward(level, start, "a path's start"), _inward(level, goal, "a path's goal")
+        if (graph := _graph_if_any(level)) is None:
+            return Path("failed", [], 0.0, [])
+        status, length, rows = graph.route(*ends)
         waypoints = [_outward(level, row) for row in rows]
         links = _crossings(graph, [row[POINT_LINK] for row in rows]) if graph.links else []
         return Path(STATUSES[status], waypoints, length, links)
@@ -107,10 +117,30 @@ class Navigator:
         )
         return _outward(level, at.tolist())
 
+    def edges(self) -> Floats:
+        """Return the lines that show the mesh and its links, as (n, 2 ends, 3)."""
+        return views.edges(self.level) if self.exists else np.empty((0, 2, 3))
+
+    def agent(self, entity: "Entity | str") -> AgentHandle:
+        """Return what `ctx.nav` is to that entity's own behaviours."""
+        found = self._game.entity(entity)
+        found[NavAgent]
+        self._game.subsystems.require([NavAgent])
+        return cast(AgentHandle, self._game.contexts["nav"](found))
+
     def rebake(self) -> None:
         """Bake the mesh again from the colliders, areas and links as they are now, as when a door has opened."""
         self._game.subsystems.wake(["nav"])
         self.level.rebake()
+
+
+def _graph_if_any(level: Level) -> Graph | None:
+    try:
+        return level.graph
+    except NoSurfaceError:
+        if level.meta.nav is not None:
+            raise
+        return None
 
 
 def _inward(level: Level, point: Numbers, what: str) -> Sequence[float]:

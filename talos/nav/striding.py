@@ -10,7 +10,7 @@ from talos.nav.surface import box_gap, height, ray, slide
 
 ADRIFT, WAITING = 1, 2  # has to be found on the mesh; needs a route
 
-_SURFACE = "const f8[:, :, ::1], const i4[:, ::1]"
+_SURFACE = "const f8[:, :, ::1], const i8[:, ::1]"
 _AGENTS = "f8[:, ::1], f8[:, ::1], i8[::1]"
 _LEAP = 2.0  # metres: something that moves an agent this far in a tick has put it elsewhere
 _DRIFT = 0.1  # the share of the way to go by which a goal may move before the route is found again
