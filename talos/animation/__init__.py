@@ -1,0 +1,1 @@
+"""Animation: rigs, their clips, and the state machines that blend them. talos/render draws the poses."""

@@ -1,0 +1,177 @@
+"""Turns clips and times into poses: the kernels that sample, blend, and carry poses down a rig's tree."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from talos.animation import rig as r
+from talos.animation.rig import POSE, ROTATION, SCALE, Rig
+from talos.assets.model import Floats
+from talos.ecs import kernel
+
+CLIP, TIME, SHARE = range(3)  # an entry of a mix; a share of 0 ends the mix
+_NEAR = 0.97  # the cosine of half the turn between two keys, above which a corrected lerp is within 0.001° of a slerp
+
+
+class Poses(NamedTuple):
+    """Some poses of one rig."""
+
+    local: Floats  # (n, nodes, 10)
+    weights: Floats  # (n, morph weights)
+    matrices: Floats  # (n, nodes, 3, 4), from each node to the model; the last column is its position
+
+
+def _turn(values: Any, a: int, b: int, share: float, flat: Any, target: int) -> None:
+    dot = values[a] * values[b] + values[a + 1] * values[b + 1] + values[a + 2] * values[b + 2]
+    dot += values[a + 3] * values[b + 3]
+    near = abs(dot)
+    if near > _NEAR:
+        side = 2.0 * share - 1.0
+        second = 0.5 + 0.5 * side * (1.0 + (side * side - 1.0) * (1.0 - near) * (1.0 / 6.0))
+        first = 1.0 - second
+    else:
+        angle = math.acos(near)
+        first, second = math.sin((1.0 - share) * angle), math.sin(share * angle)
+    if dot < 0.0:
+        second = -second
+    fit = 1.0 / math.sqrt(first * first + second * second + 2.0 * first * second * dot)
+    for n in range(4):
+        flat[target + n] = (first * values[a + n] + second * values[b + n]) * fit
+
+
+def _unit(flat: Any, at: int) -> None:
+    size = flat[at] * flat[at] + flat[at + 1] * flat[at + 1] + flat[at + 2] * flat[at + 2] + flat[at + 3] * flat[at + 3]
+    if size > 1e-20:
+        fit = 1.0 / math.sqrt(size)
+        for n in range(4):
+            flat[at + n] *= fit
+    else:
+        flat[at + 3] = 1.0
+
+
+def _sample(channels: Any, start: int, stop: int, times: Any, values: Any, time: float, flat: Any) -> None:
+    clock, low, high, share, gap = -1, 0, 0, 0.0, 0.0
+    for row in range(start, stop):
+        if channels[row, r.CLOCK] != clock:
+            clock, low, high = channels[row, r.CLOCK], 0, channels[row, r.KEYS] - 1
+            if time >= times[clock + high]:
+                low = high
+            elif time < times[clock]:
+                high = 0
+            while high - low > 1:
+                middle = (low + high) >> 1
+                if times[clock + middle] <= time:
+                    low = middle
+                else:
+                    high = middle
+            gap = float(times[clock + high] - times[clock + low])
+            share = (time - times[clock + low]) / gap if gap > 0.0 else 0.0
+        target, width, first = channels[row, r.TARGET], channels[row, r.WIDTH], channels[row, r.VALUES]
+        if channels[row, r.CURVE] == r.CUBIC:
+            a, b, rest = first + (3 * low + 1) * width, first + (3 * high + 1) * width, 1.0 - share
+            eased = share * share * (3.0 - 2.0 * share)
+            for n in range(width):
+                slopes = gap * share * rest * (rest * values[a + width + n] - share * values[b - width + n])
+                flat[target + n] = values[a + n] + eased * (values[b + n] - values[a + n]) + slopes
+            if channels[row, r.TURNS]:
+                _unit(flat, target)
+            continue
+        a, b = first + low * width, first + high * width
+        along = share if channels[row, r.CURVE] == r.LINEAR else 0.0
+        if channels[row, r.TURNS]:
+            _turn(values, a, b, along, flat, target)
+        else:
+            for n in range(width):
+                flat[target + n] = values[a + n] + along * (values[b + n] - values[a + n])
+
+
+@kernel(
+    "void(const f4[:, ::1], const i8[::1], const i8[:, ::1], const f4[::1], const f4[::1], "
+    "const f8[:, :, ::1], f4[::1], f4[:, ::1], f4[:, ::1])"
+)
+def _blend(
+    stills: Any, spans: Any, channels: Any, times: Any, values: Any, mixes: Any, flat: Any, local: Any, weights: Any
+) -> None:  # fmt: skip
+    size = local.shape[1]
+    for row in range(len(mixes)):
+        pose, morphs, entries = local[row], weights[row], 0
+        while entries < mixes.shape[1] and mixes[row, entries, SHARE] > 0.0:
+            clip, share = int(mixes[row, entries, CLIP]), np.float32(mixes[row, entries, SHARE])
+            for n in range(len(flat)):
+                flat[n] = stills[clip, n]
+            _sample(channels, spans[clip], spans[clip + 1], times, values, mixes[row, entries, TIME], flat)
+            if entries == 0:
+                for n in range(size):
+                    pose[n] = share * flat[n]
+            else:
+                for at in range(ROTATION, size, POSE):  # q and -q are one turn: take the nearer
+                    dot = pose[at] * flat[at] + pose[at + 1] * flat[at + 1] + pose[at + 2] * flat[at + 2]
+                    if dot + pose[at + 3] * flat[at + 3] < 0.0:
+                        for n in range(at, at + 4):
+                            flat[n] = -flat[n]
+                for n in range(size):
+                    pose[n] += share * flat[n]
+            for n in range(len(morphs)):
+                morphs[n] = share * flat[size + n] + (morphs[n] if entries else 0.0)
+            entries += 1
+        if entries > 1:
+            for at in range(ROTATION, size, POSE):
+                _unit(pose, at)
+
+
+@kernel("void(const i8[::1], const f4[:, :, ::1], f4[:, :, :, ::1])")
+def place(parents: Any, local: Any, matrices: Any) -> None:
+    """Fill in each node's matrix in the model's frame, from the local poses."""
+    one, two = np.float32(1.0), np.float32(2.0)
+    for row in range(len(local)):
+        pose, out = local[row], matrices[row]
+        for node in range(len(parents)):
+            x, y = pose[node, ROTATION], pose[node, ROTATION + 1]
+            z, w = pose[node, ROTATION + 2], pose[node, ROTATION + 3]
+            sx, sy, sz = pose[node, SCALE], pose[node, SCALE + 1], pose[node, SCALE + 2]
+            xx, yx, zx = (one - two * (y * y + z * z)) * sx, two * (x * y + z * w) * sx, two * (x * z - y * w) * sx
+            xy, yy, zy = two * (x * y - z * w) * sy, (one - two * (x * x + z * z)) * sy, two * (y * z + x * w) * sy
+            xz, yz, zz = two * (x * z + y * w) * sz, two * (y * z - x * w) * sz, (one - two * (x * x + y * y)) * sz
+            tx, ty, tz, above = pose[node, 0], pose[node, 1], pose[node, 2], parents[node]
+            for n in range(3):
+                if above < 0:
+                    a, b, c, d = np.float32(n == 0), np.float32(n == 1), np.float32(n == 2), np.float32(0.0)
+                else:
+                    a, b, c, d = out[above, n, 0], out[above, n, 1], out[above, n, 2], out[above, n, 3]
+                out[node, n, 0] = a * xx + b * yx + c * zx
+                out[node, n, 1] = a * xy + b * yy + c * zy
+                out[node, n, 2] = a * xz + b * yz + c * zz
+                out[node, n, 3] = a * tx + b * ty + c * tz + d
+
+
+def prepare() -> None:
+    """Compile or load the kernels."""
+    _blend.prepare()
+    place.prepare()
+
+
+def at_bind(rig: Rig, count: int = 1) -> Poses:
+    """Return `count` poses of a rig as its file has it standing."""
+    local, weights = np.tile(rig.bind, (count, 1, 1)), np.tile(rig.bind_weights, (count, 1))
+    poses = Poses(local, weights, np.empty((count, len(rig.names), 3, 4), np.float32))
+    place(rig.parents, local, poses.matrices)
+    return poses
+
+
+def blend(rig: Rig, mixes: NDArray[np.float64], local: Floats, weights: Floats) -> None:
+    """Write the pose of each mix, (n, entries, 3), whose shares add up to 1. One with no entries is left as it is."""
+    flat = np.empty(rig.packed.stills.shape[1], np.float32)
+    _blend(*rig.packed, mixes, flat, local.reshape(len(local), rig.bind.size), weights)
+
+
+def sample(rig: Rig, clip: int, times: ArrayLike) -> Poses:
+    """Return a clip's pose at each of `times`, in seconds. Outside its keys it holds the nearest."""
+    moments = np.asarray(times, np.float64).reshape(-1)
+    mixes = np.ones((len(moments), 1, 3))
+    mixes[:, 0, CLIP], mixes[:, 0, TIME] = range(len(rig.clips))[clip], moments
+    poses = at_bind(rig, len(moments))
+    blend(rig, mixes, poses.local, poses.weights)
+    place(rig.parents, poses.local, poses.matrices)
+    return poses
