@@ -10,7 +10,7 @@ from talos.nav.bake.level import Volume
 def covered(floors: Floors, volume: Volume, below: float, above: float, margin: float) -> NDArray[np.intp]:
     """Return the floors that have some of the box from `below` under them to `above` over them.
 
-    The box is first grown by `margin` cells, so that one thinner than a cell cannot fall between their middles.
+    The box is grown by `margin` cells, and is at least one wide, so that it cannot fall between their middles.
     """
     grid, axes, centre = floors.grid, volume.matrix[:3, :3], volume.matrix[:3, 3] - floors.grid.origin
     if not np.isfinite(volume.matrix).all():
@@ -30,7 +30,8 @@ def covered(floors: Floors, volume: Volume, below: float, above: float, margin: 
         if not normal.any():
             return np.empty(0, np.intp)
         normal /= np.linalg.norm(normal) * (-1 if normal[1] < 0 else 1)
-        half = abs(normal @ axes[:, axis]) / 2 + (margin - 1e-4) * grid.cell * (abs(normal[0]) + abs(normal[2]))
+        cell = grid.cell * (abs(normal[0]) + abs(normal[2]))  # as wide as a cell is in this direction
+        half = max(abs(normal @ axes[:, axis]) / 2 + (margin - 1e-4) * cell, 0.5001 * cell)
         depth, upward = (offsets * normal).sum(axis=1), max(normal[1], 1e-12)
         low, high = np.maximum(low, (-half - depth) / upward), np.minimum(high, (half - depth) / upward)
     return rows[low <= high]

@@ -59,7 +59,7 @@ def subdivide(
     found: Floats,
     ends: Ints,
 ) -> bool:
-    """Halve triangles across their longest edges. Return False if `found`, whose last rows are a stack, is too short."""
+    """Halve triangles across their longest edges. Return False if `found`, which ends in a stack, is too short."""
     count, floor = 0, found.shape[0] - _DEEPEST
     for fan in range(fans.shape[0]):
         top, region = floor, owners[fan]

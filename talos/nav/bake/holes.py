@@ -30,15 +30,15 @@ def _cut(outline: Loop, hole: Loop, others: list[Loop]) -> tuple[int, int] | Non
         lengths = [(x - start[0]) ** 2 + (z - start[1]) ** 2 for x, z, _ in outline]
         for outer in sorted(range(len(outline)), key=lengths.__getitem__):
             end = outline[outer]
-            facing = _faces(outline, outer, start) and _faces(hole, inner, end)
+            facing = faces(outline[outer - 1], end, outline[(outer + 1) % len(outline)], start)
+            facing = facing and faces(hole[inner - 1], start, hole[(inner + 1) % len(hole)], end)
             if facing and not any(_blocks(loop, start, end) for loop in (outline, *others)):
                 return outer, inner
     return None
 
 
-def _faces(loop: Loop, place: int, target: Corner) -> bool:
+def faces(before: Corner, corner: Corner, after: Corner, target: Corner) -> bool:
     """Return whether the way from a corner to `target` sets out over the region."""
-    before, corner, after = loop[place - 1], loop[place], loop[(place + 1) % len(loop)]
     sides = turn(before, corner, target) > 0, turn(corner, after, target) > 0
     return all(sides) if turn(before, corner, after) > 0 else any(sides)
 

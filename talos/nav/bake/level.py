@@ -11,6 +11,7 @@ from talos.errors import TalosError
 Floats, Ints, Flags = NDArray[np.float64], NDArray[np.int32], NDArray[np.bool_]
 MOST_COLUMNS = 9_000_000
 TALLEST = 20_000.0  # metres; heights are float32, which keeps a millimetre up to here
+FURTHEST = 1e7  # metres from the origin, where a collider's float32 position moves a metre at a time
 SLACK = 2e-3  # metres by which a height may miss a limit, so that a step of exactly `agentClimb` is climbed
 
 
@@ -63,9 +64,11 @@ def grid_over(corners: Floats, cell: float) -> Grid:
             f'meta.nav: the level is {across:,.0f} m by {along:,.0f} m, too large for a "cellSize" of {cell:g}: '
             f'the most is {MOST_COLUMNS:,} cells; raise "cellSize" to {enough:g} or more, or shrink the level'
         )
-    origin = np.array([(math.floor(low[0] / cell) - 1) * cell, low[1], (math.floor(low[2] / cell) - 1) * cell])
-    return Grid(origin, cell, int(across / cell) + 4, int(along / cell) + 4)
+    if (away := np.abs([low, high]).max()) > FURTHEST:
+        raise TalosError(f"meta.nav: the level is {away:.3g} m from the origin; move it to within {FURTHEST:,.0f} m")
+    origin = np.array([(math.floor(low[0] / cell) - 2) * cell, low[1], (math.floor(low[2] / cell) - 2) * cell])
+    return Grid(origin, cell, int(across / cell) + 6, int(along / cell) + 6)
 
 
 def _columns(across: float, along: float, cell: float) -> float:
-    return float(across / cell + 4) * float(along / cell + 4)
+    return float(across / cell + 6) * float(along / cell + 6)

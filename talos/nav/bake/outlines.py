@@ -26,7 +26,7 @@ def simplify(contours: Contours, error: float) -> Longs:
         tangled = _crossed(contours, chosen, ends)
         tangled |= (np.sign(_areas(contours, chosen, ends)) != sense)[contours.loops[chosen]]
         strays = _strays(contours, rows, chosen[edge_of], ends[edge_of])
-        doubtful = rows[tangled[edge_of] & (strays > 0)]
+        doubtful = rows[tangled[edge_of] & ~kept[contours.corners]]
         if not len(doubtful):
             return chosen
         kept[contours.corners[_best(edge_of, _ranked(contours, strays, rows), doubtful)]] = True

@@ -2,7 +2,7 @@
 
 from heapq import heapify, heappop, heappush
 
-from talos.nav.bake.holes import Corner, Loop, turn
+from talos.nav.bake.holes import Corner, Loop, faces, turn
 from talos.nav.mesh import CORNERS
 
 
@@ -47,9 +47,11 @@ def _triangulate(loop: Loop) -> list[list[int]]:
         _, a, b, c = heappop(ears)
         if b not in left or before[b] != a or after[b] != c:
             continue
-        area = turn(loop[a], loop[b], loop[c])
+        p, q, r = loop[a], loop[b], loop[c]
+        area = turn(p, q, r)
+        inward = len(left) == 3 or (faces(loop[before[a]], p, q, r) and faces(q, r, loop[after[c]], p))
         # A loop that touches itself can be left with no ear. Then a corner with no area goes, and failing that any.
-        if not ((area > 0 and _empty(loop[a], loop[b], loop[c], left)) or (stalls > 1 and area == 0) or stalls > 2):
+        if not ((area > 0 and inward and _empty(p, q, r, left)) or (stalls > 1 and area == 0) or stalls > 2):
             continue
         if area > 0 and stalls <= 2:
             triangles.append([a, b, c])

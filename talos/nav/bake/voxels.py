@@ -130,7 +130,7 @@ def rasterise(
     used = 1
     for face in range(corners.shape[0]):
         z0, z1, z2 = corners[face, 0, 2], corners[face, 1, 2], corners[face, 2, 2]
-        near, far = _cells(min(min(z0, z1), z2), max(max(z0, z1), z2))
+        near, far = _cells(min(z0, z1, z2), max(z0, z1, z2))
         along_x, along_z, solid = slopes[face, 0], slopes[face, 1], solids[face]
         base = corners[face, 0, 1] + (0.5 - corners[face, 0, 0]) * along_x + (0.5 - z0) * along_z
         for z in range(near, far):
