@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol, cast, runtime_checkable
 
 import numpy as np
@@ -13,6 +14,7 @@ from talos.camera.lens import Floats, Lens, axes
 from talos.capture import requests
 from talos.capture.extents import boxes
 from talos.capture.outlines import outline
+from talos.errors import TalosError
 from talos.physics.backend import Pose, Role, Shape
 from talos.render import wires
 from talos.render.wires import Lines

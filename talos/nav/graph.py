@@ -154,8 +154,6 @@ def _polys(mesh: NavMesh) -> NDArray[np.int64]:
 
 def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int64], Floats]:
     """Return the lists of the polygons whose boxes touch each cell of a grid, and that grid's `frame`."""
-    if not len(shapes):
-        return np.array([2, 2], np.int64), np.array([0, 0, 1, 1, 1, climb], np.float64)
     low, high = shapes[:, surface.LOW, ::2], shapes[:, surface.HIGH, ::2]
     corner = low.min(axis=0)
     per_metre = math.sqrt(_CELLS_A_POLYGON * len(shapes) / (high.max(axis=0) - corner).prod())

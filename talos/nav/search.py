@@ -8,7 +8,7 @@ from talos.nav.mesh import CORNERS
 from talos.nav.surface import COST, END_HOP, FIRST_HOP, SIZE, TWIN, box_gap, clamp, height, nearest
 
 GROUND_TYPES = "const f8[:, :, ::1], const i8[:, ::1], const f8[:, :, ::1], const i8[::1], const f8[::1]"
-COMPLETE, PARTIAL, START_OFF_MESH, GOAL_OFF_MESH, FAILED = range(5)
+COMPLETE, PARTIAL, START_OFF_MESH, GOAL_OFF_MESH = range(4)
 
 # Columns of `hops`, the links as one-way steps in the order of the polygons that they leave. Start and end come first.
 HOP_END, HOP_POLY, HOP_LINK, HOP_TOLL = 3, 6, 7, 8
@@ -224,7 +224,7 @@ def find_routes(
             node = start + side
             marks[node, _POLY], spots[node, 0], spots[node, 1], spots[node, 2] = poly, x, y, z
             if poly < 0:
-                status = START_OFF_MESH + side if len(polys) else FAILED
+                status = START_OFF_MESH + side
                 break
         if status == COMPLETE:
             seen = _search(shapes, polys, hops, spots, marks, marks[goal, _POLY])

@@ -27,7 +27,7 @@ def weave(
     `obstacles` are the (n, 3, 3) triangles that a generated link may not pass through; with None, none is generated.
     """
     graph = Graph(mesh, settings, costs)
-    if obstacles is not None and settings.auto_links and len(mesh.polygons):
+    if obstacles is not None and settings.auto_links:
         limits = AutoLinks() if settings.auto_links is True else settings.auto_links
         links = [*links, *generate(graph, obstacles, limits)]
     for link in graph.connect(links):

@@ -58,6 +58,11 @@ def test_rays_snapshots_and_spawning_work(mock):
     assert len(mock.get("/entities").json) == 60
 
 
+def test_it_has_a_navmesh_to_find_paths_on(mock):
+    assert mock.get("/navmesh").json["area"] > 1000
+    assert len(mock.post("/path", json={"from": [-12, 0, -13], "to": [12, 0, 11]}).json) > 2
+
+
 def test_it_runs_by_itself_until_it_is_stopped_and_leaves_no_files():
     with MockSource(20) as source:
         assert source.feed.events_after(0, 60)

@@ -104,6 +104,11 @@ def test_a_ray_passes_over_what_is_excluded(either):
     assert either.raycast(*down, max_distance=1) is None
 
 
+def test_a_path_is_the_same_from_afar(local, remote):
+    here, there = (game.path((-5, 0, 0.3), (4.1, 0, 3)) for game in (local, remote))
+    assert here.status == "complete" and there == here._replace(length=approx(here.length))
+
+
 def test_a_despawned_entity_says_so(either):
     coin = either["coin-1"]
     coin.despawn()

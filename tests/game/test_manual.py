@@ -23,6 +23,7 @@ def examples(page, language):
             "input.md",
             "labels.md",
             "maths.md",
+            "navigation.md",
             "particles.md",
             "state.md",
             "sessions.md",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from talos.nav.links import Link
     from talos.nav.mesh import NavMesh
 
+_ORIGIN = (0.0, 0.0, 0.0)
 _WALKABLE = 1  # the one flag, which every polygon has
 
 
@@ -30,6 +31,8 @@ def survey(game: Game, query: MeshQuery) -> Callable[[], NavMeshView]:
     """Take the mesh, which never changes once baked. What is returned describes it, on any thread."""
     from talos.nav.views import outlines  # a game that is never asked has no need of the package
 
+    if not game.nav.exists:
+        return partial(NavMeshView, [], 0.0, (_ORIGIN, _ORIGIN))
     level = game.nav.level
     return partial(_describe, level.graph.mesh, outlines(level), game.nav.links, query)
 
@@ -41,7 +44,7 @@ def _describe(mesh: "NavMesh", corners: NDArray[np.float64], links: "list[Link]"
     chosen = _choose(low, high, query)
     columns = _short(corners[chosen]), mesh.sizes[chosen].tolist(), mesh.areas[chosen].tolist(), _short(sizes[chosen])
     polys = [NavPolyView(row[:count], area, _WALKABLE, size) for row, count, area, size in zip(*columns, strict=True)]
-    bounds = _short([low.min(axis=0), high.max(axis=0)] if len(corners) else np.zeros((2, 3)))
+    bounds = _short([low.min(axis=0), high.max(axis=0)])
     views = tuple(
         NavLinkView(start, end, link.kind, link.bidirectional, link.auto, *link.press, link.entity)
         for link, (start, end) in zip(links, _short([(link.start, link.end) for link in links]), strict=True)
