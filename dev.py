@@ -17,7 +17,7 @@ METADATA = ("setup.cfg", "pyproject.toml", "talos/version.py")
 OLDEST_PYTHON = (3, 11)
 
 DRAWING_PACKAGES = ("libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri")
-TEST_PACKAGES = ("xvfb", "xdotool", "curl")
+TEST_PACKAGES = ("xvfb", "xdotool", "curl", "glslang-tools")
 
 GAME = "games/courtyard"
 RECORDING = "out/demo"

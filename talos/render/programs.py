@@ -31,7 +31,7 @@ def build_custom(
     """Like `build`, with a user's (path, text) for each include named in `own`. TalosError gives its file and line."""
     texts = {key: f"#line {n * _LINES + 1}\n{text}\n#line 1" for n, (key, (_, text)) in enumerate(own.items(), 1)}
     header = "#version 330 core\n" + "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
-    source = _source(name, texts)
+    source = _source(name, texts).encode("ascii", "replace").decode()  # some drivers refuse an accent in a comment
     try:
         return gl.program(
             vertex_shader=f"{header}#define VERTEX\n{source}", fragment_shader=f"{header}#define FRAGMENT\n{source}"
