@@ -3,6 +3,10 @@
 import math
 import re
 from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from talos.errors import TalosError, suggest
 
@@ -81,6 +85,16 @@ def _hex_digits(color: str) -> str:
     if not _HEX.fullmatch(text):
         raise LookError(f'"{color}" is not a colour; write a hex colour as "#rgb" or "#rrggbb"')
     return text[1:] if len(text) == 7 else "".join(digit * 2 for digit in text[1:])
+
+
+def from_srgb(coded: NDArray[Any]) -> NDArray[Any]:
+    """Return the light that an array of sRGB values, from 0 to 1, stands for."""
+    return np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(light: NDArray[Any]) -> NDArray[Any]:
+    """Undo `from_srgb`. Light over 1 is clipped."""
+    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light.clip(0, 1) ** (1 / 2.4) - 0.055)
 
 
 def _decode(channel: float) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talos.assets import images
+from talos.assets.colors import from_srgb
 from talos.assets.files import read_bytes
 from talos.errors import TalosError
 
@@ -107,5 +108,5 @@ def _from_rgbe(coded: Bytes) -> Light:
 
 def _from_srgb(coded: Bytes) -> Light:
     level = np.arange(256, dtype=np.float32) / 255
-    light: Light = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)[coded[..., :3]]
+    light: Light = from_srgb(level)[coded[..., :3]]
     return light

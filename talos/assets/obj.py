@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from talos.assets.assembly import FARTHEST, face_normals, one_node, smooth_normals, unit
+from talos.assets.colors import from_srgb
 from talos.assets.materials import Material, Surface
 from talos.assets.model import Floats, Model, Primitive
 from talos.assets.mtl import read_library, statements
 from talos.assets.polygons import Point, triangulate
-from talos.errors import TalosError
+from talos.errors import TalosError, suggest
 
 if TYPE_CHECKING:
     from talos.assets.store import Assets
@@ -112,7 +113,7 @@ class _Reader:
     def _linear_colors(self) -> Floats:
         srgb = np.array([color or (1, 1, 1) for color in self.colors], np.float32)
         srgb = np.clip(srgb / 255 if srgb.max() > 2 else srgb, 0, 1)  # scanners write bytes
-        light = np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+        light = from_srgb(srgb)
         return np.hstack([light, np.ones((len(light), 1))]).astype(np.float32)
 
 
@@ -128,6 +129,10 @@ def read_obj(assets: "Assets", path: Path) -> Model:
             raise TalosError(f"has over {MAX_TRIANGLES:,} triangles; simplify it, or split it into several models")
     if not reader.faces:
         raise TalosError('has no faces (lines that start with "f"); export a mesh, not curves or points')
+    for name in reader.faces if reader.surfaces else ():
+        if name and name not in reader.surfaces:
+            hint = suggest(name, reader.surfaces)
+            assets.warn(f'{assets.relative(path)}: drawing without the material "{name}", which no .mtl has{hint}')
     primitives = [reader.primitive(material) for material in reader.faces]
     if not any(face_normals(each.positions, each.indices).any() for each in primitives):
         raise TalosError("has no face with an area; its vertices coincide or lie on a line")

@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 
-from talos.assets.colors import Color, checked, light_color
+import numpy as np
+
+from talos.assets.colors import Color, checked, light_color, to_srgb
 
 
 def ink(color: object) -> tuple[float, ...]:
@@ -12,5 +14,5 @@ def ink(color: object) -> tuple[float, ...]:
 
 @lru_cache(maxsize=256)
 def _ink(color: Color) -> tuple[float, ...]:
-    encoded = (12.92 * c if c <= 0.0031308 else 1.055 * min(c, 1.0) ** (1 / 2.4) - 0.055 for c in light_color(color))
+    encoded = to_srgb(np.array(light_color(color))).tolist()
     return *encoded, 1.0 if isinstance(color, str) or len(color) == 3 else min(color[3], 1.0)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.assets.colors import linear
+from talos.assets.colors import from_srgb, linear
 from talos.errors import TalosError
 from talos.particles.plugin import ParticlesPlugin
 from talos.particles.spray import MOST_PARTICLES, Shape, Spray
@@ -105,9 +105,8 @@ class ParticleLayer:
             try:
                 if found := self._app.assets.texture(name):
                     pixels = found.image.pixels() / 255.0
-                    color = pixels[..., :3]
-                    color[:] = np.where(color <= 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4)
-                    color *= pixels[..., 3:]  # or the colour of clear texels would fringe the edges
+                    # Times alpha, or the colour of clear texels would fringe the edges.
+                    pixels[..., :3] = from_srgb(pixels[..., :3]) * pixels[..., 3:]
                     texture = self._gl.texture(pixels.shape[1::-1], 4, pixels.astype(np.float16), dtype="f2")
                     texture.repeat_x = texture.repeat_y = False
                     texture.build_mipmaps()

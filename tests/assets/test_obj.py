@@ -118,3 +118,8 @@ def test_a_missing_library_warns_and_a_broken_one_is_refused(primitives, caplog)
     assert len(primitives(f"mtllib gone.mtl\nusemtl x\n{SQUARE}")) == 1 and "gone.mtl" in caplog.text
     with pytest.raises(TalosError, match=r"my a\.mtl: line 2: '1,0 0 0' is not numbers"):
         primitives(f"mtllib my a.mtl\n{SQUARE}", "newmtl x\nKd 1,0 0 0")
+
+
+def test_a_material_that_its_library_lacks_is_warned_of(primitives, caplog):
+    assert len(primitives(f"mtllib my a.mtl\nusemtl wod\n{SQUARE}", "newmtl wood")) == 1
+    assert 'did you mean "wood"' in caplog.text

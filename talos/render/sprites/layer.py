@@ -14,6 +14,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from talos.assets.colors import from_srgb, to_srgb
 from talos.ecs import value_of
 from talos.errors import TalosError
 from talos.render import programs
@@ -164,7 +165,5 @@ def _premultiplied(look: Look) -> NDArray[np.uint8]:
         pixels[(pixels[..., :3] == list(bytes.fromhex(look.key[-6:]))).all(axis=2), 3] = 0
     sheer = pixels[..., 3] < 255
     shares = pixels[sheer] / np.float32(255)
-    color, alpha = shares[:, :3], shares[:, 3:]
-    light = np.where(color <= 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4) * alpha
-    pixels[sheer, :3] = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055) * 255 + 0.5
+    pixels[sheer, :3] = to_srgb(from_srgb(shares[:, :3]) * shares[:, 3:]) * 255 + 0.5
     return pixels
