@@ -103,10 +103,15 @@ class Material(Struct, frozen=True, rename="camel", forbid_unknown_fields=True, 
 
 
 class Shader(Struct, frozen=True):
-    """A material's own GLSL."""
+    """A material's or an effect's own GLSL."""
 
     path: str  # in the project, for messages
     source: str
+
+    def features(self) -> set[str]:
+        """Return the names of the functions that it defines, and "discard" if it may drop a pixel."""
+        code = re.sub(r"//.*?$|/\*.*?\*/", "", self.source, flags=re.DOTALL | re.MULTILINE)
+        return {*re.findall(r"\b(?:void|vec3)\s+(\w+)\s*\(", code), *re.findall(r"\bdiscard\b", code)}
 
 
 class Surface(Struct, frozen=True):

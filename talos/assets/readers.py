@@ -44,4 +44,4 @@ def read_material(assets: "Assets", path: Path) -> Surface:
 
 def read_shader(assets: "Assets", path: Path) -> Shader:
     """Return a material's GLSL. Only a driver can say whether it compiles."""
-    return Shader(assets.relative(path), read_text(path).replace("\r\n", "\n"))
+    return Shader(assets.relative(path), read_text(path).replace("\r\n", "\n").replace("\r", "\n"))

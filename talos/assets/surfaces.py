@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from talos.assets.colors import LookError, linear
 from talos.assets.files import at
 from talos.assets.images import Sampler, Texture, UvTransform
-from talos.assets.materials import MAPS, Material, Surface, Uniform
+from talos.assets.materials import MAPS, Material, Shader, Surface, Uniform
+from talos.errors import TalosError
 
 if TYPE_CHECKING:
     from talos.assets.store import Assets
@@ -44,7 +45,17 @@ def resolve(material: Material, assets: "Assets", name: str = "") -> Surface:
     return Surface(
         replace(material, **clear),
         **maps,
-        shader=None if material.shader is None else assets.load(material.shader, "shader"),
+        shader=None if material.shader is None else _shader(assets, material.shader),
         uniforms=tuple((key, value) for key, value in uniforms if value is not None),
         name=name,
     )
+
+
+def _shader(assets: "Assets", name: str) -> Shader:
+    shader: Shader = assets.load(name, "shader")
+    if shader.features().isdisjoint(("vertex", "fragment")):
+        raise TalosError(
+            f"{shader.path}: a material's shader defines `void fragment(inout Fragment f)`,"
+            " `void vertex(inout Vertex v)` or both, and this has neither"
+        )
+    return shader

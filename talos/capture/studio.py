@@ -28,6 +28,7 @@ from talos.capture.vantages import Vantage
 from talos.core.hierarchy import generations
 from talos.errors import TalosError
 from talos.render.components import Mesh
+from talos.render.context import NoOpenGLError
 from talos.render.layer import Shot
 from talos.render.offscreen import Offscreen
 from talos.scene.reading import convert
@@ -71,8 +72,7 @@ class Studio(Photos):
             case ViewsCapture():
                 yield from self._views(request, size)
             case MaterialCapture():
-                vantage = vantages.of_preview(request.shape, size[0] / size[1])
-                yield self._photo(Shot(size, vantage.lens, preview=self._preview(request), hud=False), vantage)
+                yield self._preview(request, size)
 
     def close(self) -> None:
         """Release the context. The next photo opens another."""
@@ -116,14 +116,16 @@ class Studio(Photos):
             shot = self._shot(request, Shot(size, vantage.lens, family, hud=False, fog=False), vantage)
             yield self._photo(shot, vantage, view=name)
 
-    def _preview(self, request: MaterialCapture) -> Mesh:
-        given = request.material
+    def _preview(self, request: MaterialCapture, size: tuple[int, int]) -> Photo:
+        given, vantage = request.material, vantages.of_preview(request.shape, size[0] / size[1])
         try:
             material = given if isinstance(given, str) else convert(given, Material)
             if isinstance(material, str):
                 self._game.assets.path(material, "material")  # or a colour's name would pass for a missing asset
             self._game.assets.material(material)
-            return Mesh(request.shape, material)
+            return self._photo(Shot(size, vantage.lens, preview=Mesh(request.shape, material), hud=False), vantage)
+        except NoOpenGLError:
+            raise
         except TalosError as error:
             raise CaptureRequestError(f"cannot preview this material: {error}") from None
 

@@ -5,7 +5,6 @@ A variant holds only what its style uses, since in software every lookup and eve
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
@@ -13,11 +12,9 @@ from numpy.typing import ArrayLike
 from talos.assets.images import Texture
 from talos.assets.materials import MAPS
 from talos.assets.shapes import built_in
-from talos.errors import TalosError
 from talos.render.culling import BLENDED, VEILED
 
 if TYPE_CHECKING:
-    from talos.assets.materials import Shader
     from talos.render.palette import Style
 
 COLOR_PASS, SHADOW_PASS, ID_PASS = range(3)
@@ -25,14 +22,13 @@ _SHADINGS = ("unlit", "vertex", "lit")
 _MAPS_READ = {"unlit": ("base_color", "emissive"), "vertex": ("base_color", "emissive"), "lit": MAPS}
 # What blends is solid to the sun where it is mostly opaque, and to the id buffer where it shows at all.
 _BLENDED_CUTOFF = {COLOR_PASS: 0.0, SHADOW_PASS: 0.5, ID_PASS: 0.02}
-_COMMENT = re.compile(r"//.*?$|/\*.*?\*/", re.DOTALL | re.MULTILINE)
 
 
 class Variant:
     """One style in one pass. `specks` are too small on screen for their edges to show."""
 
     def __init__(self, style: Style, which: int, flags: int, specks: bool = False) -> None:
-        functions = _functions(style.shader) if style.shader else set()
+        functions = style.shader.features() & {"vertex", "fragment", "discard"} if style.shader else set()
         blended = bool(flags & BLENDED)
         cutoff = max(style.cutoff * (not blended), _BLENDED_CUTOFF[which] * blended)
         cut = cutoff > 0 or "discard" in functions
@@ -81,15 +77,3 @@ def _kind(texture: Texture | None) -> int:
     if texture is None:
         return 0
     return 1 + texture.uv + 2 * (texture.sampler.wrap_u == "mirror") + 4 * (texture.sampler.wrap_v == "mirror")
-
-
-def _functions(shader: Shader) -> set[str]:
-    """Return which of `vertex` and `fragment` a material's GLSL defines, and "discard" if it may drop a pixel."""
-    code = _COMMENT.sub("", shader.source)
-    found = set(re.findall(r"\bvoid\s+(vertex|fragment)\s*\(", code))
-    if not found:
-        raise TalosError(
-            f"{shader.path}: a material's shader defines `void fragment(inout Fragment f)`,"
-            " `void vertex(inout Vertex v)` or both, and this has neither"
-        )
-    return found | set(re.findall(r"\bdiscard\b", code))

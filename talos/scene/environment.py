@@ -126,6 +126,8 @@ def check_files(environment: Environment, assets: Assets) -> None:
                     raise TalosError(f'{shader.path} has no uniform "{name}"{suggest(name, words)}')
                 if not all(abs(number) < 3e38 for number in (value if isinstance(value, tuple) else [value])):
                     raise TalosError(f'{shader.path}: the uniform "{name}" is not finite; give it an ordinary number')
+            if "effect" not in shader.features():
+                raise TalosError(f"{shader.path}: an effect's shader defines `vec3 effect(vec2 uv)`, and this does not")
 
 
 def check_panorama(name: str, assets: Assets) -> None:

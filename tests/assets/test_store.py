@@ -23,7 +23,7 @@ def scene(project, *entities, **assets):
 
 def test_a_material_file_may_name_assets_that_are_listed_after_it(project, png):
     (project.root / "b.png").write_bytes(png())
-    project.write("wave.glsl", "// é\r\n")
+    project.write("wave.glsl", "// é\r\nvoid vertex(inout Vertex v) {\r}")
     uniforms = {"speed": 2, "foam": "#fff", "noise": "b.png"}
     project.write(
         "m.json", {"baseColorTexture": "bricks", "filter": "nearest", "shader": "wave.glsl", "uniforms": uniforms}
@@ -35,7 +35,7 @@ def test_a_material_file_may_name_assets_that_are_listed_after_it(project, png):
     assert wall.material.base_color == (1, 1, 1) and wall.material.emissive == "#000"
     found = dict(wall.uniforms)
     assert (found["speed"], found["foam"], found["noise"].image) == (2, (1, 1, 1), wall.base_color.image)
-    assert (wall.shader.path, wall.shader.source) == ("wave.glsl", "// é\n")
+    assert (wall.shader.path, wall.shader.source) == ("wave.glsl", "// é\nvoid vertex(inout Vertex v) {\n}")
 
 
 @pytest.mark.parametrize(
@@ -168,3 +168,13 @@ def test_a_game_without_files_imports_no_reader():
     code = "import sys, talos; talos.Game().spawn(talos.Mesh('cube', 'red')); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"talos.assets.gltf", "talos.assets.obj", "PIL.Image", "moderngl"} & set(loaded)
+
+
+def test_a_shader_with_nothing_to_call_is_refused_before_anything_is_drawn(project):
+    project.write("toy.glsl", "// void fragment(inout Fragment f)\nvoid main() {}")
+    project.scene(project.entity("sea", mesh={"material": {"shader": "toy.glsl"}}))
+    with pytest.raises(TalosError, match=r"toy\.glsl: .*has neither"):
+        project.load()
+    project.scene(environment={"effects": [{"kind": "shader", "path": "toy.glsl"}]})
+    with pytest.raises(TalosError, match=r"toy\.glsl: .*vec3 effect"):
+        project.load()

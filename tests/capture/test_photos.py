@@ -5,6 +5,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Material, Mesh, TalosError, Trigger
+from talos.capture.studio import CaptureRequestError
 
 pytestmark = pytest.mark.usefixtures("opengl")
 SMALL = {"width": 64, "height": 48}
@@ -146,3 +147,10 @@ def test_views_frame_a_sprite_by_its_picture(project):
     Image.new("RGB", (16, 16), "red").save(project.root / "sign.png")
     ids = project.load().photos.views("sign", ids=True, **SMALL)["front"].ids
     assert 0.1 < (ids != 0).mean() < 0.6
+
+
+def test_a_preview_whose_shader_does_not_compile_is_the_askers_mistake(project):
+    project.write("wrong.glsl", "void fragment(inout Fragment f) { f.color = nothing; }")
+    project.scene()
+    with pytest.raises(CaptureRequestError, match=r"wrong\.glsl, line 1"):
+        project.load().photos.material({"shader": "wrong.glsl"}, **SMALL)

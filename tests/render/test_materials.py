@@ -270,7 +270,6 @@ def test_a_material_s_own_glsl_moves_vertices_and_drops_pixels_in_every_pass(sta
     [
         ("// one\r\nvoid fragment(inout Fragment f) {\r\n  f.color = nothing;\r\n}", {}, r"\.glsl, line 3: .*nothing"),
         ("void vertex(inout Vertex v) {\n v.position = ;\n}", {}, r"\.glsl, line 2: "),
-        ("void main() {}", {}, r"\.glsl: .*has neither"),
         ("uniform float speed;\nvoid fragment(inout Fragment f) {}", {"sped": 1}, 'did you mean "speed"'),
         ("uniform vec2 a;\nvoid fragment(inout Fragment f) { f.color.rg = a; }", {"a": 1}, '"a" takes 2'),
         ("uniform float a;\nvoid fragment(inout Fragment f) { f.color.r = a; }", {"a": None}, '"a" takes 1'),
