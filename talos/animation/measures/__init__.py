@@ -1,0 +1,1 @@
+"""What can be measured of a rig and its clips: feet, ground speeds, seams and pops. None of it is saved."""
