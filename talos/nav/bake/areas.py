@@ -34,4 +34,4 @@ def covered(floors: Floors, volume: Volume, below: float, above: float, margin: 
         half = max(abs(normal @ axes[:, axis]) / 2 + (margin - 1e-4) * cell, 0.5001 * cell)
         depth, upward = (offsets * normal).sum(axis=1), max(normal[1], 1e-12)
         low, high = np.maximum(low, (-half - depth) / upward), np.minimum(high, (half - depth) / upward)
-    return rows[low <= high]
+    return np.compress(low <= high, rows)

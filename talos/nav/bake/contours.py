@@ -50,12 +50,14 @@ def _following(edges: Longs, border: NDArray[np.bool_], links: Ints) -> Longs:
     while len(inner := np.flatnonzero(~border[cells, sides])):
         cells[inner] = links[cells[inner], sides[inner]]
         sides[inner] = (sides[inner] + 3) & 3
-    return cells * 4 + sides
+    following: Longs = cells * 4 + sides
+    return following
 
 
 def _cycles(following: list[int]) -> tuple[Longs, Longs]:
     """Return the edges in the order of their loops, and the loop of each."""
-    order, lengths = [], []
+    order: list[int] = []
+    lengths = []
     for first, after in enumerate(following):
         if after >= 0:
             edge, before = first, len(order)

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from talos.errors import TalosError
 
-Floats, Ints, Flags = NDArray[np.float64], NDArray[np.int32], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int32]
+Flags = NDArray[np.bool_]
 MOST_COLUMNS = 9_000_000
 TALLEST = 20_000.0  # metres; heights are float32, which keeps a millimetre up to here
 FURTHEST = 1e7  # metres from the origin, where a collider's float32 position moves a metre at a time

@@ -91,7 +91,7 @@ def _ranked(contours: Contours, strays: Floats, rows: Longs) -> Floats:
 def _best(groups: Longs, scores: Floats | Longs, among: Longs) -> Longs:
     """Return the index of each group's highest score, of those in `among`."""
     order = among[np.lexsort((scores[among], groups[among]))]
-    return order[np.diff(groups[order], append=-1) != 0]
+    return np.compress(np.diff(groups[order], append=-1) != 0, order)
 
 
 def _areas(contours: Contours, starts: Longs, ends: Longs) -> Floats:

@@ -43,7 +43,8 @@ def build(corners: Floats, solids: Ints, volumes: Sequence[Volume], grid: Grid, 
     _, firsts, numbers = np.unique(contours.corners[used], return_index=True, return_inverse=True)
     polygons = np.full(rows.shape, -1, np.int32)
     polygons[rows >= 0] = numbers
-    vertices = np.stack([values[used[firsts]] for values in (contours.x, contours.heights, contours.z)], axis=1)
+    at = used[firsts]
+    vertices: Floats = np.stack([contours.x[at], contours.heights[at], contours.z[at]], axis=1, dtype=np.float64)
     # With little eroded, a polygon's edge can hang over a drop, whose bottom is not its ground.
     reach = math.inf if radius >= 2 else settings.agent_height / 2
     detail, starts = follow_ground(floors, regions, vertices, polygons, owners, settings.cell_height, reach)

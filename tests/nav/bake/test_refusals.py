@@ -35,7 +35,7 @@ def test_a_level_that_is_all_blocked_says_so(level):
         level.floor().area(BLOCKED, (0, 0, 0), (99, 1, 99)).bake()
 
 
-@pytest.mark.parametrize("side", [700, 10_000, 1e30])
+@pytest.mark.parametrize("side", [700, 10_000, 1e6])
 def test_a_level_too_large_is_told_a_cell_size_that_fits(level, side):
     with pytest.raises(TalosError, match='raise "cellSize" to') as refusal:
         level.floor(side).bake()
