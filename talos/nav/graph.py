@@ -125,7 +125,12 @@ class Graph:
         nodes = CORNERS * len(polys) + len(table) + search.SPARE_NODES
         self._points = np.empty((nodes + len(table) + _SPARE_POINTS, POINT_LINK + 1))
         scratch = np.zeros((nodes, search.SPOT_COLUMNS)), np.zeros((nodes, search.MARK_COLUMNS), np.int64)
-        self._arrays = (*self.ground, self.hops, *scratch, self._points)
+        islands = _islands(self.mesh, polygons)
+        among = np.concatenate([np.argsort(islands, kind="stable"), np.zeros(nodes, np.int64)])
+        sizes = np.bincount(islands)
+        polys[:, surface.END_MATE] = np.cumsum(sizes)[islands]
+        polys[:, surface.FIRST_MATE] = polys[:, surface.END_MATE] - sizes[islands]
+        self._arrays = (*self.ground, self.hops, *scratch, among, self._points)
 
 
 def _shapes(mesh: NavMesh, costs: Mapping[int, float]) -> Floats:
@@ -143,13 +148,26 @@ def _shapes(mesh: NavMesh, costs: Mapping[int, float]) -> Floats:
 
 
 def _polys(mesh: NavMesh) -> NDArray[np.int64]:
-    polys = np.zeros((len(mesh.polygons), surface.END_HOP + 1), np.int64)
+    polys = np.zeros((len(mesh.polygons), surface.END_MATE + 1), np.int64)
     owner, edge = np.nonzero(mesh.neighbours >= 0)
     ends = mesh.polygons[owner, (edge + 1) % mesh.sizes[owner]]
     polys[owner, surface.TWIN + edge] = (mesh.polygons[mesh.neighbours[owner, edge]] == ends[:, None]).argmax(axis=1)
     polys[:, :CORNERS], polys[:, surface.SIZE] = mesh.neighbours, mesh.sizes
     polys[:, surface.FIRST_TRIANGLE], polys[:, surface.END_TRIANGLE] = mesh.detail_starts[:-1], mesh.detail_starts[1:]
     return polys
+
+
+def _islands(mesh: NavMesh, linked: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Return for each polygon the first of those that edges and links join it to, whichever way the links lead."""
+    owner, edge = np.nonzero(mesh.neighbours >= 0)
+    pairs = np.concatenate([np.stack([owner, mesh.neighbours[owner, edge]], axis=1), linked])
+    roots = np.arange(len(mesh.polygons))
+    while len(pairs := pairs[pairs[:, 0] != pairs[:, 1]]):
+        np.minimum.at(roots, pairs.max(axis=1), pairs.min(axis=1))
+        while (roots != roots[roots]).any():
+            roots = roots[roots]
+        pairs = roots[pairs]
+    return roots
 
 
 def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int64], Floats]:
@@ -165,6 +183,4 @@ def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int64], Floats]:
     cells = (first[owners, 1] + down) * columns + first[owners, 0] + across
     order = np.argsort(cells, kind="stable")
     starts = np.searchsorted(cells[order], np.arange(columns * rows + 1)) + columns * rows + 1
-    return np.concatenate([starts, owners[order]]).astype(np.int64), np.array(
-        [*corner, per_metre, columns, rows, climb]
-    )
+    return np.concatenate([starts, owners[order]]), np.array([*corner, per_metre, columns, rows, climb])

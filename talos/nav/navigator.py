@@ -12,8 +12,8 @@ from talos.core.arguments import Numbers, as_vector
 from talos.errors import TalosError
 from talos.math import Vec3
 from talos.nav import probes, views
-from talos.nav.bake import NoSurfaceError
 from talos.nav.agent import AgentHandle
+from talos.nav.bake import NoSurfaceError
 from talos.nav.components import NavAgent
 from talos.nav.graph import Floats, Graph
 from talos.nav.level import Level, level_of

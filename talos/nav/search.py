@@ -5,7 +5,19 @@ from typing import Any
 
 from talos.ecs import kernel
 from talos.nav.mesh import CORNERS
-from talos.nav.surface import COST, END_HOP, FIRST_HOP, SIZE, TWIN, box_gap, clamp, height, nearest
+from talos.nav.surface import (
+    COST,
+    END_HOP,
+    END_MATE,
+    FIRST_HOP,
+    FIRST_MATE,
+    SIZE,
+    TWIN,
+    box_gap,
+    clamp,
+    height,
+    nearest,
+)
 
 GROUND_TYPES = "const f8[:, :, ::1], const i8[:, ::1], const f8[:, :, ::1], const i8[::1], const f8[::1]"
 COMPLETE, PARTIAL, START_OFF_MESH, GOAL_OFF_MESH = range(4)
@@ -20,8 +32,8 @@ STATUS, END_POINT, LENGTH = 6, 7, 8
 # A node is a way into a polygon: `CORNERS * polygon + edge`, or after those a hop, or lastly the start or the goal.
 # `spots` has its place and then these; `marks` has the rest. A node belongs to a search if it has that search's stamp.
 _SPENT, _TOTAL = 3, 4
-_STAMP, _PARENT, _POLY, _SLOT, _HEAP, _SEEN = range(6)
-SPOT_COLUMNS, MARK_COLUMNS, SPARE_NODES = 5, 6, 2
+_STAMP, _PARENT, _POLY, _SLOT, _HEAP = range(5)
+SPOT_COLUMNS, MARK_COLUMNS, SPARE_NODES = 5, 5, 2
 _CLOSED = -1
 _SAME, _IN_LINE = 1e-12, 1e-9
 
@@ -65,21 +77,23 @@ def _crossing(shapes: Any, poly: int, k: int, x: float, z: float, gx: float, gz:
     return ax + along * ex, ay + along * (shapes[poly, k + 1, 1] - ay), az + along * ez
 
 
-def _search(shapes: Any, polys: Any, hops: Any, spots: Any, marks: Any, goal_poly: int) -> int:
-    """Search from the start's node for the goal's. Return 0 if it was reached, or else how many nodes were."""
+def _search(shapes: Any, polys: Any, hops: Any, spots: Any, marks: Any, among: Any) -> int:
+    """Search from the start's node for the goal's. Return 0 if it was reached.
+
+    Otherwise, return the end of the polygons that were, which are listed in `among` after the islands.
+    """
     start, goal, first_hop = len(marks) - 2, len(marks) - 1, CORNERS * len(polys)
-    gx, gy, gz = spots[goal, 0], spots[goal, 1], spots[goal, 2]
+    goal_poly, gx, gy, gz = marks[goal, _POLY], spots[goal, 0], spots[goal, 1], spots[goal, 2]
     stamp = marks[start, _STAMP] + 1
-    marks[start, _STAMP], marks[0, _HEAP], waiting, seen = stamp, start, 1, 0
+    marks[start, _STAMP], marks[0, _HEAP], waiting, seen = stamp, start, 1, len(polys)
     while waiting:
         waiting -= 1
         node = _pop(spots, marks, waiting)
         if node == goal:
             return 0
-        marks[seen, _SEEN] = node
-        seen += 1
         poly, x, y, z = marks[node, _POLY], spots[node, 0], spots[node, 1], spots[node, 2]
-        size = polys[poly, SIZE]
+        size, among[seen] = polys[poly, SIZE], poly
+        seen += 1
         # The ways on are the goal (-1) if it is here, each edge, and each hop.
         for way in range(-1 if poly == goal_poly else 0, size + polys[poly, END_HOP] - polys[poly, FIRST_HOP]):
             onward, into, px, py, pz = goal, poly, gx, gy, gz
@@ -112,20 +126,20 @@ def _search(shapes: Any, polys: Any, hops: Any, spots: Any, marks: Any, goal_pol
     return seen
 
 
-def _settle_for_nearest(shapes: Any, polys: Any, detail: Any, spots: Any, marks: Any, seen: int) -> None:
-    """Move a goal that cannot be reached to the nearest point that can."""
-    goal, least = len(marks) - 1, math.inf
-    gx, gy, gz = spots[goal, 0], spots[goal, 1], spots[goal, 2]
-    for at in range(seen):
-        node = marks[at, _SEEN]
-        poly = marks[node, _POLY]
+def _closest(
+    shapes: Any, polys: Any, detail: Any, among: Any, first: int, end: int, gx: float, gy: float, gz: float
+) -> tuple[int, float, float, float]:
+    """Return the polygon and the point nearest to a goal, of the polygons `among[first:end]`."""
+    found, least, near_x, near_y, near_z = first, math.inf, gx, gy, gz
+    for at in range(first, end):
+        poly = among[at]
         if box_gap(shapes, poly, gx, gy, gz, 0.0) < least * least:
             x, z = clamp(shapes, polys, poly, gx, gz)
             y = height(polys, detail, poly, x, z)
             gap = _distance(x - gx, y - gy, z - gz)
             if gap < least:
-                least, marks[goal, _PARENT], marks[goal, _POLY] = gap, node, poly
-                spots[goal, 0], spots[goal, 1], spots[goal, 2] = x, y, z
+                found, least, near_x, near_y, near_z = poly, gap, x, y, z
+    return found, near_x, near_y, near_z
 
 
 def _add(points: Any, first: int, end: int, x: float, y: float, z: float, poly: int, link: float) -> int:
@@ -197,7 +211,7 @@ def _pull(shapes: Any, hops: Any, spots: Any, marks: Any, points: Any, first: in
             x, y, z, link = hops[hop, 0], hops[hop, 1], hops[hop, 2], hops[hop, HOP_LINK]
 
 
-@kernel(f"i8({GROUND_TYPES}, const f8[:, ::1], f8[:, ::1], i8[:, ::1], f8[:, ::1], f8, f8, f8[:, ::1])")
+@kernel(f"i8({GROUND_TYPES}, const f8[:, ::1], f8[:, ::1], i8[:, ::1], i8[::1], f8[:, ::1], f8, f8, f8[:, ::1])")
 def find_routes(
     shapes: Any,
     polys: Any,
@@ -207,6 +221,7 @@ def find_routes(
     hops: Any,
     spots: Any,
     marks: Any,
+    among: Any,
     points: Any,
     reach: float,
     rise: float,
@@ -217,7 +232,7 @@ def find_routes(
     for row in range(len(answers)):
         if end + len(marks) + len(hops) > len(points):
             return row
-        status, length = COMPLETE, 0.0
+        status, length, poly, x, y, z = COMPLETE, 0.0, -1, 0.0, 0.0, 0.0
         for side in range(2):
             x, y, z = answers[row, 3 * side], answers[row, 3 * side + 1], answers[row, 3 * side + 2]
             poly, x, y, z = nearest(shapes, polys, detail, grid, frame, x, y, z, reach, rise)
@@ -227,10 +242,19 @@ def find_routes(
                 status = START_OFF_MESH + side
                 break
         if status == COMPLETE:
-            seen = _search(shapes, polys, hops, spots, marks, marks[goal, _POLY])
-            if seen:
-                status = PARTIAL
-                _settle_for_nearest(shapes, polys, detail, spots, marks, seen)
+            # A goal out of reach gives way to the nearest point in reach. If it is on another island, that is known
+            # without a search; one-way links can hide it until a search has met all that there is.
+            first, last = polys[marks[start, _POLY], FIRST_MATE], polys[marks[start, _POLY], END_MATE]
+            if first == polys[poly, FIRST_MATE]:
+                last = 0
+            while True:
+                if last:
+                    poly, px, py, pz = _closest(shapes, polys, detail, among, first, last, x, y, z)
+                    marks[goal, _POLY], spots[goal, 0], spots[goal, 1], spots[goal, 2] = poly, px, py, pz
+                    status = PARTIAL
+                first, last = len(polys), _search(shapes, polys, hops, spots, marks, among)
+                if not last:
+                    break
             first, end = end, _pull(shapes, hops, spots, marks, points, end)
             for at in range(first + 1, end):
                 x, y, z = points[at - 1, 0], points[at - 1, 1], points[at - 1, 2]

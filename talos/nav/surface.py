@@ -7,6 +7,7 @@ from typing import Any
 LOW, HIGH, COST = 7, 8, 9
 # Columns of `polys[polygon]`. The neighbour across each edge comes first; `TWIN + k` is that edge's number over there.
 TWIN, SIZE, FIRST_TRIANGLE, END_TRIANGLE, FIRST_HOP, END_HOP = 6, 12, 13, 14, 15, 16
+FIRST_MATE, END_MATE = 17, 18  # where the polygons of its island are, in the list of all by island
 # Items of `frame`, which describes the lookup grid.
 LEFT, TOP, PER_METRE, COLUMNS, ROWS, CLIMB = range(6)
 

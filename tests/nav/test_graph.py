@@ -73,6 +73,7 @@ def test_a_link_leads_back_only_if_it_is_bidirectional():
     assert [(row[0], row[4]) for row in rows] == [(0, -1), (1, 0), (6, -1), (7, 1), (13, -1), (14, -1)]
     assert graph.route((7, 0, 1), (0, 0, 1))[0] == search.COMPLETE
     assert graph.route((14, 0, 1), (0, 0, 1))[0] == search.PARTIAL
+    assert corners(graph, (14, 1), (0, 1)) == [(14, 1), (12, 1)]
 
 
 def test_links_can_follow_each_other_and_lead_straight_up():
