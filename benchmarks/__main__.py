@@ -14,6 +14,7 @@ SUITES = {
     "swarm": "The swarm's tick",
     "render": "Preparing and drawing frames",
     "particles": "Particles",
+    "nav": "Routes, and bakes if TALOS_NAV_LEVELS names a folder of levels",
     "captures": "Captures and recordings",
     "history": "Keeping history, and rewinding",
     "api": "The query API",
