@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, navigation, physics, pictures, reads, recordings, state
+from talos.api.handlers import about, control, feel, navigation, physics, pictures, reads, recordings, state
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -35,6 +35,11 @@ _FILTERS = (
 _PAGED = (
     Parameter("x-argus-total", _Count, "How many matched, before paging."),
     Parameter("x-argus-next-cursor", _Count, "The next page's `cursor`. The last page has none."),
+)
+_FEEL = (
+    Parameter("section", str, "Of player, camera, animators, audio, animator_misses and clips, separated by commas."),
+    Parameter("fields", str, "The fields of an animator to keep besides `entity`; `gait` is all those about feet."),
+    *(each for each in _FILTERS if each.name != "fields"),
 )
 _EVENTS = (
     Parameter("after_seq", _Count, "Only events after this one."),
@@ -199,7 +204,7 @@ ROUTES = (
         wire.EnvironmentResponse,
         wire.EnvironmentRequest(wire.SkyChange(preset="dusk", rotation=1.25)),
     ),
-    Route("GET", "/feel", _OBSERVE, "measures of game feel"),
+    Route("GET", "/feel", _OBSERVE, "measures of game feel", feel.feel, wire.FeelView, query=_FEEL, headers=_PAGED),
     Route(
         "GET", "/snapshot", ("snapshot-read",), "saving the world", state.snapshot, wire.WorldStateView, query=(_AT,)
     ),

@@ -11,6 +11,7 @@ from talos import wire
 
 if TYPE_CHECKING:
     from talos.api.feed import Feed
+    from talos.game.feel.asking import Asked
 
 T = TypeVar("T")
 
@@ -56,6 +57,22 @@ class MeshQuery(NamedTuple):
 
     bounds: tuple[float, ...] | None
     most: int
+
+
+class FeelQuery(NamedTuple):
+    """`selector` chooses and pages the animators. With `at`, the game must still be in that state."""
+
+    asked: Asked
+    selector: EntitySelector
+    at: wire.StateStamp | None
+
+
+class FeelPage(NamedTuple):
+    """An answer with one page of animators, and how many of them matched."""
+
+    view: wire.FeelView
+    total: int
+    next_cursor: int | None
 
 
 class Stamped(NamedTuple, Generic[T]):
@@ -109,6 +126,9 @@ class QuerySource(Protocol):
 
     def navmesh(self, query: MeshQuery) -> Stamped[wire.NavMeshView]:
         raise _lack(self, "navmesh")
+
+    def feel(self, query: FeelQuery) -> Stamped[FeelPage]:
+        raise _lack(self, "feel")
 
     def stop(self) -> None:
         """Have the run end, and return without waiting for that."""

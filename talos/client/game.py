@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from weakref import WeakSet
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from talos.client.connection import Connection
 from talos.client.entity import RemoteEntity
@@ -30,6 +30,7 @@ from talos.wire import (
     ContactRecord,
     EditResponse,
     EntitySnapshot,
+    FeelView,
     HashView,
     HitView,
     PathResult,
@@ -217,6 +218,19 @@ class RemoteGame:
         found = self.api.post("/path", {"from": start, "to": goal}, PathResult, detail=1)
         links = [Crossing(*astuple(link)) for link in found.links]
         return Path(found.status, [vector(point) for point in found.waypoints], found.length, links)
+
+    def feel(
+        self,
+        section: Words = (),
+        *,
+        entities: RemoteEntity | str | Iterable[RemoteEntity | str] | None = None,
+        fields: Words = (),
+    ) -> FeelView:
+        """Measure the player, the camera, the animators and the sound. `entities` and `fields` narrow the animators."""
+        ids = None if entities is None else tuple(self.entity(each).id for each in many(entities))
+        limit = 0 if ids == () else None  # no ids would be no filter
+        found = self.api.get("/feel", FeelView, section=many(section), id=ids, fields=many(fields), limit=limit)
+        return replace(found, animator_misses=[]) if ids == () and found.animator_misses else found
 
     def contacts(self, entity: RemoteEntity | str | None = None) -> list[Contact]:
         """Return where colliders touched in the latest step. Given an entity, only its own, each with it as `a`."""

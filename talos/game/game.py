@@ -17,7 +17,7 @@ from talos.ecs import value_of
 from talos.errors import DeadEntityError, TalosError, suggest
 from talos.game import state
 from talos.game.blame import blaming
-from talos.game.casts import Casts
+from talos.game.casts import Casts, Entities
 from talos.game.cvars import Cvars
 from talos.game.display import Display
 from talos.game.entity import Entity
@@ -48,6 +48,8 @@ if TYPE_CHECKING:
     from talos.capture.photos import Overlays
     from talos.capture.studio import Studio
     from talos.game.debug import Debug
+    from talos.game.feel.asking import Words
+    from talos.game.feel.views import FeelView
     from talos.nav.navigator import Navigator
     from talos.nav.path import Path as Route
     from talos.particles.handle import Bursts
@@ -286,6 +288,12 @@ class Game(Casts):
 
             self._studio = Studio(self, self._require_idle)
         return self._studio
+
+    def feel(self, section: "Words" = (), *, entities: "Entities | None" = None, fields: "Words" = ()) -> "FeelView":
+        """Measure the player, the camera, the animators and the sound. `entities` and `fields` narrow the animators."""
+        from talos.game.feel.reading import feel
+
+        return feel(self, section, entities, fields)
 
     def snapshot(self) -> Snapshot:
         """Return this moment as a value. Raises `TalosError`, naming the field, if something cannot be saved."""

@@ -1,5 +1,6 @@
 """The structs that the query API speaks. One declaration both checks a body and describes it."""
 
+from talos.animation.measures.views import AnimatorFeel, AnimatorMiss, ClipFeel, LoopRange, LoopSeam, Stride
 from talos.capture.photo import CaptureCamera, CapturePerf
 from talos.capture.requests import (
     AtCapture,
@@ -18,6 +19,7 @@ from talos.capture.requests import (
     TriggersOverlay,
     ViewsCapture,
 )
+from talos.game.feel.views import CameraFeel, FeelView, PlayerFeel
 from talos.wire.camera import CameraRequest, CameraResponse
 from talos.wire.capture import CaptureFrame, CaptureResponse
 from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse
@@ -85,12 +87,15 @@ __all__ = [
     "ENTITY_FIELDS",
     "READY_PREFIX",
     "ActionInput",
+    "AnimatorFeel",
+    "AnimatorMiss",
     "ApiError",
     "ApiIndex",
     "AtCapture",
     "AxisInput",
     "BoundAction",
     "BoundsOverlay",
+    "CameraFeel",
     "CameraRequest",
     "CameraResponse",
     "Capability",
@@ -101,6 +106,7 @@ __all__ = [
     "CaptureRequest",
     "CaptureResponse",
     "ClipCapture",
+    "ClipFeel",
     "CollidersOverlay",
     "ComponentView",
     "ContactRecord",
@@ -118,6 +124,7 @@ __all__ = [
     "ErrorBody",
     "EventMessage",
     "EventRecord",
+    "FeelView",
     "FindingsOverlay",
     "FrameCapture",
     "FrameDelta",
@@ -133,6 +140,8 @@ __all__ = [
     "InputStateView",
     "KeyInput",
     "Lagged",
+    "LoopRange",
+    "LoopSeam",
     "MaterialCapture",
     "MouseInput",
     "NavLinkView",
@@ -147,6 +156,7 @@ __all__ = [
     "PathsOverlay",
     "PerfMessage",
     "PerfSample",
+    "PlayerFeel",
     "ProfileCapture",
     "ProfileTrace",
     "ProfileView",
@@ -178,6 +188,7 @@ __all__ = [
     "StepResponse",
     "StopResponse",
     "StreamMessage",
+    "Stride",
     "TeleportRequest",
     "TeleportResponse",
     "TimeRequest",

@@ -65,7 +65,9 @@ def feet_of(rig: Rig, named: Sequence[str] = ()) -> Feet:
     return known.feet[key]
 
 
-def clip_facts(rig: Rig, clip: int, start: float = 0.0, end: float | None = None, feet: Sequence[str] = ()) -> ClipFacts:
+def clip_facts(
+    rig: Rig, clip: int, start: float = 0.0, end: float | None = None, feet: Sequence[str] = ()
+) -> ClipFacts:
     """Measure a clip from `start` to `end`, by default its own. `feet` are those that the animator names."""
     end = float(rig.durations[clip]) if end is None else end
     known, key = _known_of(rig), (clip, start, end, feet_of(rig, feet).joints)

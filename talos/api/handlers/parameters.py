@@ -4,6 +4,7 @@ import math
 import re
 
 from falcon import Request
+from msgspec.structs import replace
 
 from talos.api.feed import EventFilter
 from talos.api.source import EntitySelector
@@ -16,7 +17,12 @@ _MOST_PATTERNS = 64
 
 
 def entity_selector(request: Request) -> EntitySelector:
-    ids = _words(request, "id")
+    return replace(entity_filters(request), fields=_fields(request))
+
+
+def entity_filters(request: Request) -> EntitySelector:
+    """Read which entities, and which page of them; not which fields."""
+    ids = words(request, "id")
     if sum("*" in id or "?" in id for id in ids) > _MOST_PATTERNS:
         raise ApiError("bad_request", f"`id` takes at most {_MOST_PATTERNS} patterns; split the request")
     near = _numbers(request, "near", "x,y,z,radius")
@@ -29,7 +35,6 @@ def entity_selector(request: Request) -> EntitySelector:
         components=tuple(_all(request, "component")),
         near=near,
         inside=box(request, "inside"),
-        fields=_fields(request),
         cursor=count(request, "cursor") or 0,
         limit=count(request, "limit"),
     )
@@ -39,7 +44,7 @@ def event_filter(request: Request) -> EventFilter:
     return EventFilter(
         after_seq=count(request, "after_seq"),
         since=count(request, "since"),
-        kinds=frozenset(_words(request, "filter")),
+        kinds=frozenset(words(request, "filter")),
         limit=count(request, "limit"),
     )
 
@@ -65,7 +70,7 @@ def _one(request: Request, name: str) -> str | None:
     return values[0] if values else None
 
 
-def _words(request: Request, name: str) -> tuple[str, ...]:
+def words(request: Request, name: str) -> tuple[str, ...]:
     return tuple(word for value in _all(request, name) for word in value.split(",") if word)
 
 
@@ -106,7 +111,7 @@ def _numbers(request: Request, name: str, shape: str) -> tuple[float, ...] | Non
 
 
 def _fields(request: Request) -> frozenset[str]:
-    asked = _words(request, "fields")
+    asked = words(request, "fields")
     known = (*ENTITY_FIELDS, "transform")
     for field in asked:
         if field not in known:

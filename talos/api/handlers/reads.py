@@ -9,10 +9,13 @@ def entities(call: Call) -> Reply:
     selector = parameters.entity_selector(call.request)
     state = state_for(call, details=True)
     page = state.entities(selector)
-    headers: tuple[tuple[str, str], ...] = (("x-argus-total", str(page.total)),)
-    if page.next_cursor is not None:
-        headers += (("x-argus-next-cursor", str(page.next_cursor)),)
-    return Reply(page.json, state.stamp, headers)
+    return Reply(page.json, state.stamp, paging(page.total, page.next_cursor))
+
+
+def paging(total: int, next_cursor: int | None) -> tuple[tuple[str, str], ...]:
+    """Return the headers of one page of an answer."""
+    following = () if next_cursor is None else (("x-argus-next-cursor", str(next_cursor)),)
+    return (("x-argus-total", str(total)), *following)
 
 
 def entity(call: Call) -> Reply:

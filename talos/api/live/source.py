@@ -11,12 +11,12 @@ import numpy as np
 
 from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import editing, hands, moments, navigation, physical, present, restoring, sky
+from talos.api.live import editing, feeling, hands, moments, navigation, physical, present, restoring, sky
 from talos.api.live.numbers import shortest
 from talos.api.live.pictures import Finish, Pictures
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
-from talos.api.source import MeshQuery, Stamped, State, TracePage, TraceQuery
+from talos.api.source import FeelPage, FeelQuery, MeshQuery, Stamped, State, TracePage, TraceQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
@@ -80,6 +80,18 @@ class LiveSource:
     def navmesh(self, query: MeshQuery) -> Stamped[wire.NavMeshView]:
         describe, stamp = self._look(partial(navigation.survey, self._game, query))
         return Stamped(describe(), stamp)
+
+    def feel(self, query: FeelQuery) -> Stamped[FeelPage]:
+        if query.selector.components:
+            self.want_details()
+        ids = feeling.matching(self.feed.state, query.selector)
+
+        def command() -> FeelPage:
+            if query.at is not None:
+                self.feed.state_at(query.at, 0)
+            return feeling.feel(self._game, query, ids, self._publisher.scrubber)
+
+        return self._look(command)
 
     def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
         return self._look(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
