@@ -15,6 +15,7 @@ SUITES = {
     "render": "Preparing and drawing frames",
     "particles": "Particles",
     "nav": "Routes, and bakes if TALOS_NAV_LEVELS names a folder of levels",
+    "crowds": "Crowds of navigation agents",
     "captures": "Captures and recordings",
     "history": "Keeping history, and rewinding",
     "api": "The query API",

@@ -70,7 +70,7 @@ class AgentHandle:
         """Keep after an entity, or the one with this id, until told otherwise or until that is despawned."""
         world, agent = self._app.world, self._agent
         handle = self._app.ids.handle_of(target) if isinstance(target, str) else getattr(target, "handle", 0)
-        if handle == self._entity or not world.has(handle, Transform):
+        if handle == self._entity or handle not in world or not world.has(handle, Transform):
             raise TalosError(f"nav.follow takes another living entity, or its id, not {target!r}")
         self._hasten(speed)
         if agent.target != handle:

@@ -21,6 +21,9 @@ _BERTH = 1.15  # of the distance at which two touch
 _KEEP_RIGHT = 0.1  # of that distance: it settles which way two go round each other
 _SPRING = 12.0  # the share of an overlap that each undoes in a second
 _SQUEEZE, _NUDGE = 0.1, 0.35  # shares of its speed with which one presses on another that walks, or that stands
+_CALM, _TEMPER = 0.4, 1.5  # seconds of being held up before it begins to lose patience, and until it has
+_SLIMMEST = 0.6  # the share of its radius that it then gives up
+_CROWDED_OUT = 3.0  # radii from a goal that others hold, within which it settles for where it is
 _GOLDEN_ANGLE = 2.399963229728653
 
 
@@ -29,6 +32,15 @@ def within(x: float, z: float, most: float) -> tuple[float, float]:
     length = math.sqrt(x * x + z * z)
     share = most / length if length > most else 1.0
     return x * share, z * share
+
+
+def _impatience(minds: Any, row: int) -> float:
+    """Return from 0 to 1. One that is held up stops stepping aside, and takes less room: so every jam clears."""
+    return min(max(minds[row, r.STALLED] - _CALM, 0.0) / _TEMPER, 1.0)  # type: ignore[no-any-return]
+
+
+def _girth(agents: Any, minds: Any, row: int) -> float:
+    return agents[row, RADIUS] * (1.0 - _SLIMMEST * _impatience(minds, row))  # type: ignore[no-any-return]
 
 
 def _sort_into_cells(agents: Any, minds: Any, states: Any, others: Any, cells: Any, width: int) -> float:
@@ -49,7 +61,7 @@ def _sort_into_cells(agents: Any, minds: Any, states: Any, others: Any, cells: A
                 at = cells[cell + 1]
                 others[at, 0], others[at, 1], others[at, 2] = x, minds[row, 1], z
                 others[at, _VX], others[at, _VZ] = agents[row, VELOCITY], agents[row, VELOCITY + 2]
-                others[at, _RADIUS], others[at, _ROW] = agents[row, RADIUS], row
+                others[at, _RADIUS], others[at, _ROW] = _girth(agents, minds, row), row
                 others[at, _DONE] = 1.0 if states[row] == r.ARRIVED or states[row] == r.UNREACHABLE else 0.0
             cells[cell + 2 - placing] += 1
         if not placing:
@@ -93,7 +105,7 @@ def _look_around(
                     step = side * (berth + side * miss) / (max(seconds, _SOONEST) * pace) * min(to_go / berth, 1.0)
                     aside_x, aside_z = aside_x - wz * step, aside_z + wx * step
     pace = math.sqrt(wish_x * wish_x + wish_z * wish_z)
-    aside_x, aside_z = within(aside_x, aside_z, pace)  # it never turns back, and goes no faster
+    aside_x, aside_z = within(aside_x, aside_z, pace * (1.0 - _impatience(minds, row)))  # it never turns back
     wish_x, wish_z = within(wish_x + aside_x, wish_z + aside_z, pace)
     return wish_x, wish_z, touching
 
@@ -103,11 +115,11 @@ def _keep_apart(
 ) -> tuple[float, float, bool]:
     """Return a velocity that leads out of the contacts, and whether one has got to the same goal before it."""
     x, z, goal_x, goal_z = minds[row, 0], minds[row, 2], agents[row, GOAL], agents[row, GOAL + 2]
-    push_x, push_z, queued = 0.0, 0.0, False
+    push_x, push_z, queued, girth = 0.0, 0.0, False, _girth(agents, minds, row)
     for contact in range(touching):
         at = contacts[contact]
         other, nx, nz = int(others[at, _ROW]), others[at, 0] - x, others[at, 2] - z
-        apart, room = math.sqrt(nx * nx + nz * nz), agents[row, RADIUS] + others[at, _RADIUS]
+        apart, room = math.sqrt(nx * nx + nz * nz), girth + others[at, _RADIUS]
         if apart > 1e-6:
             nx, nz = nx / apart, nz / apart
         else:
@@ -140,5 +152,7 @@ def avoid(
         more_x, more_z = within(wish_x - vx, wish_z - vz, agents[row, r.ACCELERATION] * dt)
         vx, vz, queued = _keep_apart(agents, minds, others, contacts, touching, row, vx + more_x, vz + more_z, dt)
         agents[row, VELOCITY], agents[row, VELOCITY + 2] = within(vx, vz, agents[row, SPEED])
+        held = touching > 0 and minds[row, r.STALLED] > _CALM
+        queued = queued or (held and agents[row, r.AHEAD] < _CROWDED_OUT * agents[row, RADIUS])
         if queued and agents[row, r.STAGE] == r.LAST_LEG:
             agents[row, r.STAGE] = r.THERE

@@ -143,5 +143,6 @@ def _floor(points: Floats, bounds: tuple[Triple, Triple] | None) -> tuple[Surfac
     both = np.concatenate([points, rim])
     matrix = np.diag([*(np.ptp(both, axis=0) + _MARGIN), 1.0])
     matrix[:3, 3] = (both.min(0) + both.max(0)) / 2
-    matrix[1] = 0, WALL_HEIGHT, 0, WALL_HEIGHT
+    # A block takes away the floors within an agent's height below it, which here is two walls'.
+    matrix[1] = 0, WALL_HEIGHT / 2, 0, 2.5 * WALL_HEIGHT
     return (corners, np.array([(0, 1, 2), (0, 2, 3)])), Volume(matrix, BLOCKED)

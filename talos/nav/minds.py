@@ -40,7 +40,7 @@ class Minds:
 
     def forget_the_mesh(self) -> None:
         """Have every agent find itself and its way again. One that is on a link gets to the end of it first."""
-        self.rows[:, [r.POLY, r.ROUTE, r.NEXT, r.END]] = -1, r.NEEDED, 0, 0
+        self.rows[:, [r.POLY, r.ROUTE, r.NEXT, r.END, r.BEST]] = -1, r.NEEDED, 0, 0, 0
 
     def locate(self, graph: Graph) -> None:
         """Take to the mesh the agents that are on no polygon and no link, if they are near it."""

@@ -22,7 +22,8 @@ WAITED = 16  # ticks for which it has needed a route
 ANCHOR, STALLED = 17, 19  # x and z of where it last got somewhere, and the seconds since
 SETTLED = 20  # how much of its route was left when it arrived
 LINK, PROGRESS = 21, 22  # the kind of link that it is on, and the share that it has crossed
-MIND_COLUMNS = 23
+BEST = 23  # how much of its route was left when it last got somewhere; 0 if that was on the way to another goal
+MIND_COLUMNS = 24
 NEEDED, WHOLE, SHORT = range(3)  # a short route ends as near as can be reached, and may be empty
 
 # `corners`: the routes, one after another. A corner's place comes first.

@@ -43,11 +43,12 @@ def take_stock(agents: Any, minds: Any, states: Any, dt: float) -> int:
             states[row] = r.MOVING
         if elsewhere or states[row] == r.IDLE:
             minds[row, r.ROUTE], minds[row, r.NEXT], minds[row, r.END] = r.NEEDED, 0.0, 0.0
+            minds[row, r.BEST] = 0.0
         shift = 0.0
         for axis in range(3):
             shift += abs(agents[row, r.GOAL + axis] - minds[row, r.PLANNED + axis])
         if shift > _DRIFT * max(agents[row, r.REMAINING] - agents[row, r.STOP], 0.0):
-            minds[row, r.ROUTE] = r.NEEDED
+            minds[row, r.ROUTE], minds[row, r.BEST] = r.NEEDED, 0.0
         going = follows or states[row] == r.MOVING or states[row] == r.STUCK
         if going and minds[row, r.ROUTE] == r.NEEDED and minds[row, r.LINK] == 0.0:
             minds[row, r.WAITED] += 1.0
@@ -121,7 +122,10 @@ def _judge(agents: Any, minds: Any, states: Any, row: int, dt: float) -> None:
             states[row], going = r.MOVING, True
     headway = min(radius, 0.25 * agents[row, r.SPEED] * agents[row, r.PATIENCE])
     gone = _length(minds[row, 0] - minds[row, r.ANCHOR], 0.0, minds[row, 2] - minds[row, r.ANCHOR + 1])
-    if not going or gone >= headway or minds[row, r.NEXT] == minds[row, r.END]:
+    # To mill about is not to get anywhere.
+    gaining = gone >= headway and (minds[row, r.BEST] == 0.0 or remaining <= minds[row, r.BEST] - headway)
+    if gaining or not going or minds[row, r.NEXT] == minds[row, r.END]:
+        minds[row, r.BEST] = remaining if gaining else 0.0
         minds[row, r.ANCHOR], minds[row, r.ANCHOR + 1], minds[row, r.STALLED] = minds[row, 0], minds[row, 2], 0.0
     else:
         minds[row, r.STALLED] += dt

@@ -315,7 +315,28 @@ def sprites_and_a_painted_map(game):
     game.add_system(dig)
 
 
+def a_crowd_a_chase_a_link_and_a_door(game):
+    agent = talos.NavAgent
+    ground = game.spawn(talos.Collider(size=(12, 1, 12)), position=(0, 19.5, 0))
+    door = game.spawn(talos.Collider(size=(1, 2, 9)), position=(0, 1.5, 0), parent=ground)
+    game.spawn(talos.NavLink((-1.5, 20, 0), (1.5, 20, 0), "jump"))
+    herd = [game.spawn(agent(speed=3 + n), position=(-3, 20, n - 3)) for n in range(6)]
+    game.spawn(agent(target=herd[1].handle), talos.Controller(input="script"), position=(-5, 20, 0))
+
+    def drive(game, dt):
+        if game.frame % 20 == 1 and (sheep := game.rng.choice(herd)).alive:
+            game.nav.agent(sheep).move_to((game.rng.uniform(2, 5), 20, game.rng.uniform(-5, 5)))
+        if game.frame in (47, 100):  # the mesh is out of date in one of the snapshots, and new in the other
+            door.position += Vec3(0, 0, 3)
+            herd[game.frame % 6].despawn()
+        if game.frame in (60, 130):
+            game.nav.rebake()
+
+    game.add_system(drive, "late")
+
+
 ROWS = [
+    a_crowd_a_chase_a_link_and_a_door,
     sprites_and_a_painted_map,
     a_changing_sky,
     meshes_made_from_arrays,
