@@ -10,6 +10,7 @@ NOTICES = {
     "slot-loaded": "Loaded",
     "slot-save-failed": "Could not save",
     "slot-load-failed": "Could not load the save",
+    "player-caught": "Caught! Back to the start. R rewinds",
     "rewind-failed": "Could not rewind",
 }
 

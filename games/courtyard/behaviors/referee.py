@@ -9,11 +9,14 @@ class Referee(talos.Behavior):
     coins: int = 0
     taken: int = 0
     won: bool = False
+    start: talos.Vec3 = talos.Vec3(0, 0, 0)
 
     def init(self, ctx: talos.Context) -> None:
         self.coins = len(ctx.game.find("coin"))
+        self.start = ctx.game["player"].position
         ctx.hud["coins"] = f"0 / {self.coins}"
         ctx.events.on("coin-taken", self.on_coin)
+        ctx.events.on("player-caught", self.on_caught)
         ctx.events.on("goal-reached", self.on_goal)
 
     def update(self, ctx: talos.Context, dt: float) -> None:
@@ -27,6 +30,9 @@ class Referee(talos.Behavior):
         if self.taken == self.coins:
             ctx.hud["hint"] = "The gate is opening. Fetch the gem!"
             ctx.events.emit("all-coins-taken")
+
+    def on_caught(self, ctx: talos.Context, data: Any) -> None:
+        ctx.game["player"].teleport(self.start, yaw=0)
 
     def on_goal(self, ctx: talos.Context, data: Any) -> None:
         self.won = True
