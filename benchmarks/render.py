@@ -1,4 +1,4 @@
-"""What it costs to prepare a frame, and a whole frame of moving cubes beside Panda3D and Ursina.
+"""What it costs to prepare a frame, to draw the swarm, and a whole frame of moving cubes beside Panda3D and Ursina.
 
 Those two need a display: with none, run this under `xvfb-run`.
 """
@@ -17,6 +17,7 @@ import talos
 from benchmarks.cubes import COUNT, SIZE
 from benchmarks.cubes.with_talos import Bob, bob
 from benchmarks.report import Figure, duration
+from benchmarks.swarm import CROWDS, SWARM, besieged
 from talos import Mesh, Quat, Transform
 from talos.camera.lens import Lens
 from talos.core.view import View
@@ -28,6 +29,7 @@ from talos.render.shadows import cascades
 BUDGETS = {10_000: 1e-3, 100_000: 6e-3}
 LEADS = {"panda3d": 2, "ursina": 5}
 FRAMES, TURNS = 60, 7
+FULL_HD = (1920, 1080)
 
 
 def preparing(count: int, in_play: bool) -> float:
@@ -57,6 +59,17 @@ def preparing(count: int, in_play: bool) -> float:
     return statistics.median(times)
 
 
+def swarm_frame() -> float:
+    """Return the median time to draw games/swarm under siege at 1080p, until OpenGL has finished."""
+    with talos.load(SWARM, strict=True) as game:
+        game.restore(besieged(CROWDS[0]))
+        times = []
+        for _ in range(2 * TURNS):
+            game.step()
+            times.append(game.photos.frame(width=FULL_HD[0], height=FULL_HD[1]).perf.render_ms / 1e3)
+    return statistics.median(times)
+
+
 def frames(engines: list[str]) -> dict[str, tuple[float, float]]:
     """Return each engine's median frame and how much its cubes cover. They take turns, so a slow spell falls on all."""
     with ExitStack() as stack:
@@ -80,6 +93,7 @@ def measure() -> Iterator[Figure]:
         for in_play, where in ((False, "all in view"), (True, "from among them, between ticks, with 4 cascades")):
             seconds, work = preparing(count, in_play), f"Prepare {count:,} moving instances, {where}"
             yield Figure(work, duration(seconds), "", f"under {duration(budget)}", seconds < budget)
+    yield Figure(f"Draw the swarm's {CROWDS[0]:,} enemies at 1080p on {describe_opengl()}", duration(swarm_frame()))
     peers = [name for name in LEADS if util.find_spec(name)]
     results = frames(["talos", *peers])
     ours, covered = results["talos"]
