@@ -33,7 +33,9 @@ def measure(folder: Path | None = None) -> Iterator[Figure]:
         for x, z, width, depth in np.random.default_rng(0).uniform((-28, -28, 1, 1), (28, 28, 6, 6), (40, 4)).tolist():
             game.spawn(talos.Collider(), position=(x, 1.5, z), scale=(width, 3, depth))
         yield _one_by_one(game, "among 40 boxes, with no `meta.nav`", *_pairs(game.nav.level.graph.mesh))
-    if folder := folder or ((named := os.environ.get("TALOS_NAV_LEVELS")) and Path(named)):
+    if folder is None and (named := os.environ.get("TALOS_NAV_LEVELS")):
+        folder = Path(named)
+    if folder is not None:
         yield from nav_bake.figures(folder)
         for name, vertices, triangles in nav_bake.levels(folder):
             yield from _level(folder, name, vertices, triangles)
@@ -44,7 +46,7 @@ def _pairs(mesh: NavMesh) -> NDArray[np.float32]:
     chance, (a, b, c) = np.random.default_rng(0), mesh.detail.transpose(1, 0, 2)
     sizes = np.linalg.norm(np.cross(b - a, c - a), axis=1)
     triangles = mesh.detail[chance.choice(len(sizes), (2, PAIRS), p=sizes / sizes.sum())]
-    return (triangles * chance.dirichlet((1, 1, 1), (2, PAIRS))[..., None]).sum(axis=2).astype(np.float32)
+    return np.asarray((triangles * chance.dirichlet((1, 1, 1), (2, PAIRS))[..., None]).sum(axis=2), np.float32)
 
 
 def _one_by_one(game: talos.Game, where: str, starts: NDArray[np.float32], goals: NDArray[np.float32]) -> Figure:

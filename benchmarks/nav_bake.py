@@ -41,7 +41,7 @@ def compiled(source: str, *libraries: str) -> ctypes.CDLL | None:
         return None
     with tempfile.TemporaryDirectory() as folder:
         built = Path(folder) / "rival.so"
-        command = [compiler, "-O2", "-shared", "-fPIC", Path(__file__).with_name(source), "-o", built]
+        command = [compiler, "-O2", "-shared", "-fPIC", str(Path(__file__).with_name(source)), "-o", str(built)]
         failed = subprocess.run([*command, *(f"-l{name}" for name in libraries)], check=False).returncode
         return None if failed else ctypes.CDLL(str(built))
 

@@ -14,6 +14,7 @@ from talos.scene.navigation import AutoLinks
 _SPACING = 5  # agent radii between the links along one edge, but at least a metre
 _NEAR_CELLS = 5  # what the bake may lose, besides the agent's radius, at the top and the foot of a ledge together
 _DETOUR = 2.0  # a link is kept if walking is this many times as far
+_MOST_STEPS = 100  # outwards from the rim, in looking for a floor
 _BLOCK = 64  # triangles that are passed over together
 
 
@@ -51,10 +52,12 @@ def _candidates(graph: Graph, limits: AutoLinks) -> tuple[Floats, Floats]:
     points = graph.snap(first[which] + along[:, None] * run[which])[1]
     outward = run[which, ::-1] * (-1, 0, 1) / length[which, None]
     margin, climb = 2 * (settings.agent_radius + settings.cell_size), settings.agent_climb
+    step = max(settings.cell_size, limits.gap / _MOST_STEPS)
+    distances = margin + np.arange(0, max(limits.gap, 2 * settings.cell_size) + 1e-6, step)
     starts, ends = [points[:0]], [points[:0]]
     for low, high in ((-limits.drop, -climb), (-climb, max(limits.height, climb))):
         waiting = np.arange(len(points) if low < high else 0)
-        for distance in margin + np.arange(0, max(limits.gap, 2 * settings.cell_size) + 1e-6, settings.cell_size):
+        for distance in distances:
             probes = points[waiting] + distance * outward[waiting] + (0, (low + high) / 2, 0)
             polygons, landings = graph.snap(probes, 0.0, (high - low) / 2)
             starts.append(points[waiting[polygons >= 0]])

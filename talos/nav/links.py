@@ -23,7 +23,7 @@ class Link(Struct, frozen=True):
     auto: bool = False
 
     @property
-    def press(self) -> tuple[str, float] | tuple[None, None]:
+    def press(self) -> tuple[str | None, float | None]:
         """The action that a player holds to cross it, and for how many seconds."""
         action = self.action or ("jump" if self.kind == "jump" else "")
         return (action, round(self.hold, 6)) if action else (None, None)  # a component keeps it as a float32

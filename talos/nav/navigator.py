@@ -67,7 +67,8 @@ class Navigator:
         if len(ends[0]) != len(ends[1]) and 1 not in map(len, ends):
             raise TalosError(f"there are {len(ends[0])} starts and {len(ends[1])} goals; give as many of each, or one")
         graph = level.graph
-        found = graph.routes(*np.broadcast_arrays(*map(level.to_mesh, ends)))
+        starts, goals = np.broadcast_arrays(*map(level.to_mesh, ends))
+        found = graph.routes(starts, goals)
         points = level.to_world(found.points)
 
         def one(index: int) -> Path:

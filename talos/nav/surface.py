@@ -56,7 +56,7 @@ def box_gap(shapes: Any, poly: int, x: float, y: float, z: float, climb: float) 
     dx = max(shapes[poly, LOW, 0] - x, x - shapes[poly, HIGH, 0], 0.0)
     dy = max(max(shapes[poly, LOW, 1] - y, y - shapes[poly, HIGH, 1]) - climb, 0.0)
     dz = max(shapes[poly, LOW, 2] - z, z - shapes[poly, HIGH, 2], 0.0)
-    return dx * dx + dy * dy + dz * dz  # type: ignore[no-any-return]
+    return dx * dx + dy * dy + dz * dz
 
 
 def _cell(offset: float, per_metre: float, count: float) -> int:
@@ -110,7 +110,7 @@ def _round_corner(shapes: Any, polys: Any, poly: int, wall: int, turn: int, x: f
             break
         edge = (entry + turn) % polys[poly, SIZE]
         if _beyond(shapes, polys, poly, entry, x, z) + _beyond(shapes, polys, poly, edge, x, z) == 0.0:
-            return poly
+            return int(poly)
     return -1
 
 

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from talos.nav.level import Level
 
 _ARC = np.linspace(0, 1, 9)[:, None]
-_LIFT = np.array([0, 0.03, 0])  # so that a floor does not hide the lines on it
+_UP = np.array([0.0, 1.0, 0.0])
+_LIFT = 0.03 * _UP  # so that a floor does not hide the lines on it
 
 
 def outlines(level: "Level") -> Floats:
@@ -27,6 +28,6 @@ def edges(level: "Level") -> Floats:
     parts = [np.stack([corners[owner, edge], corners[owner, edge + 1]], axis=1)]
     for link in graph.links:
         start, end = np.array([link.start, link.end])
-        arc = start + _ARC * (end - start) + _ARC * (1 - _ARC) * (0, np.linalg.norm(end - start), 0)
+        arc = start + _ARC * (end - start) + _ARC * (1 - _ARC) * np.linalg.norm(end - start) * _UP
         parts.append(np.stack([arc[:-1], arc[1:]], axis=1))
     return level.to_world(np.concatenate(parts) + _LIFT)
