@@ -89,12 +89,12 @@ def _hex_digits(color: str) -> str:
 
 def from_srgb(coded: NDArray[Any]) -> NDArray[Any]:
     """Return the light that an array of sRGB values, from 0 to 1, stands for."""
-    return np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4))
 
 
 def to_srgb(light: NDArray[Any]) -> NDArray[Any]:
     """Undo `from_srgb`. Light over 1 is clipped."""
-    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light.clip(0, 1) ** (1 / 2.4) - 0.055)
+    return np.asarray(np.where(light <= 0.0031308, light * 12.92, 1.055 * light.clip(0, 1) ** (1 / 2.4) - 0.055))
 
 
 def _decode(channel: float) -> float:

@@ -74,7 +74,8 @@ def _lines(game: Game, overlay: requests.Overlay, lens: Lens, only: Sequence[int
         case requests.FindingsOverlay():
             yield from _edged(_marks(overlay.positions, _SIGHTS * _FINDING_SIZE, lens), _FINDING)
         case requests.PathsOverlay():
-            for index, path in enumerate(_routes(game) if overlay.paths is None else filter(None, overlay.paths)):
+            paths = _routes(game) if overlay.paths is None else [np.array(path) for path in overlay.paths if path]
+            for index, path in enumerate(paths):
                 # The ring tells the start from the end.
                 segments = np.concatenate([wires.path(path), _marks(path[:1], _RING * _DOT_SIZE, lens)])
                 yield from _edged(segments, _PATHS[index % len(_PATHS)])
