@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from talos.version import VERSION
 
 if TYPE_CHECKING:
+    from talos.animation.components import Animator
+    from talos.audio.components import Audio
     from talos.camera.components import Camera
     from talos.capture.photo import Photo
     from talos.core.collisions import Collisions
@@ -42,7 +44,9 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = [
+    "Animator",
     "Array",
+    "Audio",
     "Behavior",
     "Camera",
     "Collider",
@@ -101,6 +105,8 @@ __all__ = [
 
 # Names load on first use, so that `import talos` costs no numba, OpenGL or physics.
 _HOMES = {
+    "talos.animation.components": "Animator",
+    "talos.audio.components": "Audio",
     "talos.camera.components": "Camera",
     "talos.capture.photo": "Photo",
     "talos.core.collisions": "Collisions",

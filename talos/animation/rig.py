@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.assets.model import Channel, Floats, Model
+from talos.assets.model import Channel, Clip, Floats, Model
 
 Ints = NDArray[np.int64]
 
@@ -38,7 +38,8 @@ class Rig:
     """
 
     def __init__(self, model: Model) -> None:
-        nodes = model.nodes
+        # With no clips it still has a pose, for IK and attachments to work on.
+        nodes, clips = model.nodes, model.clips or (Clip("bind", 0.0, ()),)
         self.names = tuple(node.name or f"node{number}" for number, node in enumerate(nodes))
         self.parents: Ints = np.array([node.parent for node in nodes], np.int64)
         poses = [(*node.translation, *node.rotation, *node.scale) for node in nodes]
@@ -46,16 +47,16 @@ class Rig:
         self.bind_weights: Floats = np.array([weight for node in nodes for weight in node.weights], np.float32)
         # Node n's morph weights are `morphs[n]:morphs[n + 1]` of a pose's.
         self.morphs: Ints = np.cumsum([0, *(len(node.weights) for node in nodes)], dtype=np.int64)
-        self.clips = {clip.name: number for number, clip in enumerate(model.clips)}
-        self.durations: NDArray[np.float64] = np.array([clip.duration for clip in model.clips], np.float64)
+        self.clips = {clip.name: number for number, clip in enumerate(clips)}
+        self.durations: NDArray[np.float64] = np.array([clip.duration for clip in clips], np.float64)
 
-        moving = [channel for clip in model.clips for channel in clip.channels if channel.path != "weights"]
+        moving = [channel for clip in clips for channel in clip.channels if channel.path != "weights"]
         joints = {joint for skin in model.skins for joint in skin.joints} or {channel.node for channel in moving}
         self.joints: Ints = np.array(sorted(joints), np.int64)
         self.root = self._find_root(
             {each.node for each in moving if each.path == "translation" and not _constant(each)}
         )
-        self.packed = self._pack(model)
+        self.packed = self._pack(clips)
 
     def _find_root(self, carried: set[int]) -> int:
         if not len(self.joints):
@@ -69,13 +70,13 @@ class Rig:
         trunk = [node for node in sorted(carried) if 2 * below[node] >= below.max()]
         return trunk[0] if trunk else int(self.joints[0])
 
-    def _pack(self, model: Model) -> Packed:
-        stills = np.tile(np.concatenate([self.bind.ravel(), self.bind_weights]), (len(model.clips), 1))
+    def _pack(self, clips: tuple[Clip, ...]) -> Packed:
+        stills = np.tile(np.concatenate([self.bind.ravel(), self.bind_weights]), (len(clips), 1))
         spans, rows = [0], list[tuple[int, ...]]()
         times, values = [np.zeros(0, np.float32)], [np.zeros(0, np.float32)]
         clocks: dict[bytes, int] = {}
         ticks = numbers = 0
-        for still, clip in zip(stills, model.clips, strict=True):
+        for still, clip in zip(stills, clips, strict=True):
             own = []
             for channel in clip.channels:
                 width, target = channel.values.shape[-1], self._target(channel)

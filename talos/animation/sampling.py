@@ -87,6 +87,15 @@ def _sample(channels: Any, start: int, stop: int, times: Any, values: Any, time:
                 flat[target + n] = values[a + n] + along * (values[b + n] - values[a + n])
 
 
+def _take_nearer(pose: Any, flat: Any) -> None:
+    """q and -q are one turn. Give `flat` those that lie nearer to `pose`'s, for a blend to go the short way."""
+    for at in range(ROTATION, len(pose), POSE):
+        dot = pose[at] * flat[at] + pose[at + 1] * flat[at + 1] + pose[at + 2] * flat[at + 2]
+        if dot + pose[at + 3] * flat[at + 3] < 0.0:
+            for n in range(at, at + 4):
+                flat[n] = -flat[n]
+
+
 @kernel(
     "void(const f4[:, ::1], const i8[::1], const i8[:, ::1], const f4[::1], const f4[::1], "
     "const f8[:, :, ::1], f4[::1], f4[:, ::1], f4[:, ::1])"
@@ -106,11 +115,7 @@ def _blend(
                 for n in range(size):
                     pose[n] = share * flat[n]
             else:
-                for at in range(ROTATION, size, POSE):  # q and -q are one turn: take the nearer
-                    dot = pose[at] * flat[at] + pose[at + 1] * flat[at + 1] + pose[at + 2] * flat[at + 2]
-                    if dot + pose[at + 3] * flat[at + 3] < 0.0:
-                        for n in range(at, at + 4):
-                            flat[n] = -flat[n]
+                _take_nearer(pose, flat)
                 for n in range(size):
                     pose[n] += share * flat[n]
             for n in range(len(morphs)):

@@ -19,9 +19,11 @@ class Rank(IntEnum):
     NAV = 8
     PHYSICS = 10
     BEHAVIORS = 20
+    ANIMATION = 25
     HIERARCHY = 30
     CAMERA = 40
     PARTICLES = 45
+    AUDIO = 50
     GAME = 100
 
 

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from talos.ecs.markers import Array, IsHandle, Runtime, Shared
-from talos.ecs.symbols import symbol_of, value_of
+from talos.ecs.symbols import FrozenDict, symbol_of, value_of
 from talos.errors import TalosError, suggest
 from talos.math import Quat, Vec2, Vec3
 from talos.math.floats import Floats, shortest, single
@@ -264,6 +264,8 @@ class SharedField(Field):
         if type(value) is not self.base or self.metas:
             # The round trip makes equal values one value: a list becomes the tuple, and 1 the 1.0, that was declared.
             value = msgspec.convert(msgspec.to_builtins(value), self.json_type, dec_hook=decode_maths)
+        if type(value) is dict:
+            value = FrozenDict(value)
         hash(value)
         return value
 

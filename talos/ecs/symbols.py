@@ -16,6 +16,27 @@ _values: dict[int, Any] = {}
 _symbols: dict[tuple[type, Hashable], int] = {}
 
 
+class FrozenDict(dict[Any, Any]):
+    """A dict as a shared value: sorted by key, hashable, and closed to changes."""
+
+    def __init__(self, items: dict[Any, Any]) -> None:
+        super().__init__(sorted(items.items()))
+        hash(tuple(self.values()))
+        # Of the encoding, since True and 1.0 are equal, and yet make different symbols.
+        self._hash = hash(msgspec.msgpack.encode(self))
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> Any:
+        raise TalosError("a shared dict cannot be changed in place; assign the field a new one")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
 def _digest(value: Hashable) -> int:
     if isinstance(value, str):
         # FNV-1a, because a kernel must work out the same number from a string of its own.
@@ -29,6 +50,8 @@ def _digest(value: Hashable) -> int:
 
 def symbol_of(value: Hashable) -> int:
     """Return the symbol of an immutable value, and remember the value for as long as the process lives."""
+    if type(value) is dict:
+        value = FrozenDict(value)
     key = (type(value), value)
     symbol = _symbols.get(key)
     if symbol is None:

@@ -17,7 +17,7 @@ from talos.errors import TalosError, suggest
 from talos.game.behavior import Behavior
 from talos.game.catalog import Catalog, field_types
 from talos.game.entity import Entity
-from talos.game.needs import check_assets
+from talos.game.needs import check_assets, check_together
 from talos.math import Quat, Vec2, Vec3
 from talos.scene.documents import ComponentDoc, PrefabDoc, ScriptProps
 from talos.scene.reading import Problems, convert
@@ -160,6 +160,7 @@ class Blueprints:
         if len(made) < len(doc.components) or len(children) < len(inherited) + len(own_children):
             return None
         components = tuple(part for part in made if isinstance(part, ComponentUse))
+        check_together([part.value for part in components], self.scene.assets, whole=not self._open)
         scripts = tuple(part for part in made if isinstance(part, ScriptUse))
         authored = msgspec.json.encode(doc.components).decode()
         return Blueprint(doc, transform, components, scripts, authored, tuple(children), size, depth)

@@ -43,6 +43,8 @@ from talos.scene.reading import convert
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from talos.animation.handle import AnimatorHandle
+    from talos.audio.handle import GameMixer
     from talos.camera.handle import CameraHandle
     from talos.camera.plugin import CameraPlugin
     from talos.capture.photos import Overlays
@@ -148,11 +150,24 @@ class Game(Casts):
         return Bursts(self, lambda: self.subsystems.wake(["particles"]))
 
     @cached_property
+    def audio(self) -> "GameMixer":
+        """Sound: `play("jump")`, `music("theme")`, `bus("sfx", 0.5)` and more."""
+        from talos.audio.handle import GameMixer
+
+        return GameMixer(self)
+
+    @cached_property
     def nav(self) -> "Navigator":
         """The navigation mesh: `nearest(point)`, `paths(starts, goals)`, `rebake()` and more."""
         from talos.nav.navigator import Navigator
 
         return Navigator(self)
+
+    def animator(self, entity: "Entity | str") -> "AnimatorHandle":
+        """Return what a behaviour of that entity has as `ctx.animator`."""
+        from talos.animation.handle import handle_for
+
+        return handle_for(self, entity)
 
     def path(self, start: Numbers, goal: Numbers) -> "Route":
         """Return the route between two points over the navigation mesh, which is baked now if it has not been."""

@@ -16,7 +16,7 @@ from talos.errors import TalosError
 from talos.game.behavior import Behavior
 from talos.game.blueprints import Blueprint, Blueprints
 from talos.game.entity import Entity
-from talos.game.needs import check_assets
+from talos.game.needs import check_assets, check_together
 from talos.game.overrides import Authored
 from talos.sprites.components import Tilemap
 
@@ -64,6 +64,7 @@ class Spawner:
                 raise TalosError(f"{part.__name__} is a class; give a value, as in {part.__name__}()")
             else:
                 raise TalosError(f"{part!r} is neither a @talos.component nor a talos.Behavior")
+        check_together(components, self._game.assets)
         self._game.subsystems.require(map(type, components))
         for behavior in behaviors:
             self._game.subsystems.expect_from(type(behavior))

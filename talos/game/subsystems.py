@@ -48,9 +48,11 @@ SUBSYSTEMS = (
     ),
     Subsystem("nav", "NavPlugin", Rank.NAV, contexts=("nav",), verbs=("rebake",)),
     Subsystem("sprites", "SpritePlugin", Rank.SPRITES, contexts=("sprite",)),
+    Subsystem("animation", "AnimationPlugin", Rank.ANIMATION, contexts=("animator",)),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
     Subsystem("particles", "ParticlesPlugin", Rank.PARTICLES, contexts=("particles",), verbs=("particles",)),
+    Subsystem("audio", "AudioPlugin", Rank.AUDIO, contexts=("audio",), verbs=("audio",)),
 )
 
 
@@ -77,9 +79,9 @@ class Subsystems(Plugin):
         """Start afresh with a scene's settings and components, and the names that the project's code mentions."""
         self._meta = meta
         self._sleep(SUBSYSTEMS)
+        self.wake(["nav"] if meta.nav is not None else [])  # first, so that it compiles beside the others
         self.require(components)
         self.expect(mentions)
-        self.wake(["nav"] if meta.nav is not None else [])
         self.wake([each.name for each in SUBSYSTEMS if each.always])  # last, so that a camera finds physics ready
 
     def expect(self, mentions: Container[str]) -> None:

@@ -32,7 +32,15 @@ from talos.wire.editing import (
     SpawnPart,
     SpawnRequest,
 )
-from talos.wire.entities import ENTITY_FIELDS, ComponentView, EntitySnapshot, ScriptView, SpriteView, VelocityView
+from talos.wire.entities import (
+    ENTITY_FIELDS,
+    AnimView,
+    ComponentView,
+    EntitySnapshot,
+    ScriptView,
+    SpriteView,
+    VelocityView,
+)
 from talos.wire.environment import EnvironmentRequest, EnvironmentResponse, EnvironmentView, SkyChange
 from talos.wire.errors import ApiError, ErrorBody, no_such_entity
 from talos.wire.events import EventRecord
@@ -87,6 +95,7 @@ __all__ = [
     "ENTITY_FIELDS",
     "READY_PREFIX",
     "ActionInput",
+    "AnimView",
     "AnimatorFeel",
     "AnimatorMiss",
     "ApiError",

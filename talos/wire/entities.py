@@ -42,6 +42,31 @@ class SpriteView(Struct, frozen=True, kw_only=True, rename="camel"):
     bounds: tuple[Vector, Vector]
 
 
+class AnimWeight(Struct, frozen=True):
+    clip: str
+    weight: float
+
+
+class AnimOnce(Struct, frozen=True):
+    name: str
+    next: str
+    remaining: float
+
+
+class AnimView(Struct, frozen=True):
+    """What an animator plays. `clip` and `time` are of the state's heaviest clip, and `weights` add up to 1."""
+
+    state: str
+    clip: str
+    time: float
+    speed: float
+    looping: bool
+    phase: float
+    weights: tuple[AnimWeight, ...]
+    params: dict[str, float] | UnsetType = UNSET
+    once: AnimOnce | UnsetType = UNSET
+
+
 class EntitySnapshot(Struct, gc=False):
     """`components` is what was authored, `overrides` what behaviours have set, `live` the game's own components now.
 
@@ -62,10 +87,10 @@ class EntitySnapshot(Struct, gc=False):
     script: ScriptView | UnsetType = UNSET
     scripts: tuple[ScriptView, ...] | UnsetType = UNSET
     live: dict[str, Props] | UnsetType = UNSET
+    anim: AnimView | UnsetType = UNSET
     vehicle: VehicleView | UnsetType = UNSET
     sprite: SpriteView | UnsetType = UNSET
     frame: int | UnsetType = UNSET
 
 
-# The contract lets a client ask for the last, which no entity has without the subsystem behind it.
-ENTITY_FIELDS = (*EntitySnapshot.__struct_fields__, "anim")
+ENTITY_FIELDS = EntitySnapshot.__struct_fields__

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from talos.animation.components import Animator
+from talos.api.live.animators import anim_views
 from talos.api.live.frozen import Handles
 from talos.api.live.physical import Pose, vehicle_view
 from talos.api.live.sprites import sprite_views
@@ -38,4 +40,8 @@ def _vehicles(state: Published, handles: Handles) -> list[VehicleView | None]:
     ]
 
 
-EXTRAS = {"vehicle": Extra(Vehicle, _vehicles), "sprite": Extra(Sprite, sprite_views)}
+EXTRAS = {
+    "anim": Extra(Animator, anim_views),
+    "vehicle": Extra(Vehicle, _vehicles),
+    "sprite": Extra(Sprite, sprite_views),
+}

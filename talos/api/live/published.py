@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from talos.api.live.animators import FrozenTroupe
 from talos.api.live.cost import resident_mb
 from talos.api.live.describe import Describer, authored
 from talos.api.live.frozen import ABSENT, Frozen, Handles, Members, Rows
@@ -51,6 +52,7 @@ class Published:
     driving: Mapping[str, BoundAction]
     touching: Sequence[ContactPoint] | None
     sprites: "SpritePlugin | None"
+    animators: Sequence[FrozenTroupe]
 
     def __contains__(self, id: str) -> bool:
         return self.roster.find(id) != ABSENT

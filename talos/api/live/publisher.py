@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, cast
 
 from talos.api.feed import Feed
 from talos.api.live import cost
+from talos.api.live.animators import freeze_animators
 from talos.api.live.freezer import Freezer
 from talos.api.live.frozen import Frozen
 from talos.api.live.numbers import Scrubber
@@ -114,7 +115,8 @@ class Publisher:
             self._map, self._driving = game.input.map, driving_actions(game.input.map)
         sample, shared = cost.sample(self._runner), (self.scrubber, self._encoder, self._driving)
         sprites = cast("SpritePlugin | None", game.plugins.get("sprites"))
-        self._last = Published(stamp, roster, components, scripts, sample, *shared, self._contacts(), sprites)
+        extras = self._contacts(), sprites, freeze_animators(game)
+        self._last = Published(stamp, roster, components, scripts, sample, *shared, *extras)
         self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
         return self._last
 

@@ -1,0 +1,183 @@
+"""The animation plugin: runs every animator late in a tick, keeps their minds, and gives `ctx.animator`."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import numpy as np
+
+from talos.animation import bodies, machine, sampling
+from talos.animation import tables as t
+from talos.animation.casting import Casting
+from talos.animation.components import Animator
+from talos.animation.graph import Graph
+from talos.animation.handle import AnimatorHandle
+from talos.animation.minds import Memory, Saved, recall
+from talos.animation.troupe import Troupe
+from talos.core.hierarchy import generations
+from talos.core.plugin import EntityRef, Plugin
+from talos.errors import TalosError, suggest
+from talos.scene.meta import Meta
+
+if TYPE_CHECKING:
+    from talos.game.game import Game
+
+ENDED = "animation-ended"
+_MOST_MISSES = 1024
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Miss:
+    """How often a call named something that an animator lacks, and the states that it has."""
+
+    count: int
+    states: tuple[str, ...]
+
+
+class AnimationPlugin(Plugin):
+    """Its state is `_memories`: the minds as the last tick, or the last call of `ctx.animator`, left them.
+
+    `troupes` is worked out from those and the world, and becomes the state only when one of the two next changes it.
+    So it does not matter when a reader calls `refresh`.
+    """
+
+    name = "animation"
+
+    def __init__(self, meta: Meta) -> None:
+        self.troupes: list[Troupe] = []
+        self.version = 0  # rises whenever a pose changes
+        self.adjusters: list[Callable[[Troupe], object]] = []  # may rewrite each pose as it is made
+        self.watchers: list[Callable[[Troupe], object]] = []  # see each tick's final poses
+        self.misses: dict[tuple[str, str, str], Miss] = {}  # by entity, call and name; no part of the state
+        self._memories: list[Memory] = []
+        self._rows: dict[int, tuple[Troupe, int]] = {}
+        self._committed = self._posed = True
+        self._shown = 0  # `_changes`, as of the poses
+        self._changes = 0
+
+    def build(self, game: "Game") -> None:
+        self._game, self._casting = game, Casting(game)
+        sampling.prepare()
+        machine.advance.prepare()
+        machine.mix.prepare()
+        game.add_system(lambda game, dt: self._tick(dt), "late", name=self.name)
+        game.add_context("animator", self.handle)
+        game.on_teleport(self._forget_place)
+
+    def ready(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the entities that have come, gone or been edited since the last tick, and pose them."""
+        self._recast()
+        if not self._posed or self._shown != self._changes:
+            self._game.hierarchy.propagate()
+            for troupe in self.troupes:
+                bodies.sense(self._game.world, troupe)
+                self._pose(troupe)
+                troupe.local_before[:], troupe.weights_before[:] = troupe.local, troupe.weights
+            self._posed, self._shown, self.version = True, self._changes, self.version + 1
+
+    def find(self, handle: int) -> tuple[Troupe, int] | None:
+        """Return an entity's troupe, and its row there."""
+        self._recast()
+        if handle not in self._rows:
+            for troupe in self.troupes:
+                if (row := troupe.row_of(handle)) is not None:
+                    self._rows[handle] = troupe, row
+        return self._rows.get(handle)
+
+    def require(self, handle: int) -> tuple[Troupe, int]:
+        """Do as `find`, but raise `TalosError` for an entity that is not animated."""
+        if found := self.find(handle):
+            return found
+        cause = self._casting.faults.get(handle, 'needs a "mesh" on the same entity, whose asset is a model')
+        raise TalosError(f'entity "{self._game.ids.id_of(handle)}": animator: {cause}')
+
+    def handle(self, entity: EntityRef) -> AnimatorHandle | None:
+        """Return what drives an entity's animator, if it has one."""
+        world = self._game.world
+        return AnimatorHandle(self, world, entity.handle) if world.has(entity.handle, Animator) else None
+
+    def commit(self) -> None:
+        """Make the troupes' minds the state, before changing one."""
+        self._changes += 1
+        if not self._committed:
+            self._memories, self._committed = [troupe.memory for troupe in self.troupes], True
+
+    def miss(self, handle: int, call: str, name: object, graph: Graph) -> None:
+        """Count a call that named what an animator lacks."""
+        key = id, _, wanted = self._game.ids.id_of(handle), call, str(name)
+        if self._game.replaying or (key not in self.misses and len(self.misses) >= _MOST_MISSES):
+            return
+        miss = self.misses.setdefault(key, Miss(0, graph.names))
+        miss.count += 1
+        if miss.count == 1 and call == "set":
+            log.warning('entity "%s": the animator has no state "%s"%s', id, wanted, suggest(wanted, graph.names))
+
+    def save(self) -> list[Saved]:
+        return [memory.save() for memory in self._memories]
+
+    def exposed(self) -> object:
+        return self._changes
+
+    def check(self, data: Any) -> None:
+        for saved in msgspec.convert(data, list[Saved]):
+            recall(saved)
+
+    def load(self, data: Any) -> None:
+        self._memories = [recall(saved) for saved in msgspec.convert(data, list[Saved])]
+        self._changes += 1
+        self._casting.forget()
+
+    def _recast(self) -> None:
+        if self._casting.changed():
+            self.troupes, self._rows = self._casting.cast(self._memories), {}
+            self._committed = self._posed = False
+
+    def _tick(self, dt: float) -> None:
+        world = self._game.world
+        self._recast()
+        if not self._posed:
+            self.refresh()
+        self.commit()
+        self._game.hierarchy.propagate()
+        for troupe in self.troupes:
+            bodies.sense(world, troupe)
+            if troupe.advance(dt):
+                self._announce(troupe)
+        for troupe in self.troupes:
+            if troupe.graph.travels:
+                bodies.carry(world, troupe, dt)
+        for troupe in self.troupes:
+            self._pose(troupe)
+            for watch in self.watchers:
+                watch(troupe)
+        self._shown, self.version = self._changes, self.version + 1
+
+    def _pose(self, troupe: Troupe) -> None:
+        troupe.pose()
+        for adjust in self.adjusters:
+            adjust(troupe)
+
+    def _announce(self, troupe: Troupe) -> None:
+        game, events = self._game, troupe.settings.events
+        rows, numbers = np.column_stack([troupe.fired, troupe.ended >= 0]).nonzero()
+        for row, number in zip(rows.tolist(), numbers.tolist(), strict=True):
+            handle = int(troupe.handles[row])
+            if number < len(events):
+                name, data = events[number].name, {"clip": events[number].clip}
+            else:
+                name, data = ENDED, {"state": troupe.graph.states[troupe.ended[row]].name}
+            game.events.emit(name, {"entity": game.ids.id_of(handle), **data}, by=handle, to=handle)
+
+    def _forget_place(self, handle: int) -> None:
+        """Keep a teleport from counting as speed."""
+        self._recast()
+        self.commit()
+        for each in (each for level in generations(self._game.world, handle) for each in level):
+            if found := self.find(each):
+                found[0].minds[found[1], t.SEEN] = 0
