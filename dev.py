@@ -17,6 +17,7 @@ METADATA = ("setup.cfg", "pyproject.toml", "talos/version.py")
 OLDEST_PYTHON = (3, 11)
 
 DRAWING_PACKAGES = ("libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri")
+SOUND_PACKAGES = ("libportaudio2",)  # it brings ALSA, whose file plugin the tests listen through
 TEST_PACKAGES = ("xvfb", "xdotool", "curl", "glslang-tools")
 
 GAME = "games/courtyard"
@@ -111,7 +112,7 @@ def has_display() -> bool:
 
 def demo(flags: "list[str]") -> int:
     """Play the courtyard in a window or, with no display, record it being played. Flags go to `talos run`."""
-    set_up(*DRAWING_PACKAGES, tools=False)
+    set_up(*DRAWING_PACKAGES, *SOUND_PACKAGES, tools=False)
     if has_display():
         return run(PYTHON, "-m", "talos", "run", GAME, *flags)
     say("there is no display, so the game plays itself and is recorded")
@@ -122,7 +123,7 @@ def demo(flags: "list[str]") -> int:
 
 def test(flags: "list[str]") -> int:
     """Run ruff, mypy, import-linter and pytest. Flags go to pytest."""
-    set_up(*DRAWING_PACKAGES, *TEST_PACKAGES, tools=True)
+    set_up(*DRAWING_PACKAGES, *SOUND_PACKAGES, *TEST_PACKAGES, tools=True)
     checks = {
         "ruff check": ("-m", "ruff", "check"),
         "ruff format": ("-m", "ruff", "format", "--check"),

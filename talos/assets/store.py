@@ -35,7 +35,7 @@ KINDS: dict[str, str | None] = {
     "shader": "talos.assets.readers:read_shader",
     "sheet": "talos.assets.sheets:read_sheet",
     "tilemap": "talos.assets.tiled:read_map",
-    "sound": None,
+    "sound": "talos.assets.sounds:read_sound",
     "envmap": "talos.assets.envmaps:read_envmap",
     "font": None,
 }

@@ -6,12 +6,12 @@ from msgspec import Meta
 
 from talos.ecs import Runtime, Shared, component
 from talos.errors import TalosError
+from talos.scene.mixing import LOUDEST
 
 if TYPE_CHECKING:
     from talos.assets.store import Assets
 
 Rolloff = Literal["inverse", "linear", "none"]
-LOUDEST = 16.0
 LOWEST, HIGHEST = 0.05, 16.0  # pitches
 NEAR, FAR, FURTHEST = 5.0, 60.0, 1e6
 

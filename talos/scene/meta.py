@@ -9,6 +9,7 @@ from talos.core.app import TICK_RATE
 from talos.core.hud import HudField
 from talos.core.input import InputMap
 from talos.scene.look import Environment, RenderSettings
+from talos.scene.mixing import AudioSettings
 from talos.scene.navigation import NavSettings
 
 Finite = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]  # a float32 holds it
@@ -29,6 +30,7 @@ class Meta(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit
     environment: Environment = field(default_factory=Environment)
     render: RenderSettings = field(default_factory=RenderSettings)
     nav: NavSettings | None = None
+    audio: AudioSettings = field(default_factory=AudioSettings)
 
     def __post_init__(self) -> None:
         if self.bounds and any(low >= high for low, high in zip(*self.bounds, strict=True)):
