@@ -49,6 +49,7 @@ SUBSYSTEMS = (
     Subsystem("nav", "NavPlugin", Rank.NAV, contexts=("nav",), verbs=("rebake",)),
     Subsystem("sprites", "SpritePlugin", Rank.SPRITES, contexts=("sprite",)),
     Subsystem("animation", "AnimationPlugin", Rank.ANIMATION, contexts=("animator",)),
+    Subsystem("rigging", "RiggingPlugin", Rank.RIGGING),
     # Every game has a view, and looking through `game.camera` must not change what a snapshot holds.
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
     Subsystem("particles", "ParticlesPlugin", Rank.PARTICLES, contexts=("particles",), verbs=("particles",)),

@@ -18,6 +18,7 @@ from talos.nav.poses import Floats
 from talos.nav.striding import ADRIFT, WAITING, steer, stride, take_stock
 from talos.nav.surface import CLIMB
 
+KERNELS = (take_stock, steer, avoid, stride)
 _EVENTS = {r.ARRIVED: "nav_arrived", r.STUCK: "nav_stuck", r.UNREACHABLE: "nav_unreachable"}
 
 
@@ -27,8 +28,6 @@ class Crowd:
     def __init__(self, app: App, level: Level, minds: Minds) -> None:
         self._app, self._level, self.minds = app, level, minds
         self._query = app.world.query(NavAgent, Transform)
-        for kernel in (take_stock, steer, avoid, stride):
-            kernel.prepare()
         self._version = -1
         self._graph: Graph | None = None
 

@@ -1,6 +1,7 @@
 """Level: which navigation mesh a game has now."""
 
 import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -36,7 +37,8 @@ class Level:
     Until a survey is `pinned`, it is that of the world as it is at each question.
     """
 
-    def __init__(self, app: App, meta: Meta) -> None:
+    def __init__(self, app: App, meta: Meta, after_baking: Callable[[], None] = lambda: None) -> None:
+        self._after_baking = after_baking
         self._app, self.meta, self._space = weakref.proxy(app), meta, Space.of(meta)
         self.planar = self._space is not Space.SOLID
         self.settings = meta.nav or NavSettings()
@@ -109,6 +111,7 @@ class Level:
             # Only a scene's opening levels go to disk: play could make any number of others.
             cached = self._app.frame <= 1
             mesh = bake(level.vertices, level.triangles, level.volumes, self.settings, level.solids, cached)
+            self._after_baking()
             obstacles = level.vertices[level.triangles] if self.settings.auto_links else None
             graph = weave(mesh, self.settings, level.costs, level.links, obstacles)
         self._graphs[key] = graph

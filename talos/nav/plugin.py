@@ -7,13 +7,16 @@ import msgspec
 
 from talos.core.app import App
 from talos.core.plugin import EntityRef, Plugin
+from talos.ecs.jit.aside import Aside
+from talos.errors import TalosError
 from talos.nav import bake, probes, views
 from talos.nav.agent import AgentHandle
 from talos.nav.components import NavAgent
-from talos.nav.crowd import Crowd
+from talos.nav.crowd import KERNELS, Crowd
 from talos.nav.level import Level
 from talos.nav.minds import Minds, SavedMinds
 from talos.nav.poses import Floats
+from talos.nav.search import find_routes
 from talos.nav.survey import Survey, open_survey
 from talos.scene.meta import Meta
 
@@ -36,7 +39,9 @@ class NavPlugin(Plugin):
         self._meta = meta
 
     def build(self, game: "Game") -> None:
-        self._app, self.level = game, Level(game, self._meta)
+        # A first start has these compiled on another core, while the rest of the scene loads and its mesh is baked.
+        self._kernels = Aside([*KERNELS, find_routes])
+        self._app, self.level = game, Level(game, self._meta, self._kernels.finish)
         self.crowd = Crowd(game, self.level, Minds())
         self._encoded: tuple[Survey | None, bytes, bytes] = None, b"", b""
         self._walked = b""
@@ -45,11 +50,21 @@ class NavPlugin(Plugin):
         probes.prepare(game.modules.mentions)
         game.add_system(self._tick, "physics", name="nav.step")
         game.add_context("nav", self._agent_handle)
+        if len(game.world):  # the scene has loaded, so no `ready` is to come
+            self._kernels.finish()
 
     def ready(self) -> None:
         # A level that has no collider yet may be for a behaviour's `init` to build.
         if self.level.survey.solids or (self.level.planar and self._meta.bounds):
-            _ = self.level.graph
+            try:
+                _ = self.level.graph
+            except TalosError:
+                if self._meta.nav is not None or len(self.crowd):  # else it is on for another of the project's scenes
+                    raise
+        self._kernels.finish()
+
+    def close(self) -> None:
+        self._kernels.cancel()
 
     @property
     def agent_count(self) -> int:
@@ -91,10 +106,13 @@ class NavPlugin(Plugin):
 
     def _tick(self, app: App, dt: float) -> None:
         if self.level.pinned is None:
-            # A level that has yet to be built, or that cannot be walked on, is not kept to.
-            if not (len(self.crowd) or self.level.survey.solids):
+            # A level that has yet to be built, or that its agents cannot walk on, is not kept to.
+            if len(self.crowd):
+                self.level.rebake()
+            elif self.level.survey.solids:
+                self.level.pinned = self.level.survey
+            else:
                 return
-            self.level.rebake()
         digest = self._survey()[1]
         self.crowd.step(dt, rebaked=digest != self._walked)
         self._walked = digest

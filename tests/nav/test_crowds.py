@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from talos import NavAgent, TalosError, Velocity
+from talos import Controller, NavAgent, TalosError, Velocity
 from talos.game.snapshot import Part
 from talos.nav import rows
 from talos.nav.minds import MOST_ROUTES
-from tests.nav.herds import block, closest, crowd, doorway, floor, places, states, walker
+from tests.nav.herds import block, closest, crowd, doorway, floor, places, states, trail, walker
 
 
 def grid(columns, lines, left, apart=1.0):
@@ -74,6 +74,12 @@ def test_those_on_different_floors_and_those_told_not_to_do_not_give_way(game):
     agents += [walker(game, (-4, 0, 8), (4, 0, 8), avoid=False), walker(game, (4, 0, 8), (-4, 0, 8), avoid=False)]
     game.step(75)
     assert [agent.position.z for agent in agents] == approx([0, 0, 8, 8], abs=1e-4)
+
+
+def test_agents_go_round_a_player_that_is_an_agent_too(game):
+    floor(game)
+    player, agent = walker(game, (0, 0, 0), None, Controller(), avoid=False), walker(game, (-4, 0, 0), (4, 0, 0))
+    assert np.linalg.norm(trail(game, agent), axis=1).min() > 0.75 and player.position == approx((0, 0, 0), abs=0.02)
 
 
 def test_more_orders_than_a_tick_has_time_for_wait_their_turn(game):

@@ -183,6 +183,14 @@ def test_a_2d_scene_that_cannot_be_baked_says_what_to_change(project, gravity, w
         project.load().step()
 
 
+def test_a_scene_that_cannot_be_baked_plays_if_only_other_scenes_have_agents(project):
+    project.write("talos.toml", 'name = "test"\nscene = "scenes/main.scene.json"\nentry = "main.py"\n')
+    project.write("main.py", "import talos\nKIND = talos.NavAgent\ndef setup(game): pass\n")
+    project.scene(project.entity("ledge", collider={}), physics="rapier-2d")
+    game = project.load()
+    assert game.step(3) == 3 and "nav" in game.plugins
+
+
 def test_the_paths_overlay_shows_the_routes_of_agents_on_their_way(game, opengl):
     def drawn(overlay):
         return game.photos.at((0, 12, 9), (0, 0, 0), width=160, height=120, overlays=[overlay]).image

@@ -1,11 +1,12 @@
 """`@kernel`: the engine's own compiled functions over arrays."""
 
 from collections.abc import Callable
+from functools import cached_property
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 from talos.ecs.jit.cache import Machine
-from talos.ecs.jit.loader import load
+from talos.ecs.jit.loader import is_cached, load
 from talos.ecs.jit.program import Program
 
 P = ParamSpec("P")
@@ -24,13 +25,20 @@ class Kernel(Generic[P, R]):
     def prepare(self) -> Callable[P, R]:
         """Compile or load it now. Return the built-in function, which is quicker to call than this object."""
         if self._compiled is None:
-            program = Program(self.py_func, salt=(self._signature, self._nogil))
-            self._compiled, _ = load(program, lambda: self._build(program))
+            self._compiled, _ = load(self._program, lambda: self._build(self._program))
         return self._compiled
+
+    def is_cached(self) -> bool:
+        """Return whether `prepare` would have nothing to compile."""
+        return is_cached(self._program)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         """Run it. Arguments go by position."""
         return (self._compiled or self.prepare())(*args, **kwargs)
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self.py_func, salt=(self._signature, self._nogil))
 
     def _build(self, program: Program) -> Machine:
         from talos.ecs.compiler import compile_kernel

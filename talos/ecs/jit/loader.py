@@ -42,6 +42,11 @@ def compile_count() -> int:
     return len(_loaded)
 
 
+def is_cached(program: Program) -> bool:
+    """Return whether `load` would have nothing to compile."""
+    return program.digest in _loaded or disk.fetch(program.digest) is not None
+
+
 def load(program: Program, build: Callable[[], Machine]) -> tuple[Callable[..., Any], Machine]:
     """Return a program as a function, and its machine code. `build` compiles it, if that must be done."""
     with _lock:
