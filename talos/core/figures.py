@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 Point = tuple[float, float, float]
 _DIGITS = 5
 
@@ -15,3 +18,8 @@ def point(values: Iterable[float]) -> Point:
     """Return three measures as a tuple."""
     x, y, z = map(figure, values)
     return x, y, z
+
+
+def points(rows: NDArray[np.float64]) -> list[Point]:
+    """Do as `point` for each row of an array."""
+    return [(x, y, z) for x, y, z in (rows.round(_DIGITS) + 0.0).tolist()]

@@ -75,3 +75,10 @@ def test_it_draws_real_pictures(mock, opengl):
     body = {"kind": "frame", "width": 32, "height": 18, "buffers": {"ids": True}}
     assert "floor" in mock.post("/capture?format=json", json=body).json["frames"][0]["entities"].values()
     assert mock.get("/frame.png").content.startswith(b"\x89PNG")
+
+
+def test_its_guards_walk_at_the_pace_of_their_patrol(mock):
+    [guard] = mock.get("/feel?id=e1").json["animators"]
+    assert (guard["states"], guard["foot_joints"]) == (["idle", "walk"], ["LeftFoot", "RightFoot"])
+    assert [clip["ground_speed"] for clip in guard["clips"]] == [0, pytest.approx(1.5)]
+    assert mock.get("/entity/e1").json["anim"]["state"] == "walk"

@@ -169,3 +169,10 @@ def test_a_verb_that_both_have_takes_its_arguments_in_one_order(local, remote):
 def test_the_sky_is_changed_in_the_same_words(either):
     assert either.environment.set(sky={"preset": "dusk"}, fog={"density": 0.004}) == ["sky"]
     assert either.environment.set(sky={"preset": "dusk"}) == []
+
+
+def test_feel_has_the_sections_that_are_asked_for(either):
+    either.step(2)
+    whole, part = either.feel(), either.feel(["player", "clips"], entities=[], fields="clips")
+    assert (whole.frame, whole.camera.entity, whole.animators, whole.audio.playing) == (2, "eye", [], 0)
+    assert (part.player, part.camera, part.clips) == (whole.player, None, []) and part.player.grounded

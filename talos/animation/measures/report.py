@@ -8,7 +8,7 @@ from talos.animation.measures.facts import feet_of, skeleton_of
 from talos.animation.measures.looping import Repertoire
 from talos.animation.measures.skeleton import Doubles
 from talos.animation.measures.views import GAIT, AnimatorFeel
-from talos.core.figures import figure, point
+from talos.core.figures import figure, point, points
 from talos.core.hierarchy import world_pose
 from talos.math import Quat, Vec3
 
@@ -74,7 +74,7 @@ def _pose(troupe: "Troupe", row: int, scale: Vec3) -> Fields:
     chosen = np.linspace(0, len(probes) - 1, min(len(probes), _MOST_POINTS)).round().astype(int)
     return {
         "bind_deviation": figure(np.linalg.norm(shifts, axis=1).max(initial=0.0)),
-        "pose": [point(each) for each in probes[chosen].tolist()],
+        "pose": points(probes[chosen]),
     }
 
 

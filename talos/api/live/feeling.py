@@ -2,7 +2,6 @@
 
 import msgspec
 
-from talos.api.live.numbers import Scrubber
 from talos.api.source import EntitySelector, FeelPage, FeelQuery, State
 from talos.game import Game
 from talos.game.feel.reading import Reading
@@ -23,9 +22,9 @@ def matching(state: State, selector: EntitySelector) -> frozenset[str] | None:
     return frozenset(each.id for each in msgspec.json.decode(page.json, type=list[_Named]))
 
 
-def feel(game: Game, query: FeelQuery, ids: frozenset[str] | None, scrub: Scrubber) -> FeelPage:
+def feel(game: Game, query: FeelQuery, ids: frozenset[str] | None) -> FeelPage:
     """Measure one page."""
     reading, cursor, limit = Reading(game, ids), query.selector.cursor, query.selector.limit
     end = reading.total if limit is None else cursor + limit
-    view = scrub.unchanging(reading.view(query.asked, slice(cursor, end)))
+    view = reading.view(query.asked, slice(cursor, end))
     return FeelPage(view, reading.total, end if end < reading.total else None)

@@ -89,9 +89,10 @@ class LiveSource:
         def command() -> FeelPage:
             if query.at is not None:
                 self.feed.state_at(query.at, 0)
-            return feeling.feel(self._game, query, ids, self._publisher.scrubber)
+            return feeling.feel(self._game, query, ids)
 
-        return self._look(command)
+        page, stamp = self._look(command)
+        return Stamped(page._replace(view=self._publisher.scrubber.unchanging(page.view)), stamp)
 
     def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
         return self._look(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])

@@ -1,9 +1,12 @@
 """The generated world's one behaviour. This file is copied into its project."""
 
+from talos.api.mock.figure import PACE
 from talos.game.behavior import Behavior
 from talos.game.context import Context
+from talos.math import Quat
 
-_REACH, _SPEED = 1.0, 1.5
+_REACH = 1.0
+_FACING = {heading: Quat.look_at((heading, 0, 0)) for heading in (1, -1)}
 
 
 class Patrol(Behavior):
@@ -15,7 +18,8 @@ class Patrol(Behavior):
 
     def update(self, ctx: Context, dt: float) -> None:
         x, y, z = ctx.entity.position
-        ctx.entity.position = x + self.heading * _SPEED * dt, y, z
+        ctx.entity.position = x + self.heading * PACE * dt, y, z
+        ctx.entity.rotation = _FACING[self.heading]
         if (x - self.home) * self.heading > _REACH:
             self.heading, self.turns = -self.heading, self.turns + 1
             ctx.log("waypoint reached", {"index": self.turns})

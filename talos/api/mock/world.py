@@ -8,13 +8,15 @@ from typing import Any
 
 import msgspec
 
+from talos.api.mock.figure import figure
 from talos.errors import TalosError
 from talos.scene.project import PROJECT_FILE
 
 MOST_ENTITIES = 100_000
 _SPACING = 4.0  # metres between the cells of the grid, so that nothing starts inside anything else
 _LIVELY = 400  # entities after these many are scenery, so a large world ticks as quickly as a small one
-_SCENE, _PATROL = "scenes/mock.scene.json", "behaviors/patrol.py"
+_SCENE, _PATROL, _FIGURE = "scenes/mock.scene.json", "behaviors/patrol.py", "models/guard.gltf"
+_ANIMATOR = {"initial": "walk", "states": {"idle": {"clip": "Idle"}, "walk": {"clip": "Walk"}}}
 
 Document = dict[str, Any]
 
@@ -36,6 +38,7 @@ def write_project(folder: Path, entities: int, seed: int) -> None:
     files = {
         PROJECT_FILE: f'name = "mock"\nscene = "{_SCENE}"\n'.encode(),
         _SCENE: msgspec.json.encode(scene),
+        _FIGURE: figure(),
         _PATROL: resources.files(__package__).joinpath("patrol.py").read_bytes(),
     }
     for name, content in files.items():
@@ -69,8 +72,8 @@ def _numbered(index: int, side: int, chance: Random) -> Document:
         height = round(chance.uniform(1, 5), 3)
         return entity | {"name": "Ball", "tags": ["moving"], "position": [x, height, z], "components": ball}
     if kind == 1 and index < _LIVELY:
-        guard = _parts(mesh={"asset": "capsule"}, script={"module": _PATROL, "state": {"home": x}})
-        return entity | {"name": "Guard", "tags": ["enemy", "moving"], "components": guard}
+        guard = _parts(mesh={"asset": _FIGURE}, animator=_ANIMATOR, script={"module": _PATROL, "state": {"home": x}})
+        return entity | {"name": "Guard", "tags": ["enemy", "moving"], "position": [x, 0, z], "components": guard}
     if kind == 2:
         lamp = _parts(light={"kind": "point", "intensity": chance.randint(1, 5)})
         return entity | {"name": "Lamp", "parent": f"e{index - 1}", "position": [0, 2, 0], "components": lamp}
