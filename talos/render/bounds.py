@@ -11,7 +11,7 @@ from talos.assets.shapes import BUILT_IN_MESHES
 from talos.camera.lens import Floats, axes
 from talos.ecs import value_of
 from talos.physics.components import Controller
-from talos.render.instances import fitted, meshes_of
+from talos.render.instances import figures_of, fitted, meshes_of
 from talos.render.palette import vertices_of
 
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def mesh_boxes(app: App, handles: Sequence[int] | None = None) -> Floats:
     """Return (n, 2, 3): the least and greatest corner of each visible mesh of these entities, or of all."""
-    boxes = [np.zeros((0, 2, 3))]
+    boxes, figures = [np.zeros((0, 2, 3))], figures_of(app)
+    if figures is not None:
+        figures.begin()
     for pose, mesh, extras in meshes_of(app.world):
         rows = (mesh.visible if handles is None else mesh.visible & np.isin(mesh.handles, handles)).nonzero()[0]
         if not len(rows):
@@ -29,6 +31,8 @@ def mesh_boxes(app: App, handles: Sequence[int] | None = None) -> Floats:
         position, rotation, scale = fitted(poses, mesh, extras[Controller]) if Controller in extras else poses
         symbols, which = np.unique(mesh.asset[rows], return_inverse=True)
         own = np.array([_own_box(app, value_of(symbol)) for symbol in symbols.tolist()])[which]
+        if figures is not None and figures.among(mesh):
+            figures.enclose(mesh.handles[rows], own)
         frames = axes(rotation[rows]) * scale[rows, :, None]
         centre = position[rows] + np.einsum("ni,nij->nj", own.mean(axis=1), frames)
         half = np.einsum("ni,nij->nj", (own[:, 1] - own[:, 0]) / 2, np.abs(frames))

@@ -24,6 +24,8 @@ from talos.render.poses import History, Poses, moved_since, placed, written_sinc
 if TYPE_CHECKING:
     from talos.assets.store import Assets
     from talos.camera.lens import Floats
+    from talos.core.app import App
+    from talos.render.figures import Figures, Posed
 
 _OPTIONAL = (Controller, MaterialOverride)
 _OVERRIDES = ("base_color", "opacity", "emissive", "roughness", "metallic", "checker", "emissive_strength", "alpha")
@@ -59,6 +61,8 @@ class _Table:
     poses: Poses = field(init=False)
     tint: NDArray[np.float32] = field(init=False)
     overrides: NDArray[np.float32] = field(init=False)
+    animated: bool = False
+    posed: Posed | None = None  # in an animated table, a part for each piece
     settled: bool = False  # whether `balls` and `bins` follow from the columns alone
 
     def __post_init__(self) -> None:
@@ -72,26 +76,31 @@ class Instances:
         self._world, self.assets, self._history = world, assets, history
         self.palette, self._most_looks = Palette(assets), _SPARE_LOOKS
         self._tables: dict[object, _Table] = {}
-        self._rows = {n: np.zeros((0, n), np.float32) for n in (packing.INSTANCE_FLOATS, packing.CASTER_FLOATS)}
+        self._rows: dict[tuple[int, int], NDArray[np.float32]] = {}
+        self.figures: Figures | None = None  # without them, every model stands at rest
         self._mark = world.mark()
         for each in (culling.find_pieces, culling.enclose, culling.cull, packing.pack):
             each.prepare()
 
     def gather(self, alpha: float = 1.0, veiled: Sequence[int] = (), only: Sequence[int] | None = None) -> None:
         """Read the meshes, or `only` these, `alpha` of the way through the last tick. The `veiled` are kept apart."""
-        afresh = self.palette.version != self.assets.version or len(self.palette.looks) > self._most_looks
+        afresh = self.palette.version != self.assets.version or self._looks() > self._most_looks
         if afresh:
             self.palette, self._tables = Palette(self.assets), {}
         tables: dict[object, _Table] = {}
+        if self.figures is not None:
+            self.figures.begin(alpha if self._history is not None else 1.0)
         for pose, mesh, extras in meshes_of(self._world):
-            table = self._tables.get(table_of(mesh))
-            if table is None or table_of(mesh).written_since(self._mark, _LOOK_FIELDS):
-                table = _Table(self._pieces(mesh), ids_of(mesh.handles), bool(mesh.cast_shadow.any()))
+            table, animated = self._tables.get(table_of(mesh)), self.figures is not None and self.figures.among(mesh)
+            if table is None or table.animated != animated or table_of(mesh).written_since(self._mark, _LOOK_FIELDS):
+                table = _Table(
+                    self._pieces(mesh, animated), ids_of(mesh.handles), bool(mesh.cast_shadow.any()), animated
+                )
             tables[table_of(mesh)] = table
             self._place(table, pose, mesh, extras, alpha, veiled, only)
         self._tables, self._mark = tables, self._world.mark()
         if afresh:
-            self._most_looks = 2 * len(self.palette.looks) + _SPARE_LOOKS
+            self._most_looks = 2 * self._looks() + _SPARE_LOOKS
 
     def seen(self, clip: Floats) -> tuple[list[Batch], list[Batch]]:
         """Return what a camera sees: the opaque batches, and the see-through ones from the back to the front."""
@@ -106,14 +115,21 @@ class Instances:
         planes = _planes(clip)
         planes[4:6] = (0, 0, 0, 1)
         tables = [table for table in self._tables.values() if table.casts]
-        return self._select(tables, planes, NO_SHADOW, VEILED, packing.CASTER_FLOATS)
+        still, posed = [each for each in tables if not each.animated], [each for each in tables if each.animated]
+        batches = self._select(still, planes, NO_SHADOW, VEILED, packing.CASTER_FLOATS)
+        # A short row has no room to say where its pose is.
+        return batches + self._select(posed, planes, NO_SHADOW, VEILED, packing.INSTANCE_FLOATS) if posed else batches
 
-    def _pieces(self, mesh: Columns) -> NDArray[np.uint32]:
+    def _looks(self) -> int:
+        return len(self.palette.looks) + len(self.palette.posed_looks)
+
+    def _pieces(self, mesh: Columns, animated: bool) -> NDArray[np.uint32]:
         pieces = np.empty((len(mesh.handles), 2), np.int32)
         while True:
-            count = culling.find_pieces(mesh.asset, mesh.material, mesh.visible, self.palette.looks, pieces)
+            looks = self.palette.posed_looks if animated else self.palette.looks
+            count = culling.find_pieces(mesh.asset, mesh.material, mesh.visible, looks, pieces)
             if count < 0:
-                self.palette.learn(mesh)
+                self.palette.learn(mesh, animated)
             elif count > len(pieces):
                 pieces = np.empty((count, 2), np.int32)
             else:
@@ -133,11 +149,13 @@ class Instances:
         if MaterialOverride in extras:
             table.overrides = np.column_stack([getattr(extras[MaterialOverride], name) for name in _OVERRIDES])
         marks = _marks(mesh.handles, table.overrides, veiled, only)
-        settled = not (blending or veiled or only is not None)
+        if self.figures is not None and table.animated:
+            table.posed = self.figures.pose(self.palette, mesh, table.pieces, table.overrides)
+        settled = not (table.animated or blending or veiled or only is not None)
         written = moved_since(pose, self._mark) or any(written_since(mesh, cls, self._mark) for cls in extras)
         if written or not (settled and table.settled):
-            parts = self.palette.boxes, self.palette.bins
-            culling.enclose(table.pieces, *poses, mesh.cast_shadow, marks, *parts, table.balls, table.bins)
+            pieces, parts = (table.posed or table).pieces, table.posed or self.palette
+            culling.enclose(pieces, *poses, mesh.cast_shadow, marks, parts.boxes, parts.bins, table.balls, table.bins)
         table.settled = settled
 
     def _select(
@@ -150,16 +168,16 @@ class Instances:
             culling.cull(each.balls, each.bins, planes, refused, ~ignored, each.sizes, each.chosen, counts, largest)
             for each in tables
         ]
-        if sum(found) > len(self._rows[floats]):
-            self._rows[floats] = np.empty((sum(found) * 3 // 2, floats), np.float32)
-        rows, ends = self._rows[floats], counts.cumsum()
-        cursors, parts = (ends - counts).view(np.uint64), (palette.matrices, palette.offset, palette.paints)
+        if (kind := (refused, floats)) not in self._rows or sum(found) > len(self._rows[kind]):
+            self._rows[kind] = np.empty((sum(found) * 3 // 2, floats), np.float32)
+        rows, ends = self._rows[kind], counts.cumsum()
+        cursors = (ends - counts).view(np.uint64)
         for table, count in zip(tables, found, strict=True):
             if count:
                 columns = *table.poses, table.tint, table.ids, table.overrides
-                packing.pack(
-                    table.chosen[:count], table.pieces, *columns, *parts, table.balls, planes[4], cursors, rows
-                )
+                pieces, source = (table.posed or table).pieces, table.posed or palette
+                parts = source.matrices, source.offset, source.paints
+                packing.pack(table.chosen[:count], pieces, *columns, *parts, table.balls, planes[4], cursors, rows)
         batches = [
             Batch(palette.styles[n // BINS], rows[ends[n] - counts[n] : ends[n]], n % BINS, float(largest[n]))
             for n in counts.nonzero()[0].tolist()
@@ -175,6 +193,15 @@ def meshes_of(world: World) -> Iterator[tuple[Columns, Columns, dict[type, Colum
     for pose, mesh in placed(world, Mesh):
         table = table_of(mesh)
         yield pose, mesh, {cls: tables[table] for cls, tables in optional.items() if table in tables}
+
+
+def figures_of(app: App, blending: bool = False, rehearsing: bool = False) -> Figures | None:
+    """Return a new poser of the game's animated models, or None if it has no animation."""
+    if "animation" not in app.plugins:
+        return None
+    from talos.render.figures import Figures
+
+    return Figures(app, blending, rehearsing)
 
 
 def distinct_meshes(world: World) -> list[Mesh]:

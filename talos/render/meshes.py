@@ -47,7 +47,7 @@ class MeshBuffers:
             if values is not None
         }
         self._instances = gl.buffer(reserve=1024, dynamic=True)
-        self._arrays: dict[int, moderngl.VertexArray] = {}
+        self._arrays: dict[tuple[int, int], moderngl.VertexArray] = {}
 
     @classmethod
     def of_primitive(cls, gl: moderngl.Context, shape: Primitive) -> MeshBuffers:
@@ -56,6 +56,8 @@ class MeshBuffers:
             "a_normal": shape.normals,
             "a_tangent": shape.tangents,
             "a_color": shape.colors,
+            "a_joints": None if shape.joints is None else shape.joints.astype(np.float32),
+            "a_weights": shape.weights,
             **{f"a_uv{index}": uvs for index, uvs in enumerate(shape.uvs)},
         }
         return cls(gl, attributes, shape.indices, shape.mode)
@@ -76,10 +78,10 @@ class MeshBuffers:
         self._instances.write(rows)
 
     def draw(self, program: moderngl.Program, rows: NDArray[np.float32], stats: Stats) -> None:
-        """Draw the `rows` that were last uploaded. A program always takes rows of one width."""
-        if program.glo not in self._arrays:
-            self._arrays[program.glo] = self._bind(program, _INSTANCE[: rows.shape[1] // 4])
-        self._arrays[program.glo].render(instances=len(rows))
+        """Draw the `rows` that were last uploaded."""
+        if (key := (program.glo, rows.shape[1])) not in self._arrays:
+            self._arrays[key] = self._bind(program, _INSTANCE[: rows.shape[1] // 4])
+        self._arrays[key].render(instances=len(rows))
         stats.draw_calls += 1
         stats.triangles += len(rows) * self._triangles
 

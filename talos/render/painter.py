@@ -75,6 +75,8 @@ class Painter:
         time = self._app.time - (1 - self._app.alpha) * self._app.dt
         own: Mapping[str, ArrayLike] = {"clip": clip, "time": float(time), "veil_fade": float(frame.fade)}
         view = Pass(lens, clip, size, {**lighting.uniforms, **own}, lighting.defines, stats)
+        if frame.instances.figures is not None:
+            self.surfaces.poses.upload(frame.instances.figures.texels)
         self._draw_shadows(frame, view)
         canvas.begin(size, crisp=crisp)
         self._stage("opaque", frame, view, opaque)

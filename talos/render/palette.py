@@ -15,6 +15,7 @@ from talos.ecs import Columns, value_of
 from talos.errors import TalosError
 from talos.render.culling import BINS, BLENDED, MIRRORED
 from talos.render.packing import PAINT_FLOATS
+from talos.render.skeletons import Bending, skeleton_of
 
 if TYPE_CHECKING:
     from talos.assets.images import Texture
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from talos.assets.store import Assets
 
 _IDENTITY = np.eye(4, dtype=np.float32)
-_ROOM_TO_MOVE = 2.0  # a material's own GLSL may move vertices within a box this many times the size of its mesh's
+ROOM_TO_MOVE = 2.0  # a material's own GLSL may move vertices within a box this many times the size of its mesh's
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Style:
     occlusion_strength: float
     shader: Shader | None
     uniforms: tuple[tuple[str, float | tuple[float, ...] | Texture], ...]
+    bending: Bending
     order: tuple[str, int] = field(
         compare=False
     )  # of drawing, among those of one size: the same whatever was seen first
@@ -50,6 +52,7 @@ class Palette:
     def __init__(self, assets: Assets) -> None:
         self._assets, self.version = assets, assets.version
         self.looks = np.zeros((0, 4), np.int64)  # sorted: asset, material, first part, end
+        self.posed_looks = self.looks  # the same, of models as their files have them, for render/figures.py to pose
         self.styles: list[Style] = []
         self._numbers: dict[Style, int] = {}
         self.bins = np.zeros(0, np.int32)
@@ -58,17 +61,18 @@ class Palette:
         self.offset = np.zeros(0, np.bool_)
         self.paints = np.zeros((0, PAINT_FLOATS), np.float32)
 
-    def learn(self, meshes: Columns) -> None:
+    def learn(self, meshes: Columns, posed: bool = False) -> None:
         """Add the looks in these columns. One whose names stand for nothing is warned of, and has no parts."""
         pairs = set(zip(meshes.asset.tolist(), meshes.material.tolist(), strict=True))
+        known = self.posed_looks if posed else self.looks
         bins: list[int] = []
         looks, boxes, matrices, paints = [], [], [], []
-        for asset, material in sorted(pairs - set(map(tuple, self.looks[:, :2].tolist()))):
+        for asset, material in sorted(pairs - set(map(tuple, known[:, :2].tolist()))):
             first, name = len(self.bins) + len(bins), value_of(asset)
-            for index, (geometry, matrix, surface) in enumerate(self._parts(name, value_of(material))):
+            for index, (geometry, matrix, surface, bending) in enumerate(self._parts(name, value_of(material), posed)):
                 flags = MIRRORED * (np.linalg.det(matrix) < 0) + BLENDED * (surface.material.blending == "blend")
-                bins.append(self._number(_style(geometry, surface, name, index)) * BINS + flags)
-                room = 1.0 if surface.shader is None else _ROOM_TO_MOVE
+                bins.append(self._number(_style(geometry, surface, bending, name, index)) * BINS + flags)
+                room = 1.0 if surface.shader is None else ROOM_TO_MOVE
                 boxes.append(_box(geometry, matrix, room))
                 matrices.append(matrix[:3].ravel())
                 paints.append(_paint(surface))
@@ -76,20 +80,25 @@ class Palette:
         self.bins, self.boxes = _extended(self.bins, bins), _extended(self.boxes, boxes)
         self.matrices, self.paints = _extended(self.matrices, matrices), _extended(self.paints, paints)
         self.offset = np.any(self.matrices != _IDENTITY[:3].ravel(), axis=1).reshape(-1)
-        known = _extended(self.looks, looks)
-        self.looks = known[np.lexsort((known[:, 1], known[:, 0]))]
+        known = _extended(known, looks)
+        known = known[np.lexsort((known[:, 1], known[:, 0]))]
+        self.looks, self.posed_looks = (self.looks, known) if posed else (known, self.posed_looks)
 
-    def _parts(self, asset: str, material: str) -> list[tuple[str | Primitive, NDArray[np.float32], Surface]]:
+    def _parts(
+        self, asset: str, material: str, posed: bool
+    ) -> list[tuple[str | Primitive, NDArray[np.float32], Surface, Bending]]:
         try:
             self._assets.check_mesh(asset, material)
         except TalosError as error:  # a name that was written straight into a column has met no check
             self._assets.warn(f"{error}; that mesh is not drawn")
             return []
         if asset in BUILT_IN_MESHES:
-            return [(asset, _IDENTITY, self._assets.material(material or "white"))]
+            return [(asset, _IDENTITY, self._assets.material(material or "white"), Bending())]
         surface = self._assets.material(material) if material else None
-        parts = self._assets.model(asset).parts
-        return [(part.primitive, part.matrix, surface or part.primitive.surface) for part in parts]
+        model = self._assets.model(asset)
+        if posed:
+            return [(shape, _IDENTITY, surface or shape.surface, how) for shape, how in skeleton_of(model).shapes]
+        return [(part.primitive, part.matrix, surface or part.primitive.surface, Bending()) for part in model.parts]
 
     def _number(self, style: Style) -> int:
         if style not in self._numbers:
@@ -102,7 +111,7 @@ def vertices_of(geometry: str | Primitive) -> NDArray[np.float32]:
     return built_in(geometry).vertices[:, :3] if isinstance(geometry, str) else geometry.positions
 
 
-def _style(geometry: str | Primitive, surface: Surface, asset: str, index: int) -> Style:
+def _style(geometry: str | Primitive, surface: Surface, bending: Bending, asset: str, index: int) -> Style:
     material = surface.material
     has_normals = isinstance(geometry, str) or geometry.normals is not None
     return Style(
@@ -116,6 +125,7 @@ def _style(geometry: str | Primitive, surface: Surface, asset: str, index: int) 
         material.occlusion_strength,
         surface.shader,
         surface.uniforms,
+        bending,
         (asset, index),
     )
 

@@ -19,7 +19,7 @@ from talos.math import Vec3
 from talos.render import wires
 from talos.render.components import Light, Mesh
 from talos.render.frame import Stats
-from talos.render.instances import Instances, distinct_meshes
+from talos.render.instances import Instances, distinct_meshes, figures_of
 from talos.render.lamps import gather_lamps
 from talos.render.layer import LAYERS, LINES, TEXT, Buffers, Layer, LayerRow, Shot
 from talos.render.painter import Frame, Painter
@@ -90,6 +90,11 @@ class Renderer:
         instances = Instances(stage, app.assets)
         instances.palette = self._palette = self._instances.palette
         instances.gather()
+        casts = [instances]
+        if (figures := figures_of(app, blending=self._history is not None, rehearsing=True)) is not None:
+            casts.append(Instances(stage, app.assets))
+            casts[1].palette, casts[1].figures = instances.palette, figures
+            casts[1].gather()
         shot = Shot(size, lens, lines=wires.lines(np.zeros((1, 2, 3)), (0, 0, 0)), hud=False)
         layers = [self._layer(row) for row, due in ((LINES, forecast.lines), (TEXT, forecast.text)) if due]
         for layer in layers:
@@ -98,7 +103,8 @@ class Renderer:
         if forecast.lamps and self.software and not len(lamps[0]):  # there a shader has no lamps until there is one
             lamps.append(gather_lamps(stage, lens))
         for each in lamps:
-            self._painter.draw(Frame(shot, lens, instances, layers, each, ()), target, Stats())
+            for cast in casts:
+                self._painter.draw(Frame(shot, lens, cast, layers, each, ()), target, Stats())
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
@@ -115,6 +121,7 @@ class Renderer:
             if self._instances.assets is not app.assets:
                 self._instances = Instances(app.world, app.assets, self._history)
             instances, lamps = self._instances, gather_lamps(app.world, lens)
+            instances.figures = instances.figures or figures_of(app, blending=self._history is not None)
             instances.gather(app.alpha, family, shot.only)
         else:
             stage = World()

@@ -52,6 +52,8 @@ class Variant:
             "TANGENTS": "normal" in maps and shape is not None and shape.tangents is not None,
             "COLORS": shape is not None and shape.colors is not None,
             "UV_SETS": self.textured * (1 if shape is None else len(shape.uvs)),
+            "SKINNED": style.bending.influences,
+            "MORPHED": style.bending.morphed,
             "TWO_SIDED": style.double_sided and which == COLOR_PASS,
             "SEE_THROUGH": style.see_through,
             "CUT": cut,  # pixels may be dropped, which loses the early depth test

@@ -13,6 +13,7 @@ from talos.errors import TalosError, suggest
 from talos.render import programs
 from talos.render.culling import BLENDED, MIRRORED, VEILED
 from talos.render.meshes import MeshBuffers, segments_for
+from talos.render.pose_textures import PoseTextures
 from talos.render.styles import COLOR_PASS, SHADOW_PASS, Variant
 from talos.render.textures import Textures
 
@@ -33,7 +34,7 @@ class Surfaces:
 
     def __init__(self, gl: moderngl.Context, software: bool, triangles: int) -> None:
         self._gl, self._software, self._triangles = gl, software, triangles
-        self._textures = Textures(gl, software)
+        self._textures, self.poses = Textures(gl, software), PoseTextures(gl)
         self._variants: dict[tuple[Style, int, int, bool], Variant] = {}
         self._programs: dict[object, moderngl.Program] = {}
         self._meshes: dict[Primitive | tuple[str, int, bool], MeshBuffers] = {}
@@ -54,6 +55,8 @@ class Surfaces:
             for unit, (name, texture, role) in enumerate(variant.textures):
                 self._textures.use(texture, unit, role)
                 programs.assign_own(program, {name: unit}, path, samplers=True)
+            if any(batch.style.bending) and not isinstance(batch.style.geometry, str):
+                self.poses.use(program, batch.style.geometry, batch.style.bending)
             # A model may be an open sheet, whose back still blocks the sun.
             open_sheet = which == SHADOW_PASS and not isinstance(batch.style.geometry, str)
             (gl.disable if batch.style.double_sided or open_sheet else gl.enable)(gl.CULL_FACE)
@@ -68,6 +71,7 @@ class Surfaces:
         shapes = {style.geometry for style in styles}
         for key in [key for key in self._meshes if not isinstance(key, tuple) and key not in shapes]:
             self._meshes.pop(key).release()
+        self.poses.keep_only(shapes)
         used = (each for style in styles for each in (*style.maps, *(value for _, value in style.uniforms)))
         self._textures.keep_only({each.image for each in used if isinstance(each, Texture)})
         self._variants.clear()

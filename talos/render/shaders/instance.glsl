@@ -2,9 +2,9 @@
 
 in vec4 i_x, i_y, i_z;  // the rows of its matrix
 in vec4 i_color;
-#if PASS != SHADOW_PASS
+#if PASS != SHADOW_PASS || SKINNED || MORPHED
 in vec4 i_glow;  // emitted light, roughness
-in vec4 i_more;  // metallic, checker, id
+in vec4 i_more;  // metallic, checker (or where a bent part's pose starts), id
 #endif
 
 vec3 placed(vec4 v) {

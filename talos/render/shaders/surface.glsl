@@ -62,6 +62,9 @@ uniform mat4 clip;
 in vec3 a_position, a_normal;
 in vec4 a_tangent, a_color;
 in vec2 a_uv0, a_uv1;
+#if SKINNED || MORPHED
+#include "posing.glsl"
+#endif
 
 #if OWN_VERTEX
 // One file holds both of a material's functions, and these would not compile in this stage.
@@ -79,6 +82,10 @@ void main() {
 #endif
 #if UV_SETS
     v.uv = a_uv0;
+#endif
+    vec4 tangent = TANGENTS != 0 ? a_tangent : vec4(0.0);
+#if SKINNED || MORPHED
+    pose(v, tangent);
 #endif
 #if OWN_VERTEX
     vertex(v);
@@ -114,7 +121,7 @@ void main() {
     v_facing = placed_normal(v.normal);
 #endif
 #if TANGENTS
-    v_tangent = vec4(placed(vec4(a_tangent.xyz, 0.0)), is_mirrored() ? -a_tangent.w : a_tangent.w);
+    v_tangent = vec4(placed(vec4(tangent.xyz, 0.0)), is_mirrored() ? -tangent.w : tangent.w);
 #endif
 #if GOURAUD
     v_light = diffuse_light(point, normalize(v_facing));
