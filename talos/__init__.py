@@ -40,12 +40,14 @@ if TYPE_CHECKING:
     from talos.physics.vehicle import Drift, Vehicle, Wheel
     from talos.render.components import Light, Material, Mesh
     from talos.render.label import Label
+    from talos.rigging.components import Attachment, LookAt, Reach
     from talos.sprites.components import Sprite, Tilemap
 
 __version__ = VERSION
 __all__ = [
     "Animator",
     "Array",
+    "Attachment",
     "Audio",
     "Behavior",
     "Camera",
@@ -65,6 +67,7 @@ __all__ = [
     "Joint",
     "Label",
     "Light",
+    "LookAt",
     "Lookup",
     "Material",
     "Mesh",
@@ -77,6 +80,7 @@ __all__ = [
     "Photo",
     "Plugin",
     "Quat",
+    "Reach",
     "RigidBody",
     "Runtime",
     "Self",
@@ -125,6 +129,7 @@ _HOMES = {
     "talos.physics.vehicle": "Drift Vehicle Wheel",
     "talos.render.components": "Light Material Mesh",
     "talos.render.label": "Label",
+    "talos.rigging.components": "Attachment LookAt Reach",
     "talos.sprites.components": "Sprite Tilemap",
 }
 

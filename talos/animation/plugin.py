@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 import numpy as np
@@ -14,6 +14,7 @@ from talos.animation.casting import Casting
 from talos.animation.components import Animator
 from talos.animation.graph import Graph
 from talos.animation.handle import AnimatorHandle
+from talos.animation.measures.inspector import Inspector
 from talos.animation.minds import Memory, Saved, recall
 from talos.animation.troupe import Troupe
 from talos.core.hierarchy import generations
@@ -23,6 +24,7 @@ from talos.scene.meta import Meta
 
 if TYPE_CHECKING:
     from talos.game.game import Game
+    from talos.rigging.plugin import RiggingPlugin
 
 ENDED = "animation-ended"
 _MOST_MISSES = 1024
@@ -48,8 +50,7 @@ class AnimationPlugin(Plugin):
 
     def __init__(self, meta: Meta) -> None:
         self.troupes: list[Troupe] = []
-        self.version = 0  # rises whenever a pose changes
-        self.adjusters: list[Callable[[Troupe], object]] = []  # may rewrite each pose as it is made
+        self.revision = 0  # rises whenever a pose changes
         self.watchers: list[Callable[[Troupe], object]] = []  # see each tick's final poses
         self.misses: dict[tuple[str, str, str], Miss] = {}  # by entity, call and name; no part of the state
         self._memories: list[Memory] = []
@@ -63,6 +64,8 @@ class AnimationPlugin(Plugin):
         sampling.prepare()
         machine.advance.prepare()
         machine.mix.prepare()
+        self.inspector = Inspector(game)
+        self.watchers.append(self.inspector.watch)
         game.add_system(lambda game, dt: self._tick(dt), "late", name=self.name)
         game.add_context("animator", self.handle)
         game.on_teleport(self._forget_place)
@@ -79,7 +82,8 @@ class AnimationPlugin(Plugin):
                 bodies.sense(self._game.world, troupe)
                 self._pose(troupe)
                 troupe.local_before[:], troupe.weights_before[:] = troupe.local, troupe.weights
-            self._posed, self._shown, self.version = True, self._changes, self.version + 1
+            self._posed, self._shown, self.revision = True, self._changes, self.revision + 1
+            self.inspector.meet(self.troupes)
 
     def find(self, handle: int) -> tuple[Troupe, int] | None:
         """Return an entity's troupe, and its row there."""
@@ -132,6 +136,7 @@ class AnimationPlugin(Plugin):
         self._memories = [recall(saved) for saved in msgspec.convert(data, list[Saved])]
         self._changes += 1
         self._casting.forget()
+        self.inspector.pops.go_to(self._game.frame)
 
     def _recast(self) -> None:
         if self._casting.changed():
@@ -152,16 +157,21 @@ class AnimationPlugin(Plugin):
         for troupe in self.troupes:
             if troupe.graph.travels:
                 bodies.carry(world, troupe, dt)
+        if rigging := self._rigging():
+            rigging.aim(dt)
         for troupe in self.troupes:
             self._pose(troupe)
             for watch in self.watchers:
                 watch(troupe)
-        self._shown, self.version = self._changes, self.version + 1
+        self._shown, self.revision = self._changes, self.revision + 1
 
     def _pose(self, troupe: Troupe) -> None:
         troupe.pose()
-        for adjust in self.adjusters:
-            adjust(troupe)
+        if rigging := self._rigging():
+            rigging.adjust(troupe)
+
+    def _rigging(self) -> "RiggingPlugin | None":
+        return cast("RiggingPlugin | None", self._game.plugins.get("rigging"))
 
     def _announce(self, troupe: Troupe) -> None:
         game, events = self._game, troupe.settings.events

@@ -20,6 +20,7 @@ class Rank(IntEnum):
     PHYSICS = 10
     BEHAVIORS = 20
     ANIMATION = 25
+    RIGGING = 27
     HIERARCHY = 30
     CAMERA = 40
     PARTICLES = 45

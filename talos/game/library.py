@@ -10,7 +10,7 @@ from talos.errors import TalosError
 from talos.game.blueprints import Blueprints
 from talos.game.catalog import Catalog
 from talos.game.modules import Modules
-from talos.game.rehearsal import check_bodies, check_cameras, check_maps
+from talos.game.rehearsal import check_bodies, check_cameras, check_maps, check_rigging
 from talos.scene.meta import Meta
 from talos.scene.project import PROJECT_FILE, Project
 from talos.scene.reading import Problems
@@ -82,4 +82,5 @@ class Library:
         mapped = check_maps(blueprints, problems)
         if self.project.entry is None:  # which could spawn what they follow
             check_cameras(blueprints, problems, mapped)
+        check_rigging(blueprints, problems)
         return Level(scene, blueprints, setup)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from talos.animation.components import Animator
+from talos.assets.shapes import BUILT_IN_MESHES
 from talos.camera.components import Camera
 from talos.core.hierarchy import Parent
 from talos.ecs import World, schema_of
@@ -10,6 +12,8 @@ from talos.physics.components import Collider, Controller, Joint, RigidBody
 from talos.physics.joints import check_joint, read_link
 from talos.physics.recipes import PHYSICAL, Reader, checked_vector
 from talos.physics.vehicle import Vehicle
+from talos.render.components import Mesh
+from talos.rigging.components import Attachment, LookAt, Reach
 from talos.scene.reading import Problems
 from talos.sprites.components import Tilemap
 
@@ -35,6 +39,35 @@ def check_cameras(blueprints: Blueprints, problems: Problems, mapped: set[str]) 
             if isinstance(part, Camera) and part.follow and part.follow not in scene.entities.keys() | mapped:
                 hint = problems.suggest(part.follow, scene.entities)
                 problems.add(scene.place(id), f'its camera follows no entity "{part.follow}"{hint}')
+
+
+def check_rigging(blueprints: Blueprints, problems: Problems) -> None:
+    """Note each look-at, reach and attachment that names a joint which its own model, or its parent's, lacks."""
+    if blueprints.classes.isdisjoint((Attachment, LookAt, Reach)):
+        return
+    from talos.animation.rig import rig_of
+    from talos.rigging.joints import check_joints
+
+    scene, everything = blueprints.scene, list(_everything(blueprints))
+    cases: list[tuple[str, Blueprint, Blueprint | None]] = [(place, each, None) for place, each in everything]
+    for id, each in blueprints.entities.items():
+        if above := blueprints.entities.get(scene.entities[id].parent or ""):
+            cases.append((scene.place(id), each, above))
+    for place, each in everything:
+        cases += [(f"{place}, child {number}", child, each) for number, child in enumerate(each.children, 1)]
+    for place, blueprint, parent in cases:
+        own, parts = _animated_model(blueprint), [use.value for use in blueprint.components]
+        # An attachment is always to the parent, and the others are only where the entity has no animator.
+        about = [each for each in parts if (isinstance(each, Attachment) or not own) == (parent is not None)]
+        if asset := own if parent is None else _animated_model(parent):
+            with problems.at(place):
+                check_joints(about, asset, rig_of(scene.assets.model(asset)))
+
+
+def _animated_model(blueprint: Blueprint) -> str:
+    parts = {type(use.value): use.value for use in blueprint.components}
+    mesh = parts.get(Mesh)
+    return mesh.asset if Animator in parts and isinstance(mesh, Mesh) and mesh.asset not in BUILT_IN_MESHES else ""
 
 
 def check_bodies(blueprints: Blueprints, problems: Problems) -> None:
