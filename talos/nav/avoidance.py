@@ -36,7 +36,7 @@ def within(x: float, z: float, most: float) -> tuple[float, float]:
 
 def _impatience(minds: Any, row: int) -> float:
     """Return from 0 to 1. One that is held up stops stepping aside, and takes less room: so every jam clears."""
-    return min(max(minds[row, r.STALLED] - _CALM, 0.0) / _TEMPER, 1.0)  # type: ignore[no-any-return]
+    return min(max(minds[row, r.STALLED] - _CALM, 0.0) / _TEMPER, 1.0)
 
 
 def _girth(agents: Any, minds: Any, row: int) -> float:

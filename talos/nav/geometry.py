@@ -11,7 +11,7 @@ from talos.assets.store import Assets
 from talos.errors import TalosError
 from talos.math import Vec3
 from talos.nav.bake import Volume
-from talos.nav.links import Kind, Link
+from talos.nav.links import Link
 from talos.nav.mesh import BLOCKED
 from talos.nav.poses import Floats, laid_flat, rotated
 from talos.nav.shapes import WALL_HEIGHT, Surface, flat_surface, solid_surface
@@ -129,7 +129,7 @@ def _volume(item: Item[Zone], area: int, planar: bool) -> Volume:
 def _link(item: Item[Way], planar: bool) -> Link:
     way = item.props
     ends = rotated(_turn(item, planar), np.multiply((way.start, way.end), item.scale)) + item.position
-    link = Link(way.start, way.end, cast(Kind, way.kind), way.bidirectional, way.action, way.hold, item.entity)
+    link = Link(way.start, way.end, cast(Any, way.kind), way.bidirectional, way.action, way.hold, item.entity)
     return link.between(*(laid_flat(ends) if planar else ends).tolist())
 
 

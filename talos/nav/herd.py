@@ -133,7 +133,7 @@ class Herd:
             most = world.read(self.handles[characters], Controller, "speed")
             agents[characters, r.SPEED] = np.minimum(agents[characters, r.SPEED], most)
             agents[characters, r.DRIVEN], agents[characters, r.TURN_SPEED] = 1, 0  # a controller turns itself
-        self._steered = agents[:, _VELOCITY].any(axis=1)
+        self._steered[:] = agents[:, _VELOCITY].any(axis=1)
 
     def _steer(self, velocities: Floats, carried: NDArray[np.bool_]) -> None:
         """Give physics its orders, for the agents that move or have just stopped: the rest are others' to steer."""
