@@ -15,7 +15,7 @@ from talos.animation.tables import Table
 from talos.animation.troupe import Troupe
 from talos.assets.model import Model
 from talos.core.transform import Transform
-from talos.ecs import value_of
+from talos.ecs import schema_of, value_of
 from talos.errors import TalosError
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ class Casting:
         self._game, world = game, game.world
         mesh = game.catalog.find("mesh")  # by name, since rendering is a layer above this one
         self._query = world.query(Animator, mesh, with_=[Transform])
+        # Not `speed` or a mesh's tint, which a game may well write for every entity in every tick.
+        watched = [schema_of(Animator).field(name) for name in (*_SHARED, "fade", "phase")]
+        self._watched = (*watched, schema_of(mesh).field("asset"))
         self._mark: int | None = None
         self._roll: NDArray[np.int64] | None = None
         self._graphs: dict[Hashable, Graph] = {}
@@ -45,7 +48,8 @@ class Casting:
 
     def changed(self) -> bool:
         """Say whether the troupes that `cast` would make differ from the last that it made."""
-        if self._mark is not None and not self._query.written_since(self._mark):
+        mark, tables = self._mark, self._query.matches
+        if mark is not None and not any(table.written_since(mark, self._watched) for table in tables):
             return False
         self._mark, blocks = self._game.world.mark(), [np.empty((0, _SETTINGS + len(_SHARED)), np.int64)]
         for animators, meshes in self._query.tables(readonly=True):

@@ -100,7 +100,7 @@ class AnimatorHandle:
             mind = self._write()
             mind[t.RETURN], mind[t.RETURN_FADE] = target, mind[t.RETURN_FADE] if seconds is None else seconds
         elif restart or mind[t.LAYERS + t.STATE] != target:
-            self._enter(graph, target, seconds)
+            self._enter(graph, target, seconds, restart)
 
     def play(self, name: str, *, next: str | None = None, fade: float | None = None, speed: float = 1.0) -> None:
         """Play a state or a clip once, from its start; then go to `next`, or back to the state that was playing."""
@@ -115,7 +115,7 @@ class AnimatorHandle:
         target = known.index(name)
         follows = next or graph.states[target].written.next
         back = graph.state(follows) if follows else mind[t.RETURN if mind[t.ONCE] else t.LAYERS + t.STATE]
-        mind = self._enter(graph, target, seconds)
+        mind = self._enter(graph, target, seconds, anew=True)
         mind[t.LAYERS + t.RATE], mind[t.LAYERS + t.HOLDS] = rate, 1
         mind[t.ONCE], mind[t.RETURN], mind[t.RETURN_FADE] = 1, back, -1 if seconds is None else seconds
 
@@ -161,11 +161,11 @@ class AnimatorHandle:
             raise TalosError(f'the animator has no parameter "{name}"{hint}')
         return t.PARAMS + params.index(name) * t.PARAM
 
-    def _enter(self, graph: Graph, target: int, fade: float | None) -> Table:
+    def _enter(self, graph: Graph, target: int, fade: float | None, anew: bool = False) -> Table:
         mind = self._write()
         if fade is None:
             fade = machine.fade_between(graph.tables.rules, int(mind[t.LAYERS + t.STATE]), target, graph.settings.fade)
-        machine.enter(mind, target, fade, 1.0, float(not graph.states[target].loops))
+        machine.enter(mind, target, fade, float(not graph.states[target].loops), anew)
         return mind
 
     def _playing(self) -> Playing:

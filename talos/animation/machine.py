@@ -20,21 +20,27 @@ _FASTEST = 8.0  # the most that stride matching multiplies a clip's rate by
 _STANDING = 0.05  # below this share of clips that travel, a tree goes back to its own rate
 
 
-def enter(mind: Any, state: int, fade: float, rate: float, holds: float) -> None:
-    """Start a state from its beginning, and fade out whatever shows. `holds` is 1 if it stops at its end."""
-    last = t.LAYERS + (t.MOST_LAYERS - 1) * t.LAYER
-    faintest = t.LAYERS
-    for layer in range(t.LAYERS, last + 1, t.LAYER):
-        if mind[layer + t.SHARE] <= mind[faintest + t.SHARE]:
-            faintest = layer
-    kept = 1.0 - mind[faintest + t.SHARE]
-    for n in range(faintest - 1, t.LAYERS - 1, -1):
+def enter(mind: Any, state: int, fade: float, holds: float, anew: bool) -> None:
+    """Fade in a state, and fade out whatever shows. `holds` is 1 if it stops at its end.
+
+    Unless `anew`, a loop that is still fading out comes back from where it is, so that dithering piles nothing up.
+    """
+    slot, phase, share = t.LAYERS, 0.0, 0.0  # the layer to give up: the faintest, or the state's own
+    for layer in range(t.LAYERS, t.PARAMS, t.LAYER):
+        if mind[layer + t.SHARE] <= mind[slot + t.SHARE]:
+            slot = layer
+    if fade > 0.0 and not (anew or holds or mind[t.LAYERS + t.STATE] == state):
+        for layer in range(t.LAYERS + t.LAYER, t.PARAMS, t.LAYER):
+            if mind[layer + t.STATE] == state and mind[layer + t.SHARE] > share and not mind[layer + t.HOLDS]:
+                slot, phase, share = layer, mind[layer + t.PHASE], mind[layer + t.SHARE]
+    kept = 1.0 if share else 1.0 - mind[slot + t.SHARE]
+    for n in range(slot - 1, t.LAYERS - 1, -1):
         mind[n + t.LAYER] = mind[n]
-    for layer in range(t.LAYERS + t.LAYER, last + 1, t.LAYER):
+    for layer in range(t.LAYERS + t.LAYER, t.PARAMS, t.LAYER):
         mind[layer + t.SHARE] = mind[layer + t.SHARE] / kept if fade > 0.0 else 0.0
-    mind[t.LAYERS + t.STATE], mind[t.LAYERS + t.PHASE] = state, 0.0
-    mind[t.LAYERS + t.RATE], mind[t.LAYERS + t.HOLDS] = rate, holds
-    mind[t.LAYERS + t.SHARE] = 0.0 if fade > 0.0 else 1.0
+    mind[t.LAYERS + t.STATE], mind[t.LAYERS + t.PHASE] = state, phase
+    mind[t.LAYERS + t.RATE], mind[t.LAYERS + t.HOLDS] = 1.0, holds
+    mind[t.LAYERS + t.SHARE] = share if fade > 0.0 else 1.0
     mind[t.ONCE], mind[t.FADE], mind[t.FRESH], mind[t.OVER] = 0.0, fade, 1.0, 0.0
     if fade <= 0.0:
         mind[t.JUMPED] = 1.0
@@ -157,7 +163,7 @@ def _choose(states: Any, rules: Any, tests: Any, mind: Any, reached: float, defa
             target, fade = int(states[playing, t.NEXT]), -1.0
     if target >= 0:
         fade = fade if fade >= 0.0 else fade_between(rules, playing, target, default)
-        enter(mind, target, fade, 1.0, 1.0 - states[target, t.LOOPS])
+        enter(mind, target, fade, 1.0 - states[target, t.LOOPS], False)
 
 
 def _crossfade(mind: Any, dt: float) -> None:

@@ -1,11 +1,14 @@
 """The one restore-then-step test. A subsystem joins it with a row of ROWS that puts all its state to work."""
 
+import runpy
 import shutil
 import subprocess
 import sys
+import wave
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +16,7 @@ from hypothesis import strategies as st
 
 import talos
 from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity, esper
+from tests.animation.measures.conftest import Puppet
 
 MOMENTS = (0, 1, 47, 130)
 LAST = 200
@@ -335,7 +339,64 @@ def a_crowd_a_chase_a_link_and_a_door(game):
     game.add_system(drive, "late")
 
 
+def sounds_music_and_a_mix(game):
+    with wave.open(str(game.project.root / "hum.wav"), "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(bytes(range(200)) * 16)
+    game.spawn(talos.Audio("hum.wav", loop=True, autoplay=True), parent=game["player"], id="fan")
+    game.tween("fan", "audio.volume", 0.2, 2)
+
+    def act(game, dt):
+        if game.frame % 9 == 1:
+            game.audio.play("hum.wav", pitch=game.rng.uniform(0.5, 2), at=game["ball"], fade=0.1)
+        if game.frame % 40 == 5:
+            game.audio.music({"hum.wav": game.rng.random(), "./hum.wav": 1} if game.frame % 80 == 5 else None)
+            game.audio.bus("sfx", game.rng.random(), fade=0.5)
+            game.audio.listen("player" if game.frame < 100 else None)
+        game.hud["level"] = game.audio.account().level.rms
+
+    game.add_system(act)
+
+
+def animators_that_blend_fade_and_travel(game):
+    Puppet(SimpleNamespace(write=lambda name, text: (game.project.root / name).write_text(text))).gait(
+        "Walk", travels=True
+    ).gait("Run", 4, seconds=0.5).write()
+    points = [{"clip": "Walk", "at": 1}, {"clip": "Run", "at": 4}]
+    states = {
+        "idle": {"blend": {"param": "pace", "points": points, "strideMatch": True}},
+        "roam": {"clips": ["Walk", "Run"], "rootMotion": True},
+    }
+    params = {"pace": {"damp": 0.3}, "speed": {"from": "speed"}}
+    transitions = [{"from": "roam", "to": "idle", "when": "speed < 0.1", "exitTime": 0.8}]
+    events = [{"clip": "Walk", "time": 0.3, "name": "step"}]
+    parts = Mesh("puppet.gltf"), talos.Animator(states, "", params, transitions, events, fade=0.4)
+
+    def direct(game, dt):
+        if game.frame % 41 == 1:
+            game.spawn(*parts, tags=["actor"])
+        if game.frame % 11 == 1:
+            animator = game.animator(game.rng.choice(game.find("actor")))
+            animator.set_param("pace", game.rng.uniform(0, 5))
+            animator.play("Run") if game.frame % 3 == 0 else animator.set("roam")
+
+    game.spawn(*parts, tags=["actor"])
+    game.add_system(direct)
+
+
+def looking_reaching_and_holding(game):
+    asset = runpy.run_path(Path(__file__).parents[1] / "mannequin.py")["write"](game.project.root)
+    game.spawn(talos.Collider("sphere"), talos.RigidBody(), id="apple", position=(1, 45, 1))
+    watch, grab = talos.LookAt(target="apple", chain=2, fade=2), talos.Reach(target="apple", fade=1.5)
+    body = game.spawn(talos.Mesh(asset), talos.Animator(initial="strike", speed=0.2), watch, grab, position=(0, 40, 0))
+    game.spawn(talos.Attachment("hand"), parent=body)
+    game.add_system(lambda game, dt: body.set("reach", weight=game.frame // 50 % 2))
+
+
 ROWS = [
+    looking_reaching_and_holding,
+    animators_that_blend_fade_and_travel,
+    sounds_music_and_a_mix,
     a_crowd_a_chase_a_link_and_a_door,
     sprites_and_a_painted_map,
     a_changing_sky,
