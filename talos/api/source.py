@@ -11,7 +11,7 @@ from talos import wire
 
 if TYPE_CHECKING:
     from talos.api.feed import Feed
-    from talos.game.feel.asking import Asked
+    from talos.feel.asking import Asked
 
 T = TypeVar("T")
 

@@ -49,9 +49,9 @@ if TYPE_CHECKING:
     from talos.camera.plugin import CameraPlugin
     from talos.capture.photos import Overlays
     from talos.capture.studio import Studio
+    from talos.feel.asking import Words
+    from talos.feel.views import FeelView
     from talos.game.debug import Debug
-    from talos.game.feel.asking import Words
-    from talos.game.feel.views import FeelView
     from talos.nav.navigator import Navigator
     from talos.nav.path import Path as Route
     from talos.particles.handle import Bursts
@@ -306,7 +306,7 @@ class Game(Casts):
 
     def feel(self, section: "Words" = (), *, entities: "Entities | None" = None, fields: "Words" = ()) -> "FeelView":
         """Measure the player, the camera, the animators and the sound. `entities` and `fields` narrow the animators."""
-        from talos.game.feel.reading import feel
+        from talos.feel.reading import feel
 
         return feel(self, section, entities, fields)
 

@@ -19,7 +19,7 @@ from talos.capture.requests import (
     TriggersOverlay,
     ViewsCapture,
 )
-from talos.game.feel.views import CameraFeel, FeelView, PlayerFeel
+from talos.feel.views import CameraFeel, FeelView, PlayerFeel
 from talos.wire.camera import CameraRequest, CameraResponse
 from talos.wire.capture import CaptureFrame, CaptureResponse
 from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse

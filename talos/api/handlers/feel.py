@@ -5,7 +5,7 @@ from talos.api.handlers.call import Call, Reply, state_for
 from talos.api.handlers.reads import paging
 from talos.api.source import FeelQuery
 from talos.errors import TalosError
-from talos.game.feel.asking import Asked
+from talos.feel.asking import Asked
 from talos.wire import ApiError
 
 

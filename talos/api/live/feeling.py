@@ -3,8 +3,8 @@
 import msgspec
 
 from talos.api.source import EntitySelector, FeelPage, FeelQuery, State
+from talos.feel.reading import Reading
 from talos.game import Game
-from talos.game.feel.reading import Reading
 
 _IDS = frozenset({"id"})
 

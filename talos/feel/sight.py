@@ -8,7 +8,7 @@ from talos.camera.lens import Lens
 from talos.core.figures import figure, point
 from talos.core.hierarchy import ancestors, world_pose
 from talos.core.transform import Transform, Velocity
-from talos.game.feel.views import CameraFeel, PlayerFeel
+from talos.feel.views import CameraFeel, PlayerFeel
 from talos.math import Quat, Vec3
 from talos.physics.backend import Box, Sieve, Sphere
 from talos.physics.components import LARGEST, SMALLEST, Controller, RigidBody

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from talos.animation.measures.views import FIELDS, GAIT
 from talos.errors import TalosError
-from talos.game.feel.views import SECTIONS
+from talos.feel.views import SECTIONS
 
 Words = str | Iterable[str]
 _WHOLE = frozenset(SECTIONS) - {"clips"}

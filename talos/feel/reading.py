@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, cast
 
 from talos.animation.measures.views import CLIP_FIELDS, AnimatorFeel, AnimatorMiss
-from talos.game.feel.asking import Asked, Words
-from talos.game.feel.sight import camera_feel, player_feel
-from talos.game.feel.views import FeelView
+from talos.feel.asking import Asked, Words
+from talos.feel.sight import camera_feel, player_feel
+from talos.feel.views import FeelView
 
 if TYPE_CHECKING:
     from talos.animation.plugin import AnimationPlugin
