@@ -66,7 +66,8 @@ def _faults(troupe: "Troupe", scale: float) -> Iterator[Fault]:
         if stride.rate > _WILDEST_RATE or stride.rate < 1 / _WILDEST_RATE:
             pace = stride.measured if stride.ref_speed is None else stride.ref_speed
             fault = (
-                f"it goes {pace:.3g} m/s and sits at {stride.rate * pace:.3g}, so it plays at {stride.rate:.2g} times its rate; "
+                f"it goes {pace:.3g} m/s and sits at {stride.rate * pace:.3g}, "
+                f"so it plays at {stride.rate:.2g} times its rate; "
                 "move the point nearer to that speed or, if the speed is misread, give it a refSpeed"
             )
             yield "animator-stride-rate", f'state "{stride.state}", clip "{stride.clip}"', fault

@@ -42,7 +42,7 @@ def _find(now: Any, past: Any, found: Any) -> int:
             chord, last = min(apart, opposite), past[row, node, _LAST]
             if last >= _LEAST_CHORD and last > 2.0 * chord:
                 turn = _degrees(last)
-                if turn > worst and turn >= _SUDDEN * _degrees(max(chord, past[row, node, _BEFORE])):
+                if turn > worst and turn >= _SUDDEN * _degrees(float(max(chord, past[row, node, _BEFORE]))):
                     worst, joint = turn, node
             past[row, node, _LAST], past[row, node, _BEFORE] = chord, last
         if joint >= 0:
@@ -77,6 +77,8 @@ class _Record:
     def forget_from(self, frame: int) -> None:
         while self.latest and self.latest[-1].frame >= frame:
             self.latest.pop()
+        if not self.latest:  # the older ones may be from after that frame too
+            self.older, self.older_worst = 0, []
 
 
 class _Trail:
@@ -122,7 +124,7 @@ class PopWatch:
             clips = list(troupe.rig.clips)
             for where, joint, deg in trail.found[:count].tolist():
                 row = int(where)
-                cause = next((cause for flag, cause in _CAUSES if trail.happened[row] & flag), "other")
+                cause: Cause = next((cause for flag, cause in _CAUSES if trail.happened[row] & flag), "other")
                 clip = clips[trail.leading[row]] if 0 <= trail.leading[row] < len(clips) else ""
                 pop = _Popped(deg, frame - 1, troupe.rig.names[int(joint)], clip, cause)
                 self._records.setdefault(int(troupe.handles[row]), _Record()).add(pop)
