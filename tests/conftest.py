@@ -2,8 +2,10 @@
 
 import json
 import os
+import runpy
 import shutil
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from textwrap import dedent
 
@@ -52,6 +54,12 @@ def project(tmp_path):
 def yard(tmp_path):
     """A copy of tests/yard: a player, two coins, a goal, a ball, a blinking lamp and a chute that drops crates."""
     return Path(shutil.copytree(Path(__file__).parent / "yard", tmp_path / "my yard"))
+
+
+@pytest.fixture
+def mannequin(project):
+    """A function that writes the animated model of tests/mannequin.py into the project, and returns its name."""
+    return partial(runpy.run_path(Path(__file__).parent / "mannequin.py")["write"], project.root)
 
 
 @pytest.fixture(scope="session")

@@ -32,6 +32,9 @@ class RiggingPlugin(Plugin):
     def ready(self) -> None:
         self._attach()
 
+    def save(self) -> object:
+        return {}  # a subsystem with no part in a snapshot is off after it is restored
+
     def aim(self, dt: float) -> None:
         """Find this tick's goals, once root motion has moved the entities."""
         self._app.hierarchy.propagate()

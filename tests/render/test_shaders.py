@@ -9,7 +9,7 @@ import moderngl
 import pytest
 from PIL import Image
 
-from talos import Label, Light, Material, Mesh, Particles, Sprite
+from talos import Animator, Label, Light, Material, Mesh, Particles, Sprite
 from talos.assets.materials import MAPS
 from talos.render import programs
 
@@ -17,7 +17,7 @@ OWN = "void vertex(inout Vertex v) { v.position.x += time; }\nvoid fragment(inou
 
 
 @pytest.mark.parametrize("antialias", ["msaa", "fxaa"])
-def test_every_shader_is_strict_glsl_330_core(opengl, project, monkeypatch, tmp_path, antialias):
+def test_every_shader_is_strict_glsl_330_core(opengl, project, mannequin, monkeypatch, tmp_path, antialias):
     if not shutil.which("glslangValidator"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("glslang not found: apt-get install glslang-tools")
     sources, names, compile_, read = [], set(), moderngl.Context.program, programs._file
@@ -36,6 +36,7 @@ def test_every_shader_is_strict_glsl_330_core(opengl, project, monkeypatch, tmp_
     game.spawn(Mesh("cube", mapped), Light(), Label("a"), Particles(prewarm=True))
     game.spawn(Mesh("gem", Material(shader="own.glsl")), Sprite("map.png", lit=True, cast_shadow=True))
     game.spawn(Mesh("sphere", Material(shading="vertex", opacity=0.5)))
+    game.spawn(Mesh(mannequin(), mapped), Animator())
     game.step()
     game.hud["score"], game.darkness = 1, 0.5
     game.photos.frame(width=64, height=48, ids=True, overlays=["bounds"])
