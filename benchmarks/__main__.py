@@ -14,6 +14,8 @@ SUITES = {
     "swarm": "The swarm's tick",
     "render": "Preparing and drawing frames",
     "particles": "Particles",
+    "animation": "Animators",
+    "audio": "Sound",
     "nav": "Routes, and bakes if TALOS_NAV_LEVELS names a folder of levels",
     "crowds": "Crowds of navigation agents",
     "captures": "Captures and recordings",

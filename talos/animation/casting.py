@@ -64,11 +64,13 @@ class Casting:
         """Return new troupes, whose minds go on from `memories`, and are yet to be posed."""
         assert self._roll is not None
         roll, self.faults = self._roll, {}
-        kinds, which = np.unique(roll[:, _ASSET:], axis=0, return_inverse=True)
+        # As bytes, which sort many times faster than rows do.
+        records = np.ascontiguousarray(roll[:, _ASSET:]).view(f"V{8 * (roll.shape[1] - _ASSET)}").ravel()
+        _, firsts, which = np.unique(records, return_index=True, return_inverse=True)
         known, self._births = self._births, {}
         groups: dict[Hashable, list[tuple[NDArray[Any], Model, Table]]] = {}
-        for number, kind in enumerate(kinds):
-            rows = (which.ravel() == number).nonzero()[0]
+        for number, kind in enumerate(roll[firsts, _ASSET:]):
+            rows = (which == number).nonzero()[0]
             try:
                 birth = self._births[kind.tobytes()] = known.get(kind.tobytes()) or self._birth(kind)
             except TalosError as error:

@@ -48,7 +48,7 @@ def _digest(value: Hashable) -> int:
     return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest(), "little", signed=True)
 
 
-def symbol_of(value: Hashable) -> int:
+def symbol_of(value: Any) -> int:
     """Return the symbol of an immutable value, and remember the value for as long as the process lives."""
     if type(value) is dict:
         value = FrozenDict(value)

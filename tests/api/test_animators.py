@@ -32,7 +32,12 @@ def test_the_anim_field_says_what_plays_and_lists_a_clip_once_through_a_crossfad
     api.post("/step", step=6)
     hero, extra, rock = api.get("/entities?fields=anim")
     assert hero["anim"] == {
-        **{"state": "move", "clip": "Walk", "time": approx(0.1), "speed": 1, "looping": True, "phase": approx(0.1)},
+        "state": "move",
+        "clip": "Walk",
+        "time": approx(0.1),
+        "speed": 1,
+        "looping": True,
+        "phase": approx(0.1),
         "params": {"speed": 1.5},
         "weights": [{"clip": "Walk", "weight": 0.75}, {"clip": "Run", "weight": 0.25}],
     }
