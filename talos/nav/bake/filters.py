@@ -1,5 +1,7 @@
 """Filtering: which tops of spans an agent can stand on, and which of them it can step between."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,11 +16,13 @@ def standing_room(spans: Spans, width: int, settings: NavSettings) -> tuple[Ints
     found, columns = np.zeros((2, len(spans.chain)), np.int32)
     steps = np.zeros((len(spans.chain), 4), np.int32)
     headroom, climb = max(settings.agent_height - SLACK, SLACK), settings.agent_climb + SLACK
-    count = sift(spans.lowest, spans.extents, spans.chain, width, headroom, climb, found, columns, steps)
+    # Between a cell's two neighbours, stairs that are no steeper than a slope may be can rise by one step more than it.
+    flight = climb + 2 * settings.cell_size * math.tan(math.radians(settings.agent_slope))
+    count = sift(spans.lowest, spans.extents, spans.chain, width, headroom, climb, flight, found, columns, steps)
     return found[:count], columns[:count], steps[:count]
 
 
-@kernel("i8(const i4[::1], const f4[:, ::1], const i4[:, ::1], i8, f8, f8, i4[::1], i4[::1], i4[:, ::1])")
+@kernel("i8(const i4[::1], const f4[:, ::1], const i4[:, ::1], i8, f8, f8, f8, i4[::1], i4[::1], i4[:, ::1])")
 def sift(
     lowest: Ints,
     extents: NDArray[np.float32],
@@ -26,6 +30,7 @@ def sift(
     width: int,
     headroom: float,
     climb: float,
+    flight: float,
     found: Ints,
     columns: Ints,
     steps: Ints,
@@ -56,7 +61,7 @@ def sift(
                     if not over:
                         break
                     other, over = over, chain[over, ABOVE]
-            if most - least <= max(climb, 4 * rise + SLACK):
+            if most - least <= max(flight, 4 * rise + SLACK):
                 found[count], columns[count] = span, column
                 count += 1
     return count

@@ -128,3 +128,13 @@ def test_a_blocked_area_is_kept_clear_of_as_a_wall_is_however_thin(level, thickn
 def test_an_area_off_the_level_changes_nothing(level):
     level.floor().area(BLOCKED, (0, 0, 1e9), (2, 2, 2)).area(BLOCKED, (-99, 0, 0), (2, 2, 2))
     assert level.bake().spreads.sum() == approx(10.8**2)
+
+
+@pytest.mark.parametrize("yaw", [0, 30, 45])
+@pytest.mark.parametrize(("riser", "tread"), [(0.18, 0.28), (0.2, 0.25), (0.3, 0.3)])
+def test_a_flight_of_everyday_stairs_is_climbed(level, riser, tread, yaw):
+    ahead = np.array([math.cos(math.radians(yaw)), -math.sin(math.radians(yaw))])
+    for step in range(1, 9):
+        x, z = ahead * (tread * step + 2)
+        level.box((x, riser * step / 2, z), (4, riser * step, 2.4), yaw=yaw)
+    assert level.floor(20).bake().joins((-3, 0), ahead * (tread * 8 + 2))
