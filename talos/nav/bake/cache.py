@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
-from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -32,7 +31,6 @@ class _Entry(msgspec.Struct, frozen=True):
     arrays: list[_Array]  # the fields of a NavMesh
 
 
-@cache
 def _method() -> bytes:
     """Return a digest of the code that bakes, which changes under one version number in an installation from git."""
     here = Path(__file__).parent
@@ -40,10 +38,14 @@ def _method() -> bytes:
     return hashlib.sha256(b"".join([VERSION.encode(), *sources])).digest()
 
 
+# Taken at import: were the files updated while a game ran, the old code's mesh would be stored as the new code's.
+_METHOD = _method()
+
+
 def key_of(corners: Floats, solids: Ints, volumes: Sequence[Volume], settings: NavSettings) -> str:
     """Return the name of the bake of these inputs."""
     boxes = [(volume.area, volume.matrix.tolist()) for volume in volumes]
-    digest = hashlib.sha256(_method() + repr((settings, boxes, len(solids))).encode())
+    digest = hashlib.sha256(_METHOD + repr((settings, boxes, len(solids))).encode())
     digest.update(corners.tobytes())
     digest.update(solids.tobytes())
     return digest.hexdigest()[:40]
