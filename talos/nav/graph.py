@@ -1,34 +1,22 @@
 """Graph: a navigation mesh with its costs and links, laid out for the kernels that search it."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from talos.nav import search, surface
+from talos.nav.ground import lay_out
 from talos.nav.links import Link
 from talos.nav.mesh import CORNERS, NavMesh
+from talos.nav.poses import Floats
 from talos.nav.search import END_POINT, LENGTH, POINT_LINK, POINT_POLY, STATUS, find_routes
 from talos.scene.navigation import NavSettings
 
-Floats = NDArray[np.float64]
-
 _LEAST_REACH, _LEAST_RISE = 2.0, 4.0
-_CELLS_A_POLYGON = 2
 _SPARE_POINTS = 4096
-
-
-class Ground(NamedTuple):
-    """The arrays that the functions of `surface` take, in the order in which they take them."""
-
-    shapes: Floats
-    polys: NDArray[np.int64]
-    detail: Floats
-    grid: NDArray[np.int64]  # where each cell's list starts in this same array, and then the lists of polygons
-    frame: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +40,7 @@ class Graph:
         # How far from the mesh, sideways and up or down, a point may be and still be taken to it.
         self.reach = max(_LEAST_REACH, 3 * settings.agent_radius)
         self.rise = max(_LEAST_RISE, 2 * settings.agent_height)
-        shapes = _shapes(mesh, costs or {})
-        detail = np.ascontiguousarray(mesh.detail, np.float64)
-        self.ground = Ground(shapes, _polys(mesh), detail, *_grid(shapes, settings.agent_climb))
+        self.ground = lay_out(mesh, costs or {}, settings.agent_climb)
         self._find = find_routes.prepare()
         self._one = np.zeros((1, LENGTH + 1))
         self._lay([], np.empty((0, 2), np.int64))
@@ -133,30 +119,6 @@ class Graph:
         self._arrays = (*self.ground, self.hops, *scratch, among, self._points)
 
 
-def _shapes(mesh: NavMesh, costs: Mapping[int, float]) -> Floats:
-    shapes = np.zeros((len(mesh.polygons), surface.COST + 1, 3))
-    rows = np.where(mesh.polygons >= 0, mesh.polygons, mesh.polygons[:, :1])
-    shapes[:, :CORNERS], shapes[:, CORNERS] = mesh.vertices[rows], mesh.vertices[rows[:, 0]]
-    low, high = shapes[:, :CORNERS].min(axis=1), shapes[:, :CORNERS].max(axis=1)
-    owners = np.repeat(np.arange(len(shapes)), np.diff(mesh.detail_starts))
-    np.minimum.at(low[:, 1], owners, mesh.detail[:, :, 1].min(axis=1))
-    np.maximum.at(high[:, 1], owners, mesh.detail[:, :, 1].max(axis=1))
-    shapes[:, surface.LOW], shapes[:, surface.HIGH], shapes[:, surface.COST, 0] = low, high, 1.0
-    for area, cost in costs.items():
-        shapes[mesh.areas == area, surface.COST, 0] = cost
-    return shapes
-
-
-def _polys(mesh: NavMesh) -> NDArray[np.int64]:
-    polys = np.zeros((len(mesh.polygons), surface.END_MATE + 1), np.int64)
-    owner, edge = np.nonzero(mesh.neighbours >= 0)
-    ends = mesh.polygons[owner, (edge + 1) % mesh.sizes[owner]]
-    polys[owner, surface.TWIN + edge] = (mesh.polygons[mesh.neighbours[owner, edge]] == ends[:, None]).argmax(axis=1)
-    polys[:, :CORNERS], polys[:, surface.SIZE] = mesh.neighbours, mesh.sizes
-    polys[:, surface.FIRST_TRIANGLE], polys[:, surface.END_TRIANGLE] = mesh.detail_starts[:-1], mesh.detail_starts[1:]
-    return polys
-
-
 def _islands(mesh: NavMesh, linked: NDArray[np.int64]) -> NDArray[np.int64]:
     """Return for each polygon the first of those that edges and links join it to, whichever way the links lead."""
     owner, edge = np.nonzero(mesh.neighbours >= 0)
@@ -168,19 +130,3 @@ def _islands(mesh: NavMesh, linked: NDArray[np.int64]) -> NDArray[np.int64]:
             roots = roots[roots]
         pairs = roots[pairs]
     return roots
-
-
-def _grid(shapes: Floats, climb: float) -> tuple[NDArray[np.int64], Floats]:
-    """Return the lists of the polygons whose boxes touch each cell of a grid, and that grid's `frame`."""
-    low, high = shapes[:, surface.LOW, ::2], shapes[:, surface.HIGH, ::2]
-    corner = low.min(axis=0)
-    per_metre = math.sqrt(_CELLS_A_POLYGON * len(shapes) / (high.max(axis=0) - corner).prod())
-    first, last = (((side - corner) * per_metre).astype(np.int64) for side in (low, high))
-    (columns, rows), sizes = last.max(axis=0) + 1, last - first + 1
-    counts = sizes.prod(axis=1)
-    owners = np.repeat(np.arange(len(shapes)), counts)
-    down, across = np.divmod(np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners], sizes[owners, 0])
-    cells = (first[owners, 1] + down) * columns + first[owners, 0] + across
-    order = np.argsort(cells, kind="stable")
-    starts = np.searchsorted(cells[order], np.arange(columns * rows + 1)) + columns * rows + 1
-    return np.concatenate([starts, owners[order]]), np.array([*corner, per_metre, columns, rows, climb])

@@ -15,10 +15,11 @@ from talos.nav import probes, views
 from talos.nav.agent import AgentHandle
 from talos.nav.bake import NoSurfaceError
 from talos.nav.components import NavAgent
-from talos.nav.graph import Floats, Graph
+from talos.nav.graph import Graph
 from talos.nav.level import Level, level_of
 from talos.nav.links import Link
 from talos.nav.path import STATUSES, Crossing, Path, Paths, Wall
+from talos.nav.poses import Floats
 from talos.nav.search import POINT_LINK, POINT_POLY
 
 if TYPE_CHECKING:

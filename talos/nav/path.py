@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple, get_args, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,8 +47,15 @@ class Paths:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, index: int) -> Path:
-        return self._path(range(len(self))[index])
+    @overload
+    def __getitem__(self, index: int) -> Path: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Path]: ...
+
+    def __getitem__(self, index: int | slice) -> Path | list[Path]:
+        chosen = range(len(self))[index]
+        return self._path(chosen) if isinstance(chosen, int) else [*map(self._path, chosen)]
 
     def __iter__(self) -> Iterator[Path]:
         return map(self._path, range(len(self)))

@@ -8,6 +8,9 @@ LOW, HIGH, COST = 7, 8, 9
 # Columns of `polys[polygon]`. The neighbour across each edge comes first; `TWIN + k` is that edge's number over there.
 TWIN, SIZE, FIRST_TRIANGLE, END_TRIANGLE, FIRST_HOP, END_HOP = 6, 12, 13, 14, 15, 16
 FIRST_MATE, END_MATE = 17, 18  # where the polygons of its island are, in the list of all by island
+# Rows of `detail[triangle]`. Its corners come first. A polygon's triangles are in runs of near neighbours, and the
+# first of each run has the x, z and squared radius of a circle round them all.
+CIRCLE, RUN = 3, 16
 # Items of `frame`, which describes the lookup grid.
 LEFT, TOP, PER_METRE, COLUMNS, ROWS, CLIMB = range(6)
 
@@ -35,8 +38,13 @@ def clamp(shapes: Any, polys: Any, poly: int, x: float, z: float) -> tuple[float
 
 def height(polys: Any, detail: Any, poly: int, x: float, z: float) -> float:
     """Return the ground's height at a point of a polygon."""
-    deepest, y = -math.inf, detail[polys[poly, FIRST_TRIANGLE], 0, 1]
-    for at in range(polys[poly, FIRST_TRIANGLE], polys[poly, END_TRIANGLE]):
+    at = polys[poly, FIRST_TRIANGLE]
+    deepest, y = -math.inf, detail[at, 0, 1]
+    while at < polys[poly, END_TRIANGLE]:
+        ax, az = detail[at, CIRCLE, 0] - x, detail[at, CIRCLE, 1] - z
+        if ax * ax + az * az > detail[at, CIRCLE, 2]:
+            at += RUN
+            continue
         ax, az = detail[at, 0, 0], detail[at, 0, 2]
         ux, uz, vx, vz = detail[at, 1, 0] - ax, detail[at, 1, 2] - az, detail[at, 2, 0] - ax, detail[at, 2, 2] - az
         span = ux * vz - uz * vx
@@ -48,6 +56,7 @@ def height(polys: Any, detail: Any, poly: int, x: float, z: float) -> float:
                 deepest, y = depth, ay + u * (detail[at, 1, 1] - ay) + v * (detail[at, 2, 1] - ay)
                 if depth >= -_EXACT:
                     break
+        at += 1
     return y  # type: ignore[no-any-return]
 
 

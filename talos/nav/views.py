@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from talos.nav.graph import Floats
 from talos.nav.mesh import CORNERS
+from talos.nav.poses import Floats
 
 if TYPE_CHECKING:
     from talos.nav.level import Level

@@ -69,3 +69,17 @@ def test_a_scene_can_say_how_far_generated_links_reach(project):
 @pytest.mark.parametrize("beyond", [(0.1, 6, 0), (0.1, 6, -1), (1.5, 6, 0)])
 def test_no_link_is_generated_through_a_wall(project, beyond):
     assert level(project, (-6, 0, 0), (0, 0.1, 3), beyond, autoLinks=True).nav.links == []
+
+
+@pytest.mark.parametrize("height", [0.5, 0.7, 1.2, 1.45])
+def test_no_link_is_generated_through_a_thin_rail(project, height):
+    rail = project.entity("rail", (0.8, height, 0), (0.02, 0.02, 6), collider={})
+    assert level(project, (-6, 0, 0), (1.6, 6, 0), links=[rail], autoLinks=True).nav.links == []
+
+
+def test_a_link_is_generated_under_a_high_rail_but_not_through_a_thin_post(project):
+    rail = project.entity("rail", (0.8, 2, 0), (0.02, 0.02, 6), collider={})
+    links = level(project, (-6, 0, 0), (1.6, 6, 0), links=[rail], autoLinks=True).nav.links
+    post = project.entity("post", (0.8, 1, links[0].start[2] + 0.1), (0.02, 4, 0.02), collider={})
+    fewer = level(project, (-6, 0, 0), (1.6, 6, 0), links=[post], autoLinks=True).nav.links
+    assert fewer and set(fewer) < set(links) and links[0] not in fewer
