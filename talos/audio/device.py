@@ -63,8 +63,12 @@ class Device:
             return False
 
     def follow(self, cue: Cue | None) -> None:
+        """Take a tick's voices. The ticks that run while it is held are not heard, then or later."""
         with self._mixing:
-            self._mixdown.follow(cue)
+            if self._held():
+                self._mixdown.close()
+            else:
+                self._mixdown.follow(cue)
 
     def close(self) -> None:
         self._closed = True

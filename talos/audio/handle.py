@@ -219,7 +219,7 @@ class Mixer:
         elif place is not None:
             row = plugin.voices.rows[index]
             plugin.voices.version += int(row[r.FOLLOWS])
-            row[r.SPATIAL], row[r.FOLLOWS], row[r.X : r.Z + 1] = 1.0, 0.0, np.clip(place, -1e30, 1e30)
+            row[r.SPATIAL], row[r.FOLLOWS], row[r.X : r.Z + 1] = 1.0, 0.0, np.clip(place, -r.NOWHERE, r.NOWHERE)
 
 
 class GameMixer(Mixer):

@@ -42,7 +42,7 @@ class Mixdown:
         self._bank, self._used = np.zeros(0, np.float32), 0
         self._offsets: dict[Sound, int] = {}
         self._mix, self._gains = np.zeros((_BLOCK + s.LOOK_AHEAD, 2), np.float32), np.zeros(_BLOCK + s.LOOK_AHEAD, "f4")
-        self._gain = 1.0
+        self._work, self._gain = np.zeros(4 * _BLOCK, np.float32), 1.0
 
     def follow(self, cue: Cue | None) -> None:
         """Start, steer and end channels to match a tick's voices. None is a scene that has no sound."""
@@ -73,10 +73,11 @@ class Mixdown:
         for start in range(0, frames, _BLOCK):
             block = out[start : start + _BLOCK]
             mix = self._mix[: len(block) + s.LOOK_AHEAD]
-            s.add_channels(self._bank, self._channels, mix[s.LOOK_AHEAD :])
+            fresh = mix[s.LOOK_AHEAD :].ravel()
+            s.add_channels(self._bank, self._channels, self._work, fresh)
             for index, source in enumerate(self._sources):
                 if source.stream is not None:
-                    self._add_stream(self._channels[index], source, source.stream, mix[s.LOOK_AHEAD :])
+                    self._add_stream(self._channels[index], source, source.stream, fresh)
             self._gain = s.limit(mix, self._gains, block, self._gain)
         return out
 
@@ -146,7 +147,7 @@ class Mixdown:
 
     def _add_stream(self, channel: r.Table, source: _Source, stream: Stream, out: s.Floats) -> None:
         """Mix a piece of a stream as if that piece were the whole sound."""
-        cursor, span = channel[s.CURSOR], channel[s.STEP] * len(out)
+        cursor, span = channel[s.CURSOR], channel[s.STEP] * (len(out) // 2)
         channel[s.CURSOR] += span
         if not channel[s.LEFT : s.RIGHT_TARGET + 1].any():
             return
@@ -160,5 +161,5 @@ class Mixdown:
             return
         part = channel[None].copy()
         part[0, [s.FRAMES, s.LOOP, s.CURSOR]] = len(piece), 0, cursor - first
-        s.add_channels(piece.ravel(), part, out)
+        s.add_channels(piece.ravel(), part, self._work, out)
         channel[s.LEFT :] = part[0, s.LEFT :]

@@ -101,7 +101,7 @@ class AudioPlugin(Plugin):
         """Let a voice be heard from wherever an entity is."""
         world, voices = self._game.world, self.voices
         if world.has(entity, Transform):
-            voices.rows[index, r.X : r.Z + 1] = np.nan_to_num(world_pose(world, entity)[0], True, 1e30, 1e30, -1e30)
+            voices.rows[index, r.X : r.Z + 1] = np.fmax(np.fmin(world_pose(world, entity)[0], r.NOWHERE), -r.NOWHERE)
             voices.rows[index, [r.SPATIAL, r.FOLLOWS]], voices.entities[index] = 1.0, entity
             voices.version += 1
 

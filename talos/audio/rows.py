@@ -37,6 +37,7 @@ LEVELS = 5
 EAR, RIGHT, BLIND, STAGE = 0, 3, 6, 9
 
 SOME_LEFT, NEWLY_STACKED = 1, 2  # bits of what `advance` returns
+NOWHERE = 1e30  # stands for the place of an entity that has been thrown to infinity, or to NaN
 _ROUNDING = 1e-9  # a sum of ticks lands a hair short
 
 
@@ -44,12 +45,14 @@ def _locate(voice: Table, ears: Table) -> float:
     """Write a spatial voice's distance and pan, and return its rolloff."""
     across = depth = squared = 0.0
     for axis in range(3):
+        if not abs(voice[X + axis]) < NOWHERE:
+            voice[X + axis] = NOWHERE
         offset = voice[X + axis] - ears[EAR + axis]
         across += offset * ears[RIGHT + axis]
         depth += offset * ears[BLIND + axis]
         squared += offset * offset
-    if not squared < 1e60:  # an entity that has been thrown to infinity, or to NaN
-        across, depth, squared = 0.0, 0.0, 1e60
+    if not squared + abs(across) + abs(depth) < NOWHERE * NOWHERE:
+        across, depth, squared = 0.0, 0.0, NOWHERE * NOWHERE
     distance, near, far = math.sqrt(max(squared - depth * depth, 0.0)), voice[NEAR], voice[FAR]
     voice[DISTANCE] = distance
     # Within `near` the pan eases through the middle, rather than jumping from one ear to the other.

@@ -12,6 +12,8 @@ RATE = 48_000
 RAMP = 800  # frames that a change of gain takes: one tick at 60 Hz, so that the steps of a fade join up
 LOOK_AHEAD = 96  # frames by which the limiter delays the mix
 CEILING = 0.98
+_BITS = 32  # of a place in a sound that are the part of a frame
+_ONE = 2**_BITS
 _RELEASE = 1 / (0.15 * RATE)
 
 # A channel is a voice as it is being mixed. Its sound is FRAMES frames of SIDES samples, from OFFSET in the bank.
@@ -23,70 +25,73 @@ WIDTH = 14
 Floats = NDArray[np.float32]
 
 
-def _edge(bank: Floats, start: int, sides: int, frames: int, loop: bool, frame: int) -> float:
-    """Return a sample that may lie beyond an end of the sound."""
-    if loop:
-        frame %= frames
-    return float(bank[start + frame * sides]) if 0 <= frame < frames else 0.0
+def _gather(bank: Floats, channel: Table, side: int, count: int, work: Floats) -> None:
+    """For each frame to be made, put in `work` the four samples around it."""
+    start, frames, sides = int(channel[OFFSET]) + side, int(channel[FRAMES]), int(channel[SIDES])
+    loop, cursor = channel[LOOP] > 0, channel[CURSOR]
+    cursor = cursor - math.floor(cursor / frames) * frames if loop else min(cursor, frames + 2.0)
+    place, step, at = int(cursor * _ONE), int(channel[STEP] * _ONE + 0.5), 0
+    while at < count:
+        if loop and place >= frames * _ONE:
+            place %= frames * _ONE
+        inside = min(((frames - 2) * _ONE - place) // max(step, 1), count - at) if place >= _ONE else 0
+        # Unsigned, so that no index is tested for counting from the end.
+        gap, one, two = np.uint64(sides), np.uint64(1), np.uint64(2)
+        for each in range(inside):
+            to, here = np.uint64(4 * (at + each)), np.uint64(start + (place >> _BITS) * sides)
+            before, this, then, after = bank[here - gap], bank[here], bank[here + gap], bank[here + gap + gap]
+            work[to], work[to + one], work[to + two], work[to + two + one] = before, this, then, after
+            place += step
+        if inside <= 0:  # at an end of the sound
+            for tap in range(4):
+                frame = (place >> _BITS) + tap - 1
+                frame = frame % frames if loop else frame
+                work[4 * at + tap] = bank[start + frame * sides] if 0 <= frame < frames else 0.0
+            place += step
+        at += max(inside, 1)
 
 
-def _cubic(before: float, here: float, then: float, after: float, part: float) -> float:
-    """Return the Catmull-Rom curve through four samples, `part` of the way from the second to the third."""
-    bend = 2.0 * before - 5.0 * here + 4.0 * then - after + part * (3.0 * (here - then) + after - before)
-    return here + 0.5 * part * (then - before + part * bend)
+def _pour(work: Floats, channel: Table, to_left: float, to_right: float, out: Floats) -> None:
+    """Add the Catmull-Rom curve through each four samples to `out`. It is all float32, and so is vectorised."""
+    half, unit, to_go = np.float32(0.5), np.float32(2.0**-24), max(channel[TO_GO], 1.0)
+    left, right = np.float32(channel[LEFT_TARGET] * to_left), np.float32(channel[RIGHT_TARGET] * to_right)
+    left_slope = np.float32((channel[LEFT] - channel[LEFT_TARGET]) * to_left / to_go)
+    right_slope = np.float32((channel[RIGHT] - channel[RIGHT_TARGET]) * to_right / to_go)
+    cursor = channel[CURSOR] - math.floor(channel[CURSOR])
+    place, step, ramp = int(cursor * _ONE), int(channel[STEP] * _ONE + 0.5), int(channel[TO_GO]) - 1
+    for at in range(len(out) // 2):
+        before, this, then, after = work[4 * at], work[4 * at + 1], work[4 * at + 2], work[4 * at + 3]
+        part = np.float32(np.int32(np.uint32(place + step * at) >> 8)) * unit
+        slope, fall = (then - before) * half, this - then
+        cubed = slope + fall + fall + (after - this) * half
+        sample = ((cubed * part - (slope + fall + cubed)) * part + slope) * part + this
+        short = np.float32(max(np.int32(ramp - at), np.int32(0)))
+        out[2 * at] += sample * (left + left_slope * short)
+        out[2 * at + 1] += sample * (right + right_slope * short)
 
 
-@kernel("void(const f4[::1], f8[:, ::1], f4[:, ::1])")
-def add_channels(bank: Floats, channels: Table, out: Floats) -> None:
-    """Resample each channel into `out`, on top of what is there. One that has no FRAMES is passed over."""
-    count = len(out)
+@kernel("void(const f4[::1], f8[:, ::1], f4[::1], f4[::1])")
+def add_channels(bank: Floats, channels: Table, work: Floats, out: Floats) -> None:
+    """Resample each channel into `out`, on top of what is there. One that has no FRAMES is passed over.
+
+    `out` is left and right by turns, and `work` is twice as long. Both are flat, so that their strides are constants.
+    """
+    count = len(out) // 2
     for index in range(len(channels)):
         channel = channels[index]
-        start, frames, sides = int(channel[OFFSET]), int(channel[FRAMES]), int(channel[SIDES])
-        if frames == 0:
+        if channel[FRAMES] == 0:
             continue
-        loop, mono, step, cursor = channel[LOOP] > 0, channel[MONO] > 0, channel[STEP], channel[CURSOR]
-        left, right, to_go = channel[LEFT], channel[RIGHT], int(channel[TO_GO])
-        left_step = (channel[LEFT_TARGET] - left) / max(to_go, 1)
-        right_step = (channel[RIGHT_TARGET] - right) / max(to_go, 1)
-        silent = left + right + channel[LEFT_TARGET] + channel[RIGHT_TARGET] == 0
-        if loop:
-            cursor -= math.floor(cursor / frames) * frames
-        for at in range(0 if silent else count):
-            if at < to_go:
-                left, right = left + left_step, right + right_step
-            frame = int(cursor)
-            part = cursor - frame
-            if 1 <= frame < frames - 2:
-                # Unsigned, so that no index is tested for counting from the end.
-                here, gap, one = np.uint64(start + frame * sides), np.uint64(sides), np.uint64(1)
-                first = second = _cubic(bank[here - gap], bank[here], bank[here + gap], bank[here + gap + gap], part)
-                if sides == 2:
-                    here += one
-                    second = _cubic(bank[here - gap], bank[here], bank[here + gap], bank[here + gap + gap], part)
-            else:
-                first = second = 0.0
-                for side in range(sides):
-                    second = _cubic(
-                        _edge(bank, start + side, sides, frames, loop, frame - 1),
-                        _edge(bank, start + side, sides, frames, loop, frame),
-                        _edge(bank, start + side, sides, frames, loop, frame + 1),
-                        _edge(bank, start + side, sides, frames, loop, frame + 2),
-                        part,
-                    )
-                    first = second if side == 0 else first
-                if loop and frame >= frames:
-                    cursor -= frames
-            if mono and sides == 2:
-                first = second = 0.5 * (first + second)
-            out[at, 0] += first * left
-            out[at, 1] += second * right
-            cursor += step
-        channel[CURSOR] += step * count
-        channel[TO_GO] = max(to_go - count, 0)
-        arrived = to_go <= count
-        channel[LEFT] = channel[LEFT_TARGET] if arrived else left
-        channel[RIGHT] = channel[RIGHT_TARGET] if arrived else right
+        sides = int(channel[SIDES])
+        silent = channel[LEFT] + channel[RIGHT] + channel[LEFT_TARGET] + channel[RIGHT_TARGET] == 0
+        for side in range(0 if silent else sides):
+            _gather(bank, channel, side, count, work)
+            both = sides == 1 or channel[MONO] > 0
+            _pour(work, channel, 1.0 / sides if both else 1.0 - side, 1.0 / sides if both else float(side), out)
+        channel[CURSOR] += channel[STEP] * count
+        to_go = max(channel[TO_GO] - count, 0.0)
+        short, channel[TO_GO] = to_go / max(channel[TO_GO], 1.0), to_go
+        channel[LEFT] = channel[LEFT_TARGET] + (channel[LEFT] - channel[LEFT_TARGET]) * short
+        channel[RIGHT] = channel[RIGHT_TARGET] + (channel[RIGHT] - channel[RIGHT_TARGET]) * short
 
 
 @kernel("f8(f4[:, ::1], f4[::1], f4[:, ::1], f8)")

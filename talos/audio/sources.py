@@ -51,9 +51,7 @@ class Sources:
         """Write into the voices' rows, or into a copy of them, where their entities are."""
         self._sort()
         for cls, indices, handles in self._placed:
-            rows[indices, r.X : r.Z + 1] = np.nan_to_num(
-                self._world.read(handles, cls, "position"), False, 1e30, 1e30, -1e30
-            )
+            rows[indices, r.X : r.Z + 1] = self._world.read(handles, cls, "position")
 
     def tune(self, rows: r.Table) -> None:
         """Write into them, likewise, their components' volumes and pitches."""

@@ -25,7 +25,7 @@ class Counts(Struct):
     started: Count = 0
     music: Count = 0
     unplayable: Count = 0
-    recent: Annotated[list[str], Meta(max_length=_RECENT)] = []  # noqa: RUF012 - msgspec copies it
+    recent: Annotated[list[str], Meta(max_length=_RECENT)] = []
 
 
 class Saved(Struct):
@@ -116,11 +116,11 @@ class Voices:
         except ValueError:
             raise TalosError("its tables are cut short") from None
         whole = len(rows) <= MOST_VOICES and all((abs(each) < 1e31).all() for each in (rows, self.records, self.levels))
-        whole = whole and (np.diff([0, *rows[:, r.ID], saved.counts.started + saved.counts.music + 1]) > 0).all()
+        whole &= bool((np.diff([0, *rows[:, r.ID], saved.counts.started + saved.counts.music + 1]) > 0).all())
         for column, count in ((r.SOUND, len(saved.names)), (r.BUS, len(saved.buses)), (r.LOOP, 2), (r.SPATIAL, 2)):
-            whole = whole and np.isin(rows[:, column], np.arange(count)).all()
+            whole &= bool(np.isin(rows[:, column], np.arange(count)).all())
         for column, most in ((r.PITCH, HIGHEST), (r.OWN_PITCH, HIGHEST), (r.CLOCK, 1e10)):
-            whole = whole and ((rows[:, column] >= 0) & (rows[:, column] <= most)).all()
+            whole &= bool(((rows[:, column] >= 0) & (rows[:, column] <= most)).all())
         if not (whole and (rows[:, r.NEAR] > 0).all()):
             raise TalosError("its voices are damaged")
         self.names, self.counts = saved.names, saved.counts

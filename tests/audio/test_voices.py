@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from talos import Audio, Behavior, Quat, TalosError, Vec3
+from talos import Audio, Behavior, Quat, TalosError, Transform, Vec3
+from talos.audio import rows
 from talos.game.snapshot import Part
 
 
@@ -77,13 +78,13 @@ def test_three_loops_in_the_centre_are_said_once_and_spatial_ones_never(studio, 
 
 
 @pytest.mark.parametrize(
-    ("rolloff", "expected"), [("inverse", [1, 0.2, 0.1, 0]), ("linear", [1, 0.6, 0.1, 0]), ("none", [1, 1, 1, 1])]
+    ("rolloff", "expected"), [("inverse", [1, 0.2, 0.04, 0]), ("linear", [1, 0.6, 0.1, 0]), ("none", [1, 1, 1, 1])]
 )
 def test_sound_dies_away_with_distance(studio, rolloff, expected):
     game = studio.load()
     for metres in (1, 10, 20, 30):
         game.audio.play("hum", at=(0, metres, 0), near=2, far=22, rolloff=rolloff)
-    assert gains(game) == approx([*expected[:2], 0.04 if rolloff == "inverse" else expected[2], expected[3]])
+    assert gains(game) == approx(expected)
 
 
 def test_a_voice_follows_a_child_entity_and_only_a_loop_dies_with_it(studio):
@@ -97,6 +98,15 @@ def test_a_voice_follows_a_child_entity_and_only_a_loop_dies_with_it(studio):
     cart.despawn()
     game.step()
     assert [(voice.asset, voice.distance) for voice in game.audio.account().voices] == [("hum", 10)]
+
+
+def test_an_entity_that_is_thrown_to_nan_is_silent_and_can_be_saved(studio):
+    game = studio.load()
+    lost = game.spawn(Audio("hum", autoplay=True))
+    game.world.write([lost.handle], Transform, "position", np.nan)
+    game.step()
+    game.restore(game.snapshot())
+    assert gains(game) == [0]
 
 
 def test_the_listener_can_stand_at_an_entity(studio):
@@ -266,8 +276,6 @@ def test_reading_the_account_changes_nothing(studio):
 
 @pytest.mark.parametrize("column", ["SOUND", "BUS", "PITCH", "NEAR"])
 def test_a_damaged_save_is_refused(studio, column):
-    from talos.audio import rows
-
     game = studio.load()
     game.audio.play("hum")
     snapshot = game.snapshot()
