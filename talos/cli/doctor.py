@@ -24,7 +24,7 @@ class _Need(NamedTuple):
 def doctor() -> None:
     """Say what this machine has and lacks.
 
-    The status is 1 if it cannot simulate or cannot draw. Having no display is not a failure.
+    The status is 1 if it cannot simulate or cannot draw. Having no display or no sound is not a failure.
     """
     needs = (
         _Need("Talos", lambda: f"{VERSION} on Python {platform.python_version()}, {platform.platform(terse=True)}"),
@@ -33,6 +33,7 @@ def doctor() -> None:
         _Need("Physics", partial(_library, "rapier3d")),
         _Need("OpenGL", _opengl),
         _Need("Window", _window, required=False),
+        _Need("Sound", _sound, required=False),
     )
     failed = False
     for need in needs:
@@ -80,3 +81,14 @@ def _window() -> str:
 
     require_display()
     return "there is a display"
+
+
+def _sound() -> str:
+    from talos.host.speaker import silenced_by
+
+    decoder = _library("soundfile")
+    if name := silenced_by():
+        raise TalosError(f"{name} is set; unset it to hear games")
+    from talos.audio.device import describe_output
+
+    return f'{decoder}, playing on "{describe_output()}"'

@@ -31,6 +31,7 @@ class _Options:
     seed: int | None
     size: tuple[int, int] | None
     fullscreen: bool | None
+    audio: bool | None
     record: Path | None
     seconds: float | None
     fps: float
@@ -40,6 +41,11 @@ class _Options:
     port: int
     ws_port: int
     access: Access | None = None
+
+    @property
+    def audible(self) -> bool:
+        """Whether an audio device is asked for."""
+        return not (self.headless or self.record or self.serve) if self.audio is None else self.audio
 
 
 def _size(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -65,6 +71,7 @@ def _positive(context: click.Context, option: click.Parameter, number: float) ->
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Use this seed, not the scene's.")
 @click.option("--size", callback=_size, metavar="WxH", help="Size of the window or the recording, in pixels.")
 @click.option("--fullscreen/--windowed", default=None, help="Start in full screen, or not. F11 switches.")
+@click.option("--audio/--no-audio", default=None, help="Play sound, or not. A server is silent unless asked.")
 @click.option("--record", type=click.Path(path_type=Path), metavar="OUT", help="Record a .gif, .mp4 or folder.")
 @click.option("--seconds", default=5.0, callback=_positive, metavar="S", help="Length of the recording.")
 @click.option("--fps", default=30.0, callback=_positive, metavar="F", help="Pictures recorded for each second.")
@@ -84,12 +91,16 @@ def run(context: click.Context, /, **flags: Any) -> None:
     if nonsense := _nonsense(options, given):
         raise click.UsageError(nonsense)
     if options.serve:
-        options = replace(options, access=access_from(flags, window=not (options.headless or options.record)))
+        from talos.host.speaker import silenced_by
+
+        window = not (options.headless or options.record)
+        options = replace(options, access=access_from(flags, window, options.audible and not silenced_by()))
 
     from talos.game.history.playback import Playback
     from talos.game.history.replay import Replay
     from talos.host.launch import require_display, running
     from talos.host.replays import report, saving
+    from talos.host.speaker import sounding
 
     replay = None if options.replay is None else Replay.load(options.replay)
     if not (options.headless or options.record):
@@ -104,6 +115,7 @@ def run(context: click.Context, /, **flags: Any) -> None:
                 options = replace(options, seconds=None)
         if options.save_replay:
             stack.enter_context(saving(runner.game, options.save_replay, partial(click.echo, err=options.serve)))
+        stack.enter_context(sounding(runner, options.audible))
         try:
             _play(runner, options)
         finally:
@@ -128,7 +140,7 @@ def _play(runner: Runner, options: _Options) -> None:
 
         full = runner.game.project.fullscreen if options.fullscreen is None else options.fullscreen
         play(runner, size=size, title=runner.game.project.name, fullscreen=full)
-    elif runner.frames is not None and not options.serve:  # nobody is watching, so there is no pace to keep
+    elif runner.frames is not None and not (options.serve or options.audio):  # nobody is there to keep pace with
         runner.run_flat_out()
     else:
         runner.run_in_real_time()
@@ -144,6 +156,8 @@ def _nonsense(options: _Options, given: set[str]) -> str | None:
         return "--seed does nothing with --replay, which has its own; leave --seed out"
     if options.record and options.frames:
         return "--frames and --record disagree on when to stop; give the length of a recording with --seconds"
+    if options.record and options.audio:
+        return "--audio does nothing with --record, which writes the sound and plays none; leave --audio out"
     if options.record and options.paused:
         return "--paused would leave --record with one picture; leave --paused out"
     if options.paused and not options.serve:
@@ -171,7 +185,7 @@ def _record(runner: Runner, out: Path, size: tuple[int, int], options: _Options)
         bar.start()  # not before the first picture, so that a refusal comes alone
 
     try:
-        written = record(runner, out=out, seconds=options.seconds, fps=options.fps, size=size, on_frame=show)
+        written = record(runner, out, options.seconds, options.fps, size, show, sound=options.audio is not False)
     finally:
         if bar.live.is_started:
             bar.stop()

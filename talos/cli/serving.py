@@ -49,8 +49,8 @@ def serving_options(command: F) -> F:
     return reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)
 
 
-def access_from(flags: dict[str, Any], window: bool = False) -> Access:
-    """Return what a command's flags declare. `window` says whether the process opens one."""
+def access_from(flags: dict[str, Any], window: bool = False, audio: bool = False) -> Access:
+    """Return what a command's flags declare. `window` and `audio` say which devices the process opens."""
     from talos.api.access import LOOPBACK, Access, ManagedSession
     from talos.wire import SessionDevices
 
@@ -64,7 +64,7 @@ def access_from(flags: dict[str, Any], window: bool = False) -> Access:
         session = None
         if flags["session_id"] is not None:
             kind = given.pop("session_kind", "")
-            session = ManagedSession(flags["session_id"], kind, devices=SessionDevices(window, window), **given)
+            session = ManagedSession(flags["session_id"], kind, devices=SessionDevices(window, window, audio), **given)
         return Access(session, flags["token_file"], LOOPBACK if flags["bind"] in (None, "localhost") else flags["bind"])
     except TalosError as error:
         raise click.UsageError(str(error)) from None

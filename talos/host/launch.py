@@ -18,6 +18,7 @@ from talos.game.loading import load_for_replay
 from talos.host.console import Console
 from talos.host.replays import leave_behind
 from talos.host.runner import Runner
+from talos.host.speaker import sounding
 from talos.host.window import has_display, play
 from talos.scene.look import LARGEST_PICTURE
 
@@ -47,7 +48,7 @@ def run(
         if size is not None and not _is_size(size):
             raise TalosError(f"talos.run's size is a width and a height, such as (1280, 720), not {size!r}")
         require_display()
-        with running(setup, seed) as runner:
+        with running(setup, seed) as runner, sounding(runner):
             project = runner.game.project
             full = project.fullscreen if fullscreen is None else bool(fullscreen)
             play(runner, size=size or project.size, title=title or project.name, fullscreen=full)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from talos.errors import TalosError
-from talos.host.films import Film, film_for
+from talos.host.films import Film, SoundFilm, film_for
+from talos.host.soundtrack import Soundtrack
 
 if TYPE_CHECKING:
     from talos.host.runner import Runner
@@ -26,11 +27,13 @@ def record(
     fps: float,
     size: tuple[int, int],
     on_frame: Callable[[int, int], object] = lambda done, total: None,
+    sound: bool = True,
 ) -> int:
     """Write a .gif, an .mp4 or a folder of PNGs, from the game as it stands. Return how many frames were written.
 
     It stops early, with every file whole, once the runner is done. `on_frame(done, total)` follows its progress.
     With no `seconds` it goes on until then, however much the game's time scale stretches the runner's `frames`.
+    With `sound`, a folder gets audio.wav and an .mp4 a track.
     """
     length = _seconds_left(runner) if seconds is None else seconds
     if not 0 <= length * fps <= MOST_FRAMES or fps <= 0 or seconds == 0:
@@ -39,10 +42,13 @@ def record(
         )
     total = max(1, round(length * fps))
     with _writing(out):
-        film = film_for(out, fps)
+        film = film_for(out, fps, sound)
+    track = Soundtrack(runner.game, fps) if sound and isinstance(film, SoundFilm) else None
     try:
-        return _shoot(runner, film, out, None if seconds is None else total, fps, size, on_frame)
+        return _shoot(runner, film, track, out, None if seconds is None else total, fps, size, on_frame)
     finally:  # a game that crashed leaves the film of how it came to
+        if track is not None:
+            track.close()
         with _writing(out):
             film.close()
 
@@ -50,6 +56,7 @@ def record(
 def _shoot(
     runner: Runner,
     film: Film,
+    track: Soundtrack | None,
     out: Path,
     wanted: int | None,
     fps: float,
@@ -76,6 +83,8 @@ def _shoot(
             finally:
                 with _writing(out):
                     saving.result()
+                    if track is not None and isinstance(film, SoundFilm):
+                        film.add_sound(track.next_picture())
             on_frame(written, total if more or wanted else written)
             if not more:
                 return written

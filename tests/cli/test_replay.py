@@ -32,7 +32,7 @@ def test_a_change_of_code_is_named_by_frame_entity_and_field(cli, yard, replay):
 
 def test_a_replay_is_recorded_to_its_end(cli, yard, replay, tmp_path, opengl):
     run = cli("run", yard, "--replay", replay, "--record", tmp_path / "out", "--fps", 3, "--size", "64x36")
-    assert (run.exit_code, len(list((tmp_path / "out").iterdir()))) == (0, 6)
+    assert (run.exit_code, len(list((tmp_path / "out").glob("*.png")))) == (0, 6)
 
 
 def test_a_crash_leaves_a_replay_that_crashes_until_the_game_is_mended(cli, project):
@@ -73,7 +73,7 @@ def test_a_replay_in_slow_motion_is_recorded_to_its_end(cli, project, tmp_path, 
     game = project.write("slow.py", "def setup(game): game.session.time_scale = 0.25")
     cli("run", game, "--headless", "--frames", 30, "--save-replay", tmp_path / "slow.replay")
     run = cli("run", game, "--replay", tmp_path / "slow.replay", "--record", tmp_path / "out", "--fps", 3)
-    assert (run.exit_code, len(list((tmp_path / "out").iterdir()))) == (0, 7)
+    assert (run.exit_code, len(list((tmp_path / "out").glob("*.png")))) == (0, 7)
 
 
 @pytest.mark.parametrize("command", [("replay", "{}"), ("run", "--headless", "--replay", "{}")])

@@ -37,7 +37,7 @@ def test_a_headless_run_takes_its_seed_and_stops_after_its_frames(cli, script):
 def test_a_recording_has_its_size_and_says_where_it_is(opengl, cli, yard, tmp_path):
     result = cli("run", yard, "--record", tmp_path / "out", "--seconds", 1, "--fps", 3, "--size", "64x48")
     assert f"3 pictures in {tmp_path / 'out'}" in result.stdout and "3/3" in result.stderr
-    pictures = sorted((tmp_path / "out").iterdir())
+    pictures = sorted((tmp_path / "out").glob("*.png"))
     with Image.open(pictures[-1]) as last:
         assert (len(pictures), last.size) == (3, (64, 48))
 
@@ -152,7 +152,7 @@ def test_ctrl_c_keeps_what_was_recorded(opengl, cli, script, tmp_path):
     )
     result = cli("run", game, "--record", tmp_path / "out", "--fps", 6, "--size", "32x32")
     assert result.exit_code == 0 and "kept 3 pictures" in result.stdout
-    assert [path.suffix for path in (tmp_path / "out").iterdir()] == [".png"] * 3
+    assert sorted(path.suffix for path in (tmp_path / "out").iterdir()) == [".png"] * 3 + [".wav"]
 
 
 @linux

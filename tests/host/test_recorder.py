@@ -23,7 +23,7 @@ def runner():
 
 
 def names(folder):
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in folder.iterdir() if path.name != "audio.wav")
 
 
 def test_each_frame_is_on_disk_as_it_is_reported_and_shows_its_moment(runner, tmp_path):
@@ -109,4 +109,4 @@ def test_ctrl_c_keeps_what_was_recorded(tmp_path):
         check=False,
     )
     assert "Traceback" not in run.stderr
-    assert [Image.open(path).convert("RGB").size for path in (tmp_path / "out").iterdir()] == [SIZE] * 3
+    assert [Image.open(path).convert("RGB").size for path in (tmp_path / "out").glob("*.png")] == [SIZE] * 3

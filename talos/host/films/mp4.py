@@ -1,4 +1,4 @@
-"""A recording as H.264 in an MP4, through PyAV, which the `video` extra installs."""
+"""A recording as H.264 and AAC in an MP4, through PyAV, which the `video` extra installs."""
 
 from __future__ import annotations
 
@@ -11,18 +11,20 @@ from typing import Any
 import numpy as np
 from PIL.Image import Image
 
+from talos.audio.samples import RATE, Floats
 from talos.errors import TalosError
 
 _SLOWEST, _FASTEST = 0.01, 1000
 _BT709 = 1  # FFmpeg's number for HD video's primaries and matrix
 _SRGB = 13  # and for sRGB's transfer curve
 _QUALITY = {"crf": "18", "preset": "veryfast"}
+_SOUND_BITS = 192_000  # a second
 
 
 class Mp4:
     """An MP4 cannot be played until its index is written, so it gets its name only when it is closed."""
 
-    def __init__(self, out: Path, fps: float) -> None:
+    def __init__(self, out: Path, fps: float, sound: bool = False) -> None:
         if not _SLOWEST <= fps <= _FASTEST:
             raise TalosError(f"an MP4 plays from {_SLOWEST:g} to {_FASTEST} frames a second, not {fps:g}; change --fps")
         try:
@@ -38,6 +40,8 @@ class Mp4:
         self._rate, self._count = Fraction(fps).limit_denominator(1001), 0
         self._container: Any = None
         self._video: Any = None
+        self._audio: Any = None
+        self._sound, self._heard = sound, 0
 
     def add(self, picture: Image) -> None:
         # 4:2:0, which is what players take, needs even sides.
@@ -51,10 +55,20 @@ class Mp4:
             self._container.mux(self._video.encode(frame))
         self._count += 1
 
+    def add_sound(self, samples: Floats) -> None:
+        if self._container is not None and len(samples):
+            with self._writing():
+                frame = self._av.AudioFrame.from_ndarray(np.ascontiguousarray(samples.T), "fltp", "stereo")
+                frame.sample_rate, frame.pts, frame.time_base = RATE, self._heard, Fraction(1, RATE)
+                self._container.mux(self._audio.encode(frame))
+            self._heard += len(samples)
+
     def close(self) -> None:
         if self._container is not None:
             with self._writing():
                 self._container.mux(self._video.encode())
+                if self._heard:
+                    self._container.mux(self._audio.encode())
                 self._container.close()
                 self._partial.replace(self._out)
             self._container = None
@@ -68,6 +82,8 @@ class Mp4:
         codec = self._video.codec_context
         codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
         codec.colorspace, codec.color_primaries, codec.color_trc = _BT709, _BT709, _SRGB
+        if self._sound:
+            self._audio = self._container.add_stream("aac", RATE, layout="stereo", bit_rate=_SOUND_BITS)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
