@@ -1,0 +1,178 @@
+"""Text broken into lines: its size, where each character goes, and where a caret goes."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from talos.assets.fonts import Typeface
+from talos.ui.layout.geometry import Rect
+
+_IDEOGRAPHS = "\u2e80-\u2fff\u3041-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff"
+_CLOSERS = "\u3001\u3002\u300d\u300f\u30fc\uff01\uff09\uff0c\uff1f"  # never start a line
+_BREAKS = re.compile(
+    rf"[ \t\u200b]+|(?<=\w)[-\u2013\u2014](?=[^\W\d])|[{_IDEOGRAPHS}][{_CLOSERS}]*+(?![ .,!?)])|\w(?=[{_IDEOGRAPHS}])"
+)
+_SLACK = 0.02  # Taffy's floats are single, so a box made to fit its text can come back a hair narrower
+_TAB_SPACES = 4
+_ELLIPSIS = "\u2026"
+
+
+class TextStyle(NamedTuple):
+    """All that decides where characters go. Lengths are in logical pixels."""
+
+    face: Typeface
+    size: float
+    line_height: float | None = None  # None is the font's own
+    letter_spacing: float = 0.0
+    wraps: bool = True
+    breaks_words: bool = False  # that are longer than a line
+    align: float = 0.0  # 0 is left, 0.5 centre and 1 right
+    ellipsis: bool = False
+
+
+class Line(NamedTuple):
+    """One line. Positions are from the block's top left corner."""
+
+    start: int  # of its first character in the block's text
+    text: str  # as it is drawn, with no line break
+    xs: list[float]  # the pen before each character, and after the last
+    top: float
+    baseline: float
+    width: float  # without the spaces that hang at its end
+
+
+class Paragraphs:
+    """Text that is measured, and can be broken to any width."""
+
+    def __init__(self, text: str, style: TextStyle) -> None:
+        self.text, self.style = text, style
+        face, size, spacing = style.face, style.size, style.letter_spacing
+        advances = face.advances
+        widths = [advances[character] * size + spacing for character in text]
+        if "\t" in text:
+            widths = [width * _TAB_SPACES if c == "\t" else width for c, width in zip(text, widths, strict=True)]
+        self.pens = [0.0, *accumulate(widths)]
+        # Browsers round these, and so a line is a whole number of pixels high.
+        ascent, descent = int(face.ascent * size + 0.5), int(face.descent * size + 0.5)
+        own = ascent + descent + int(face.line_gap * size + 0.5)
+        self.line_height = own if style.line_height is None else style.line_height
+        self.baseline = ascent + (self.line_height - ascent - descent) // 2
+        self._hard: list[tuple[int, int]] = []
+        start = 0
+        for line in text.split("\n"):
+            self._hard.append((start, start + len(line)))
+            start += len(line) + 1
+        self.widest = max([self.pens[end] - self.pens[start] for start, end in self._hard])
+
+    @cached_property
+    def narrowest(self) -> float:
+        """The width of the longest piece that cannot wrap."""
+        if not self.style.wraps:
+            return self.widest
+        return max(self.width(*span) for start, end in self._hard for span in self._wrap(start, end, 0.0, False))
+
+    def width(self, start: int, end: int) -> float:
+        """Measure a line, less the spaces that hang at its end."""
+        while end > start and self.text[end - 1] in " \t":
+            end -= 1
+        return self.pens[end] - self.pens[start]
+
+    def spans(self, width: float) -> list[tuple[int, int]]:
+        """Return where each line starts and ends."""
+        if not self.style.wraps or self.widest <= width + _SLACK:
+            return self._hard
+        return [span for start, end in self._hard for span in self._wrap(start, end, width, self.style.breaks_words)]
+
+    def height(self, width: float) -> float:
+        return len(self.spans(width)) * self.line_height
+
+    def _wrap(self, start: int, end: int, width: float, break_words: bool) -> Iterator[tuple[int, int]]:
+        width += _SLACK
+        fits = start
+        for stop in (*(found.end() for found in _BREAKS.finditer(self.text, start, end)), end):
+            if start < fits < stop and self.width(start, stop) > width:
+                yield start, fits
+                start = fits
+            while break_words and self.width(start, stop) > width:
+                cut = max(bisect_right(self.pens, self.pens[start] + width, start, stop) - 1, start + 1)
+                while cut < stop and unicodedata.combining(self.text[cut]):
+                    cut += 1
+                if not self.text[cut : cut + 1].strip() or cut == stop:
+                    break
+                yield start, cut
+                start = cut
+            fits = stop
+        yield start, end
+
+
+class TextBlock:
+    """Text set in a box of one width. An index counts characters of `text`, and a caret stands before its index."""
+
+    def __init__(self, paragraphs: Paragraphs, room: float) -> None:
+        self.paragraphs, self.room = paragraphs, room
+        self.text, self.style, self.line_height = paragraphs.text, paragraphs.style, paragraphs.line_height
+        self._spans = paragraphs.spans(room)
+        self.height = len(self._spans) * self.line_height
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return [self._line(row, start, end) for row, (start, end) in enumerate(self._spans)]
+
+    @cached_property
+    def width(self) -> float:
+        if self._spans is self.paragraphs.spans(self.paragraphs.widest):
+            return self.paragraphs.widest
+        return max(self.paragraphs.width(*span) for span in self._spans)
+
+    @property
+    def truncated(self) -> bool:
+        """Whether an ellipsis stands for some of the text."""
+        return self.style.ellipsis and self.width > self.room + _SLACK
+
+    def line_at(self, index: int) -> int:
+        """Return the number of the line that a caret is on. Where a line wraps, that is the later one."""
+        return max(0, bisect_right(self._spans, index, key=lambda span: span[0]) - 1)
+
+    def caret(self, index: int) -> Rect:
+        """Return a caret's place, as a rectangle of no width and one line's height."""
+        line = self.lines[self.line_at(index)]
+        return Rect(line.xs[max(0, min(index - line.start, len(line.text)))], line.top, 0.0, self.line_height)
+
+    def index_at(self, x: float, y: float) -> int:
+        """Return the caret nearest to a point."""
+        row = max(0, min(int(y // self.line_height) if self.line_height else 0, len(self.lines) - 1))
+        line = self.lines[row]
+        wrapped = row + 1 < len(self.lines) and self._spans[row][1] == self._spans[row + 1][0]
+        last = len(line.text) - wrapped  # the end of a wrapped line is the start of the next
+        column = min(bisect_left(line.xs, x), last)
+        if column and x - line.xs[column - 1] < line.xs[column] - x:
+            column -= 1
+        while column < last and unicodedata.combining(line.text[column]):
+            column += 1
+        return line.start + column
+
+    def selection(self, start: int, end: int) -> list[Rect]:
+        """Return a rectangle for each line that has characters between two carets, in either order."""
+        start, end = sorted((start, end))
+        rects = []
+        for line in self.lines[self.line_at(start) : self.line_at(end) + 1]:
+            first, last = max(0, start - line.start), min(len(line.text), end - line.start)
+            if first < last:
+                rects.append(Rect(line.xs[first], line.top, line.xs[last] - line.xs[first], self.line_height))
+        return rects
+
+    def _line(self, row: int, start: int, end: int) -> Line:
+        paragraphs, style = self.paragraphs, self.style
+        text, pens, width = self.text[start:end], paragraphs.pens[start : end + 1], paragraphs.width(start, end)
+        if style.ellipsis and width > self.room + _SLACK:
+            dots = style.face.advances[_ELLIPSIS] * style.size
+            kept = max(1, bisect_right(pens, pens[0] + self.room - dots) - 1)
+            text, pens = text[:kept] + _ELLIPSIS, [*pens[: kept + 1], pens[kept] + dots]
+            width = pens[-1] - pens[0]
+        shift = max(0.0, self.room - width) * style.align - pens[0]
+        top = row * self.line_height
+        return Line(start, text, [pen + shift for pen in pens], top, top + paragraphs.baseline, width)
