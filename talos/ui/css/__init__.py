@@ -1,0 +1,1 @@
+"""The CSS of screens: reading stylesheets, and working out each node's style from them."""
