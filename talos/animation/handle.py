@@ -52,8 +52,16 @@ class AnimatorHandle:
 
     @property
     def time(self) -> float:
-        """That clip's playhead, in seconds."""
+        """That clip's playhead, in seconds. Setting it seeks, no further than the part of the clip that plays."""
         return self._playing().time
+
+    @time.setter
+    def time(self, seconds: float) -> None:
+        seconds, (graph, mind) = _number("a time", seconds, 0, 1e6), self._read()
+        state, points = graph.tables.states[int(mind[t.LAYERS + t.STATE])], graph.tables.points
+        point = points[machine.weigh(state, points, mind, t.VALUE, self.phase, np.zeros(len(points)))]
+        through = min(max((seconds - point[t.START]) / point[t.LENGTH], 0.0), 1.0)
+        self.seek(min(point[t.BEGIN] + through * point[t.SPAN], 1.0))
 
     @property
     def phase(self) -> float:

@@ -75,6 +75,7 @@ from talos.wire.session import (
     StopResponse,
 )
 from talos.wire.snapshot import (
+    AnimState,
     EnginePart,
     EntityState,
     HashView,
@@ -95,6 +96,7 @@ __all__ = [
     "ENTITY_FIELDS",
     "READY_PREFIX",
     "ActionInput",
+    "AnimState",
     "AnimView",
     "AnimatorFeel",
     "AnimatorMiss",

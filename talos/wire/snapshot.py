@@ -16,6 +16,11 @@ class ScriptState(Struct, frozen=True):
     state: dict[str, Any] = {}
 
 
+class AnimState(Struct, frozen=True):
+    state: str
+    time: Annotated[float, Meta(ge=0, le=1e6)] = 0.0
+
+
 class EntityState(Struct, gc=False):
     """The transform is local to the entity's parent. A field that is left out is not edited, but for `overrides`."""
 
@@ -29,6 +34,7 @@ class EntityState(Struct, gc=False):
     overrides: dict[str, Props] | UnsetType = UNSET
     script: ScriptState | UnsetType = UNSET
     scripts: tuple[ScriptState, ...] | UnsetType = UNSET
+    anim: AnimState | UnsetType = UNSET
 
 
 class EnginePart(Struct, frozen=True):

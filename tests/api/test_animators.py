@@ -46,3 +46,18 @@ def test_the_anim_field_says_what_plays_and_lists_a_clip_once_through_a_crossfad
     anim = api.get("/entity/hero")["anim"]
     assert anim["once"] == {"name": "Run", "next": "move", "remaining": approx(0.9)} and not anim["looping"]
     assert anim["weights"] == [{"clip": "Run", "weight": approx(0.625)}, {"clip": "Walk", "weight": approx(0.375)}]
+
+
+def test_a_snapshot_shows_each_playhead_and_takes_an_edit_to_it(api):
+    api.post("/step", step=6)
+    saved, before = api.get("/snapshot"), api.get("/hash")
+    hero, _, rock = saved["entities"]
+    assert (hero["anim"], "anim" in rock) == ({"state": "move", "time": approx(0.1)}, False)
+    api.post("/step", step=6)
+    api.post("/snapshot", **saved)
+    assert api.get("/hash") == before
+    hero["anim"] = {"state": "wakl", "time": 0.5}
+    assert 'did you mean "walk"' in api.call("POST", "/snapshot", saved).json["message"]
+    hero["anim"]["state"] = "walk"
+    api.post("/snapshot", **saved)
+    assert api.get("/entity/hero")["anim"].items() >= {"state": "walk", "time": 0.5}.items()

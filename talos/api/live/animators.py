@@ -1,7 +1,8 @@
-"""The `anim` field of an entity: the game's thread copies the animators' minds, and a reader's describes them."""
+"""The `anim` field of an entity and of a snapshot. For an entity's, a reader's thread describes a copy of the minds."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import msgspec
@@ -9,7 +10,8 @@ import numpy as np
 
 from talos.animation.components import Animator
 from talos.api.live.frozen import ABSENT, Handles, Members
-from talos.wire import AnimView
+from talos.errors import TalosError, suggest
+from talos.wire import AnimState, AnimView
 
 if TYPE_CHECKING:
     from talos.animation.graph import Graph
@@ -47,3 +49,36 @@ def anim_views(state: Published, handles: Handles) -> list[AnimView | None]:
             view = msgspec.to_builtins(playing(graph, minds[rows[n]], speeds[n], scales[n]))
             found[n] = msgspec.convert(state.scrubber.unchanging(view), AnimView)
     return found
+
+
+def playheads(game: Game) -> dict[int, AnimState]:
+    """Return, by handle, what a snapshot shows of each animator."""
+    handles = sorted(handle for troupe in freeze_animators(game) for handle in troupe.members.handles.tolist())
+    animators = {handle: game.animator(game.entity(handle)) for handle in handles}
+    return {handle: AnimState(animator.state, animator.time) for handle, animator in animators.items()}
+
+
+def check_playheads(game: Game, edited: Mapping[str, AnimState]) -> None:
+    """Raise `TalosError` if an edit, by an entity's id, names a state that its animator lacks."""
+    for id, known in _playable(game, edited).items():
+        if (state := edited[id].state) not in known:
+            raise TalosError(f'the animator of entity "{id}" has no state "{state}"{suggest(state, known)}')
+
+
+def move_playheads(game: Game, edited: Mapping[str, AnimState]) -> None:
+    """Cut each animator to the state and the time that a snapshot's body was edited to show."""
+    for id, known in _playable(game, edited).items():
+        animator, wanted = game.animator(id), edited[id]
+        if wanted.state in known:
+            if wanted.state not in (animator.state, *animator.states):
+                animator.play(wanted.state, fade=0)
+            elif wanted.state != animator.state:
+                animator.set(wanted.state, fade=0, restart=True)
+            animator.time = wanted.time
+
+
+def _playable(game: Game, ids: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
+    """Return the states and clips of those of `ids` that are animated."""
+    troupes = freeze_animators(game) if ids else []
+    everyone = ((game.ids.id_of(handle), each.graph) for each in troupes for handle in each.members.handles.tolist())
+    return {id: (*graph.names, *graph.clips) for id, graph in everyone if id in ids}

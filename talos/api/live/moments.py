@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from talos.api.live import texts
+from talos.api.live.animators import playheads
 from talos.api.live.frozen import ABSENT, Members
 from talos.api.live.numbers import Scrubber
 from talos.api.live.texts import Part, Texts
@@ -28,7 +29,7 @@ from talos.game.census import Census
 from talos.game.revising import Edit, Origin
 from talos.game.snapshot import FORMAT, Snapshot
 from talos.physics.saving import Opaque, PhysicsState
-from talos.wire import EnginePart, EntityState, OpaquePart, ScriptState, WorldStateBody
+from talos.wire import AnimState, EnginePart, EntityState, OpaquePart, ScriptState, WorldStateBody
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +55,7 @@ class Moment(msgspec.Struct, frozen=True):
     solver: bytes = b""  # the digest of the solver's state that belongs with it
     entities: bytes = b""  # the digest of the JSON of the entities, as they were sent
     batches: list[bytes] = []  # the same for each `_BATCH` of them
+    anims: dict[int, AnimState] = {}  # by handle
 
     @classmethod
     def of(cls, game: Game, scrub: Scrubber) -> Self:
@@ -61,7 +63,8 @@ class Moment(msgspec.Struct, frozen=True):
         snapshot, scripts = game.snapshot(), game.scripts
         views = {h: [ScriptState(v.module, v.state) for v in scripts.views(h)] for h in sorted(scripts.handles())}
         hud, shown = scrub.value(dict(game.hud)), msgspec.json.encode(scrub.value(views))
-        return cls(snapshot, Origin.of(game), game.seed, game.time, game.paused, hud, list(game.goals), shown)
+        parts = snapshot, Origin.of(game), game.seed, game.time, game.paused, hud, list(game.goals), shown
+        return cls(*parts, anims=playheads(game))
 
 
 class Changes(NamedTuple):
@@ -71,6 +74,7 @@ class Changes(NamedTuple):
     edits: dict[int, Edit]  # by handle
     matched: NDArray[np.int64]
     strangers: int
+    anims: dict[str, AnimState]  # the edited ones, by id
 
 
 class _Shown:
@@ -87,6 +91,8 @@ class _Shown:
         overrides = census.objects("talos.overrides", "written")
         self.overrides = {row: scrub.value(written) for row, written in overrides.items() if written}
         self.scripts = msgspec.json.decode(moment.scripts, type=dict[int, tuple[ScriptState, ...]])
+        places = Members(census.handles).rows_of(np.fromiter(moment.anims, np.int64)).tolist()
+        self.anims = {row: anim for row, anim in zip(places, moment.anims.values(), strict=True) if row != ABSENT}
 
     def rows(self, scrub: Scrubber, give_way: Callable[[], None]) -> Texts:
         """Return each entity as the JSON of an `EntityState`, and a comma."""
@@ -105,6 +111,7 @@ class _Shown:
             b',"overrides":': self.overrides,
             b',"script":': {row: each[0] for row, each in scripts.items()},
             b',"scripts":': {row: each for row, each in scripts.items() if len(each) > 1},
+            b',"anim":': dict(sorted(self.anims.items())),
         }
         for key, by_row in sparse.items():
             give_way()
@@ -202,7 +209,7 @@ def compare(moment: Moment, json: msgspec.Raw) -> Changes:
         if _digest(json) == moment.entities:
             census = Census(moment.snapshot.world)
             _require_few(len(census.handles))
-            return Changes(census, {}, census.handles, 0)
+            return Changes(census, {}, census.handles, 0, {})
         shown = _Shown(moment, Scrubber())
     except (ValueError, IndexError) as error:
         raise _damaged("engine", error) from None
@@ -263,7 +270,12 @@ def _changes(shown: _Shown, entities: list[EntityState], untouched: list[int]) -
         if entity.script or entity.scripts:
             for place, state in _edited_scripts(entity, shown.scripts.get(shown.handles[row], ())):
                 edit(row).scripts.setdefault(place, {}).update(state)
-    return Changes(shown.census, edits, shown.census.handles[untouched + rows], len(entities) - len(sent))
+    anims = {
+        each.id: each.anim
+        for row, each in zip(rows, sent, strict=True)
+        if each.anim and each.anim != shown.anims.get(row)
+    }
+    return Changes(shown.census, edits, shown.census.handles[untouched + rows], len(entities) - len(sent), anims)
 
 
 def _match(ids: list[str], entities: list[EntityState], untouched: list[int]) -> tuple[list[int], list[EntityState]]:

@@ -6,6 +6,7 @@ from random import Random
 from msgspec import UNSET, msgpack
 from msgspec.structs import replace
 
+from talos.api.live.animators import check_playheads, move_playheads
 from talos.api.live.moments import Moment, compare, same, unpack
 from talos.api.live.numbers import Scrubber
 from talos.errors import TalosError
@@ -31,7 +32,9 @@ def prepare(view: WorldStateBody) -> Callable[[Game], RestoreResponse]:
         empty = not changes.strangers and not len(changes.census.handles)
         if revision.lost.issuperset(changes.matched.tolist()) and not empty:
             raise TalosError("no entity in the snapshot is in this scene; it must be from another scene or project")
+        check_playheads(game, changes.anims)
         game.restore(_with_the_rest(snapshot, moment, view, game))
+        move_playheads(game, changes.anims)
         return RestoreResponse(True, game.frame, changes.strangers + len(revision.lost))
 
     return restore
