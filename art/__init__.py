@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 # Each is a module here with a `FOLDER`, from the repository's root, and `files()`, which returns contents by name.
-SCRIPTS = ("courtyard", "pinball", "platformer", "racer", "swarm")
+SCRIPTS = ("courtyard", "people", "pinball", "platformer", "racer", "sounds", "swarm")
 
 
 def made_by(name: str) -> dict[Path, bytes]:

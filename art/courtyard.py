@@ -5,7 +5,7 @@ import numpy as np
 from art import patterns, plants
 from art.glb import MATTE, Finish, model
 from art.pictures import png
-from art.shapes import Shape, ball, box, cylinder, join, lathe, lump, polygon, ring, slab, star, triangles
+from art.shapes import Shape, ball, box, cylinder, join, lathe, lump, polygon, slab, star, triangles
 
 FOLDER = "games/courtyard/assets"
 
@@ -117,33 +117,6 @@ def gem() -> bytes:
     return model((Finish(0.12, 0.3, glow="#1b9fd0", strength=1.3), cut.painted("#2aa0ff", "#d5fbff").mottled(0.6)))
 
 
-def hero() -> bytes:
-    tunic = lathe([(0, 0.3), (0.36, 0.32), (0.33, 0.6), (0.24, 0.92), (0, 0.98)], 12, True).painted(
-        "#d9622b", "#ff9445"
-    )
-    pair = [
-        ball(0.15, 8).scaled(0.9, 0.75, 1.4).at(0.15, 0.1, -0.05).painted("#5c3b22"),
-        cylinder(0.09, 0.3, 6).at(0.15, 0.1).painted("#3b4763"),
-        ball(0.1, 8).scaled(1, 2.4, 1).turned("z", 22).at(0.34, 0.7).painted("#f07f38"),
-        ball(0.085, 6).at(0.43, 0.48).painted("#f6c9a0"),
-        ball(0.04, 6).scaled(1, 1.5, 0.7).at(0.11, 1.21, -0.27).painted("#1d2b45"),
-    ]
-    hat = lathe([(0, 1.36), (0.46, 1.34), (0.46, 1.37), (0.26, 1.44), (0.2, 1.62), (0, 1.7)], 12, True)
-    single = [
-        ball(0.29, 12).at(y=1.19).painted("#f6c9a0"),
-        ball(0.29, 10).at(0, 1.22, 0.05).painted("#6a4324"),
-        ball(0.05, 6).at(0, 1.14, -0.29).painted("#eeb088"),
-        hat.painted("#e8d3a0", "#f7ecd0"),
-        ring(0.245, 0.035, 12).at(y=1.47).painted("#2a9d8f"),
-        ball(0.05, 6).scaled(0.5, 4.5, 1.4).turned("x", 35).at(0.24, 1.62, 0.14).painted("#e8505b"),
-        ring(0.22, 0.07, 12).at(y=0.93).painted("#2a9d8f"),
-        ring(0.335, 0.035, 12).at(y=0.52).painted("#5c3b22"),
-        box(0.42, 0.42, 0.22, 0.05).at(0, 0.66, 0.38).painted("#7a4e2a", "#a56f3e"),
-        cylinder(0.09, 0.54, 8).turned("z", 90).at(0.27, 0.94, 0.4).painted("#2a9d8f"),
-    ]
-    return model((Finish(0.65), join([tunic, join(pair).mirrored(), *single])))
-
-
 def flowers() -> bytes:
     chance = np.random.RandomState(3)
     bed = join([lump(0.36, seed, 6).scaled(1, 0.8, 1).at(x, 0.08) for seed, x in enumerate((-0.45, 0, 0.45))])
@@ -184,7 +157,7 @@ def files() -> dict[str, bytes]:
         "hills.glb": model((MATTE, plants.hills(42, 130, 28, ("#5c9a43", "#4c8a4a", "#7ba35f", "#8f9a86"), 2))),
         "ball.glb": model((Finish(0.3), join(stripes).turned("z", 35))),
     }
-    props = (wall, tower, fountain, crate, raft, gate, lamp, coin, gem, hero, flowers, meadow)
+    props = (wall, tower, fountain, crate, raft, gate, lamp, coin, gem, flowers, meadow)
     textures = (
         patterns.ashlar,
         patterns.flagstones,

@@ -28,6 +28,8 @@ class Flipper(talos.Behavior):
 
     def update(self, ctx: talos.Context, dt: float) -> None:
         ctx.entity[Joint].motor_speed = self.speed if ctx.input.held(self.action) else -self.speed / 2
+        if ctx.input.pressed(self.action):
+            ctx.audio.play("sounds/flipper.ogg", at=ctx.entity, rolloff="none")
 
 
 class Plunger(talos.Behavior):
@@ -41,6 +43,7 @@ class Plunger(talos.Behavior):
             ctx.entity[Joint].motor_speed = -1.0
         elif self.draw:
             ctx.entity[Joint].motor_speed = 17 + 9 * self.draw
+            ctx.audio.play("sounds/plunger.ogg", volume=0.5 + 0.5 * self.draw, at=ctx.entity, rolloff="none")
             self.draw = 0.0
 
 

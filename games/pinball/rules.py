@@ -12,6 +12,7 @@ LANES_BONUS, MULTIBALL_BONUS = 2_000, 10_000
 TOP_MULTIPLIER = 5
 SAVER_SECONDS = 8.0
 ON_THE_PLUNGER = (5.55, 1.4, 0)
+MUSIC, BEAT = "sounds/music.ogg", "sounds/multiball.ogg"
 
 
 class Rules(talos.Behavior):
@@ -30,6 +31,7 @@ class Rules(talos.Behavior):
     def new_game(self, ctx: talos.Context) -> None:
         self.score, self.ball, self.over = 0, 0, False
         ctx.hud["message"] = None
+        ctx.audio.music(MUSIC)
         ctx.events.emit("targets-up")
         self.next_ball(ctx)
 
@@ -74,6 +76,8 @@ class Rules(talos.Behavior):
         if points := POINTS.get(name, 0) * self.multiplier:
             self.score += points
             show_points(game, talos.Vec3(*data["at"]), points)
+            pitch = 2 ** ((self.multiplier - 1) / 6)  # a tone higher for each step
+            ctx.audio.play(f"sounds/{name}.ogg", pitch=pitch, at=data["at"], rolloff="none")
         if name == "rollover" and all(lane[Lamp].lit for lane in game.find("lane")):
             self.raise_multiplier(ctx)
         elif name == "target" and len(game.find("ball")) == 1 and self.targets_are_down(ctx):
@@ -81,6 +85,7 @@ class Rules(talos.Behavior):
         elif name == "launched":
             self.launched = True
         elif name == "drained":
+            ctx.audio.play("sounds/drained.ogg")
             self.lose_ball(ctx)
 
     def targets_are_down(self, ctx: talos.Context) -> bool:
@@ -93,6 +98,7 @@ class Rules(talos.Behavior):
             lane.set("lamp", lit=False, flash=1)
         self.show_multiplier(ctx)
         self.announce(ctx, f"Every score x{self.multiplier}!")
+        ctx.audio.play("sounds/bonus.ogg")
 
     def start_multiball(self, ctx: talos.Context) -> None:
         self.score += MULTIBALL_BONUS * self.multiplier
@@ -101,10 +107,13 @@ class Rules(talos.Behavior):
             burst(ctx.game, ball.position, "white", 40)
         ctx.camera.shake(0.3, seconds=0.5)
         self.announce(ctx, "MULTIBALL!")
+        ctx.audio.play("sounds/bonus.ogg", pitch=1.5)
+        ctx.audio.music({MUSIC: 1, BEAT: 1}, fade=0.3)
 
     def lose_ball(self, ctx: talos.Context) -> None:
         left = len(ctx.game.find("ball"))
         if left <= 1 and self.targets_are_down(ctx):  # multiball is over
+            ctx.audio.music(MUSIC)
             ctx.events.emit("targets-up")
         if left or self.over:
             return
@@ -119,6 +128,8 @@ class Rules(talos.Behavior):
         else:
             self.over, self.best = True, max(self.best, self.score)
             ctx.hud["message"] = f"Game over\n{self.score:,} points\nSpace plays again"
+            ctx.audio.music(None)
+            ctx.audio.play("sounds/over.ogg")
 
     def announce(self, ctx: talos.Context, text: str) -> None:
         ctx.hud["news"], self.news = text, 2.5

@@ -4,6 +4,7 @@ import math
 
 from enemies import flock, hatch, perish, swim
 from loot import collect, fly
+from noises import sound, start_music
 from ship import pilot, shoot, strike
 from state import Enemy, Fleeting, Outcome, Player, Round, Rules
 
@@ -23,6 +24,7 @@ def start_round(game: talos.Game) -> None:
     world.set_resource(Round(radius=radius, seconds=rules.seconds, calm=rules.calm, missing=rules.crowd))
     world.set_resource(Player(hull=rules.hull, full_hull=rules.hull))
     world.run(hatch)
+    start_music(game)
 
 
 def restart(game: talos.Game, dt: float) -> None:
@@ -63,5 +65,5 @@ def show(game: talos.Game, dt: float) -> None:
 def setup(game: talos.Game) -> None:
     start_round(game)
     # The three that search the crowd are together, before it moves, so that they share one grid.
-    for system in (restart, hatch, pilot, shoot, strike, flock, swim, fly, perish, collect, referee, show):
+    for system in (restart, hatch, pilot, shoot, strike, flock, swim, fly, perish, collect, referee, show, sound):
         game.add_system(system)

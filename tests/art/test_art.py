@@ -7,8 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 from PIL import Image
 
+from talos.animation.rig import rig_of
+from talos.animation.sampling import sample
 from talos.assets.store import Assets
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +32,12 @@ def same_picture(made, kept):
     return one.shape == other.shape and (one != other).mean() < 0.001 and abs(one - other).max() <= 3
 
 
+def same_sound(made, kept):
+    """Another version of the encoder loses other details."""
+    one, other = (soundfile.read(io.BytesIO(data))[0] for data in (made, kept))
+    return one.shape == other.shape and (one - other).std() < 0.3 * other.std()
+
+
 def corners(path):
     """Return each part's material and textures, and all that is known of each corner of its triangles."""
     assets = Assets(path.parent)
@@ -40,6 +49,17 @@ def corners(path):
         texture = each.surface.base_color
         found.append(((each.surface.material, texture and texture.image.name), np.hstack(columns)[each.indices]))
     return found
+
+
+def motions(path):
+    """Return each clip's name, and the matrices of its joints at a few times."""
+    rig = rig_of(Assets(path.parent).model(path.name))
+    return {name: sample(rig, n, np.linspace(0, rig.durations[n], 7)).matrices for name, n in rig.clips.items()}
+
+
+def same_motions(made, kept):
+    one, other = motions(made), motions(kept)
+    return list(one) == list(other) and all(np.allclose(one[name], other[name], atol=1e-3) for name in one)
 
 
 def same_model(made, kept):
@@ -57,7 +77,9 @@ def stale(files, scratch):
         if not path.exists() or path.read_bytes() == files[path]:
             return path.exists()
         if path.suffix == ".glb":
-            return same_model(scratch / path.name, path)
+            return same_model(scratch / path.name, path) and same_motions(scratch / path.name, path)
+        if path.suffix == ".ogg":
+            return same_sound(files[path], path.read_bytes())
         if path.suffix == ".png":
             return same_picture(files[path], path.read_bytes())
         return path.read_bytes().splitlines() == files[path].splitlines()
@@ -71,7 +93,8 @@ def test_the_committed_art_is_small_and_is_what_the_scripts_make(tmp_path):
         files = art.made_by(name)
         assert stale(files, tmp_path) == [], f"run: python -m art {name}"
         everything |= files
-    assert [path for path in ROOT.glob("games/*/assets/*") if path not in everything] == []
+    kept = [*ROOT.glob("games/*/assets/*"), *ROOT.glob("games/*/sounds/*")]
+    assert [path for path in kept if path not in everything] == []
     assert [path for path, content in everything.items() if len(content) > LARGEST] == []
 
 
@@ -90,6 +113,28 @@ def test_a_changed_model_or_picture_is_noticed_and_another_encoding_is_not(tmp_p
 
     assert changed(box.at(0.0002), grey) == []
     assert changed(box.at(0.01), grey + 0.02) == ["box.glb", "grey.png"]
+
+
+def test_a_sound_always_gives_the_same_file_and_a_changed_one_is_noticed():
+    synth = import_module("art.synth")
+    once, again, higher = (synth.ogg(synth.bell(note, 0.3), 0.5) for note in (72, 72, 73))
+    assert once == again and same_sound(once, again) and not same_sound(once, higher)
+
+
+def test_no_sound_is_faint_or_loud_and_none_clicks_where_it_ends_or_loops():
+    paths = [*ROOT.glob("games/*/sounds/*"), *ROOT.glob("talos/cli/templates/*/sounds/*")]
+    waves = {path: soundfile.read(path)[0] for path in paths}
+    assert waves and [path for path, wave in waves.items() if not 0.04 < abs(wave).max() < 0.6] == []
+    assert [path for path, wave in waves.items() if abs(wave[0] - wave[-1]) > abs(np.diff(wave)).max()] == []
+
+
+@pytest.mark.parametrize("name", ["hero", "guard"])
+def test_a_planted_foot_keeps_its_place_on_the_ground_at_the_speed_that_its_gait_is_for(name):
+    rig = rig_of(Assets(ROOT / "games/courtyard/assets").model(f"{name}.glb"))
+    for clip, gait in getattr(import_module("art.people"), f"{name.upper()}_GAITS").items():
+        times = gait.seconds * (0.75 + gait.stance * np.linspace(-0.4, 0.4, 30))
+        ankle = sample(rig, rig.clips[clip], times).matrices[:, rig.names.index("right-foot"), :, 3]
+        assert np.ptp(ankle - np.outer(times, (0, 0, gait.speed)), axis=0).max() < 0.005, clip
 
 
 def test_the_writer_can_give_a_model_a_skin_and_a_clip(tmp_path):

@@ -15,6 +15,7 @@ class Gate(talos.Behavior):
 
     def open(self, ctx: talos.Context, data: Any) -> None:
         self.opening = True
+        ctx.audio.play()  # its own `audio` component
 
     def update(self, ctx: talos.Context, dt: float) -> None:
         if self.opening:

@@ -33,6 +33,7 @@ class Guard(talos.Behavior):
             self.last_seen = player.position
             if self.mood != "chase":
                 self.become(ctx, "chase", "!")
+                ctx.audio.play("sounds/alarm.ogg", at=ctx.entity, near=10)
                 ctx.nav.follow(player, speed=self.run)
             elif ctx.entity.position.distance(player.position) < self.reach:
                 ctx.events.emit("player-caught")
@@ -44,6 +45,8 @@ class Guard(talos.Behavior):
         if name in ("nav_arrived", "nav_unreachable", "nav_stuck") and self.mood != "chase":
             ctx.nav.stop()
             ctx.after(self.pause, "move-on", private=True)
+        elif name == "step":
+            ctx.audio.play("sounds/step.ogg", volume=0.7, pitch=ctx.rng.uniform(0.7, 0.8), at=ctx.entity, far=25)
         elif name == "move-on":
             self.post = (self.post + 1) % len(self.posts)
             self.patrol(ctx)
@@ -66,6 +69,8 @@ class Guard(talos.Behavior):
         ctx.nav.move_to(self.posts[self.post], speed=self.walk)
 
     def become(self, ctx: talos.Context, mood: str, sign: str) -> None:
+        if mood != self.mood:
+            ctx.events.emit("guard-changed")
         self.mood = mood
         ctx.entity.set("label", text=sign)
         ctx.cancel("move-on")

@@ -34,6 +34,11 @@ def test_the_autopilot_wins_before_the_demo_ends():
         assert game.hud["message"].startswith("You win!")
         assert game.hud["coins"] == "8 / 8" and game.goals.complete
         assert game.events.named("teleported") == []
+        game.step(60)
+        feel = game.feel()
+        assert [(each.loop_seams, each.pops or None) for each in feel.animators] == [([], None)] * 3
+        assert all(abs(stride.rate - 1) < 0.02 for each in feel.animators for stride in each.strides)
+        assert feel.audio.level.max_peak <= 1 and not feel.audio.unplayable
 
 
 def test_walking_forward_takes_the_first_coin(game):

@@ -54,6 +54,9 @@ def test_a_game_is_played_to_its_end_and_another_begins(load):
     assert game.hud["message"].startswith("Game over") and balls == {"1 of 3", "2 of 3", "3 of 3"}
     final = game.hud["score"]
     assert score(game) > 100 and compile_count() == compiled
+    sound = game.audio.account()
+    assert sound.recent[-2:] == ("sounds/drained.ogg", "sounds/over.ogg")
+    assert sound.level.max_peak <= 1 and not sound.unplayable
     game.step(SECOND)
     game.input.key("Space")
     game.step(3)
@@ -106,6 +109,7 @@ def test_six_targets_start_multiball(load):
         throw(game, *(target.position + facing * 0.5)[:2], facing * -8)
         game.step(5)
     assert len(game.find("ball")) == 3 and game.hud["news"] == "MULTIBALL!"
+    assert game.audio.playing("sounds/multiball.ogg")
 
 
 def test_a_saved_game_goes_on_the_same_way_each_time(load):

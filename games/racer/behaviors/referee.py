@@ -38,11 +38,20 @@ class Referee(talos.Behavior):
             if ctx.input.pressed("reset"):
                 self.restart()
             return
+        self.count_down(ctx, dt)
         self.clock += dt
         player[Vehicle].input = "auto" if self.clock >= 0 else "script"
         if self.clock >= 0 and ctx.input.pressed("reset"):
             player[Entrant].rescue(player)
         self.show(ctx, player)
+
+    def count_down(self, ctx: talos.Context, dt: float) -> None:
+        """Beep for each number, and an octave higher for the start."""
+        if self.clock < 0 <= self.clock + dt:
+            ctx.audio.play("sounds/beep.ogg", pitch=2)
+            ctx.audio.music("sounds/music.ogg", fade=0.3)
+        elif self.clock == -COUNTDOWN or math.floor(self.clock) < math.floor(self.clock + dt) < 0:
+            ctx.audio.play("sounds/beep.ogg")
 
     def restart(self) -> None:
         self.clock, self.finished, self.news = -COUNTDOWN, (), ""
@@ -59,7 +68,9 @@ class Referee(talos.Behavior):
             return
         if car in self.finished:
             self.finish(ctx)
-        elif data["gate"]:
+            return
+        ctx.audio.play("sounds/checkpoint.ogg", pitch=1 if data["gate"] else 1.5)
+        if data["gate"]:
             self.news, self.news_until = f"Checkpoint  {stopwatch(self.clock)}", self.clock + 1.5
         else:
             self.news = "Final lap!" if data["laps"] == self.laps - 1 else f"Lap {data['laps'] + 1}"
@@ -72,6 +83,8 @@ class Referee(talos.Behavior):
         ctx.hud["place"], ctx.hud["speed"], ctx.hud["drift"] = f"{PLACES[place - 1]} of {len(PLACES)}", None, None
         ctx.hud["message"] = f"{'You win!' if place == 1 else f'You came {PLACES[place - 1]}'}\n{stopwatch(self.clock)}"
         ctx.hud["news"] = "Press R to race again"
+        ctx.audio.music(None, fade=0.5)
+        ctx.audio.play("sounds/finish.ogg")
         ctx.events.emit("race-finished", {"place": place, "seconds": self.clock})
 
     def show(self, ctx: talos.Context, player: talos.Entity) -> None:

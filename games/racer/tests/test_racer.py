@@ -34,6 +34,10 @@ def test_the_autopilot_drifts_its_way_to_a_win_and_can_race_again():
         assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4") and compile_count() == compiled
         assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 1 for each in game.find("car"))
         assert [event.frame for event in game.events.named("teleported") if event.frame > 1] == []
+        sound = game.audio.account()
+        plays = {Path(each.asset).stem: each.plays for each in sound.sounds if each.peak_gain > 0}
+        assert (plays["beep"], plays["engine"], plays["finish"]) == (4, 4, 1) and {"skid", "boost"} <= set(plays)
+        assert sound.level.max_peak <= 1 and not sound.unplayable
         game.input.key("R")
         game.step(5)
         assert (game.hud["message"], game.hud["lap"], game.hud["place"]) == ("3", "1 / 2", "4th of 4")

@@ -42,6 +42,11 @@ def test_the_autopilot_wins_a_round_that_standing_still_loses(play):
     game = play("autoplay.py", **rules)
     assert finish(game) == WON
     assert game.hud["time"] == "0:00" and game.world.resource("player").level > 1
+    sound = game.audio.account()
+    assert {f"sounds/{name}.ogg" for name in ("shot", "pop", "gem", "level", "surge", "won")} <= {
+        each.asset for each in sound.sounds
+    }
+    assert sound.level.max_peak <= 1 and not sound.unplayable
 
 
 def test_a_win_wipes_the_swarm_out(play):

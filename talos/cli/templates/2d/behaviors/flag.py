@@ -8,3 +8,5 @@ class Flag(talos.Behavior):
         if entering and "player" in other.tags:
             total = ctx.hud["coins"] + len(ctx.game.find("coin"))
             ctx.hud["message"] = f"You made it, with {ctx.hud['coins']} of {total} coins!"
+            if not ctx.audio.playing("sounds/win.ogg"):
+                ctx.audio.play("sounds/win.ogg")

@@ -11,4 +11,5 @@ class Pickup(talos.Behavior):
         if entering and "player" in other.tags:
             ctx.hud["coins"] += self.value
             ctx.hud["message"] = None
+            ctx.audio.play("sounds/coin.ogg")
             ctx.entity.despawn()

@@ -56,3 +56,4 @@ def test_the_level_can_be_won_with_every_coin(game: talos.Game) -> None:
     game.step(300, until=lambda: game["ferry"].position.x > 30.3)
     run_to(game, 41)  # pushing the crates along
     assert game.hud["message"] == "You made it, with 5 of 5 coins!"
+    assert game.audio.playing("sounds/win.ogg")

@@ -14,5 +14,7 @@ class Coin(talos.Behavior):
     def on_trigger(self, ctx: talos.Context, other: talos.Entity, entering: bool) -> None:
         if entering and "player" in other.tags:
             ctx.hud["coins"] += 1
-            ctx.hud["message"] = "You found them all!" if ctx.hud["coins"] == 5 else None
+            won = ctx.hud["coins"] == 5
+            ctx.hud["message"] = "You found them all!" if won else None
+            ctx.audio.play("sounds/win.ogg" if won else "sounds/coin.ogg")
             ctx.entity.despawn()

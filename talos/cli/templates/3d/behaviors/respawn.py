@@ -9,3 +9,4 @@ class Respawn(talos.Behavior):
     def update(self, ctx: talos.Context, dt: float) -> None:
         if ctx.entity.position.y < self.below:
             ctx.entity.teleport((0, 1, 4))
+            ctx.audio.play("sounds/fall.ogg")

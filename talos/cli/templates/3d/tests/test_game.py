@@ -20,6 +20,7 @@ def test_walking_forward_collects_a_coin(game: talos.Game) -> None:
     game.step(120, until=lambda: game.hud["coins"] == 1)
     assert game.hud["coins"] == 1
     assert "coin-1" not in game
+    assert game.audio.playing("sounds/coin.ogg")
 
 
 def test_a_player_who_falls_off_comes_back(game: talos.Game) -> None:
