@@ -63,6 +63,14 @@ def test_it_has_a_navmesh_to_find_paths_on(mock):
     assert len(mock.post("/path", json={"from": [-12, 0, -13], "to": [12, 0, 11]}).json) > 2
 
 
+def test_a_large_one_has_a_navmesh_that_is_small_enough_to_fetch_whole():
+    with MockSource(1500, paused=True) as source:
+        api = client(source)
+        assert api.get("/navmesh").json["bounds"][1][0] < 72
+        assert api.post("/path", json={"from": [-60, 0, -60], "to": [60, 0, 52]}).json
+        assert api.post("/raycast", json={"origin": [76, 5, 0], "dir": [0, -1, 0]}).json["entity"] == "outskirts"
+
+
 def test_it_runs_by_itself_until_it_is_stopped_and_leaves_no_files():
     with MockSource(20) as source:
         assert source.feed.events_after(0, 60)

@@ -2,6 +2,7 @@
 
 import math
 from importlib import resources
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,6 +16,8 @@ from talos.scene.project import PROJECT_FILE
 MOST_ENTITIES = 100_000
 _SPACING = 4.0  # metres between the cells of the grid, so that nothing starts inside anything else
 _LIVELY = 400  # entities after these many are scenery, so a large world ticks as quickly as a small one
+# Only this many cells across, round the origin, have fixed colliders, so that the navmesh of any world is soon baked.
+_TOWN = 32
 _SCENE, _PATROL, _FIGURE = "scenes/mock.scene.json", "behaviors/patrol.py", "models/guard.gltf"
 _ANIMATOR = {"initial": "walk", "states": {"idle": {"clip": "Idle"}, "walk": {"clip": "Walk"}}}
 
@@ -29,11 +32,13 @@ def write_project(folder: Path, entities: int, seed: int) -> None:
         raise TalosError(f"a mock's seed is a whole number, 0 or more, not {seed!r}")
     side, chance = math.isqrt(entities) + 1, Random(seed)
     fixed = _fixtures(side)[:entities]
+    across = [place - side // 2 + 0.5 for place in range(side)]
+    cells = sorted(product(across, across), key=lambda cell: max(map(abs, cell)))[: entities - len(fixed)]
     scene = {
         "format": 1,
         "meta": {"seed": seed, "hud": {"turns": {"value": 0, "label": "Turns"}}},
         "prefabs": {"crate": {"tags": ["prop"], "components": _parts(mesh={}, collider={}, rigidbody={})}},
-        "entities": fixed + [_numbered(index, side, chance) for index in range(entities - len(fixed))],
+        "entities": fixed + [_numbered(index, cell, chance) for index, cell in enumerate(cells)],
     }
     files = {
         PROJECT_FILE: f'name = "mock"\nscene = "{_SCENE}"\n'.encode(),
@@ -51,20 +56,23 @@ def _parts(**components: Document) -> list[Document]:
 
 
 def _fixtures(side: int) -> list[Document]:
-    width = (side + 4) * _SPACING
+    width, whole = (min(side, _TOWN) + 4) * _SPACING, (side + 4) * _SPACING
     player = _parts(mesh={"asset": "capsule"}, controller={"inputBasis": "world"}, spawn={"for": "player"})
     floor = _parts(mesh={}, collider={})
+    land = floor + _parts(rigidbody={"kind": "kinematic"})  # solid, but no part of the navmesh
+    outskirts = {"id": "outskirts", "position": [0, -0.55, 0], "scale": [whole, 1, whole], "components": land}
     return [
         {"id": "floor", "static": True, "position": [0, -0.5, 0], "scale": [width, 1, width], "components": floor},
         {"id": "player", "name": "Player", "tags": ["player"], "components": player},
         {"id": "door-volume", "position": [0, 1, -3], "components": _parts(trigger={"event": "door-opened"})},
         {"id": "eye", "position": [0, 3, 12], "components": _parts(camera={"primary": True})},
+        *([outskirts] if side > _TOWN else []),
     ]
 
 
-def _numbered(index: int, side: int, chance: Random) -> Document:
+def _numbered(index: int, cell: tuple[float, float], chance: Random) -> Document:
     """Return `e<index>`. The cells leave a lane along each axis clear for the player."""
-    x, z = ((place - side // 2 + 0.5) * _SPACING for place in divmod(index, side))
+    x, z = (place * _SPACING for place in cell)
     entity: Document = {"id": f"e{index}", "position": [x, 0.5, z]}
     kind = index % 10
     if kind == 0 and index < _LIVELY:
@@ -79,5 +87,7 @@ def _numbered(index: int, side: int, chance: Random) -> Document:
         return entity | {"name": "Lamp", "parent": f"e{index - 1}", "position": [0, 2, 0], "components": lamp}
     turn = chance.uniform(0, math.pi)
     rotation = [0, math.sin(turn), 0, math.cos(turn)]
-    crate = _parts(mesh={"material": chance.choice(["brown", "grey", "red"])}, collider={})
+    crate = _parts(mesh={"material": chance.choice(["brown", "grey", "red"])})
+    if index < _TOWN**2:
+        crate += _parts(collider={})
     return entity | {"name": "Crate", "tags": ["prop"], "static": True, "rotation": rotation, "components": crate}
