@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from talos.ecs import Runtime, Shared, component
+from talos.ecs import Handle, Runtime, Shared, component
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
 
@@ -31,6 +31,8 @@ class LookAt:
     damp: Annotated[float, Meta(ge=0, le=3600, description="Seconds by which its gaze lags.")] = 0.1
     goal: Annotated[Vec3, Runtime] = Vec3(0, 0, 0)  # in the model's frame, as of the last tick
     applied: Annotated[float, Runtime] = 0.0  # the weight so far
+    owner: Annotated[Handle, Runtime] = 0  # whose model it bends
+    found: Annotated[Handle, Runtime] = 0  # the target
 
     def __post_init__(self) -> None:
         if not any(self.forward):
@@ -56,6 +58,8 @@ class Reach:
     )
     goal: Annotated[Vec3, Runtime] = Vec3(0, 0, 0)
     applied: Annotated[float, Runtime] = 0.0
+    owner: Annotated[Handle, Runtime] = 0
+    found: Annotated[Handle, Runtime] = 0
 
 
 @component

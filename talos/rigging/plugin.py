@@ -1,32 +1,38 @@
 """The rigging plugin: bends the animators' poses as they are made, and then places what is attached to them."""
 
-import numpy as np
+from collections.abc import Iterator
+from typing import Any
 
 from talos.animation.plugin import AnimationPlugin
-from talos.animation.sampling import at_bind
 from talos.animation.troupe import Troupe
 from talos.core.app import App
 from talos.core.plugin import Plugin
 from talos.core.transform import Transform
-from talos.ecs import schema_of
+from talos.ecs import Columns, symbol_of, table_of, value_of
 from talos.rigging import goals, solving
 from talos.rigging.components import Attachment, LookAt, Reach
-from talos.rigging.joints import Bound, bound_to, owners_of
+from talos.rigging.roster import Bound, Entry, Roster
 from talos.scene.meta import Meta
+
+_NOBODY = symbol_of("")
+_AIMERS = {LookAt: goals.aim_looks, Reach: goals.aim_reaches}
 
 
 class RiggingPlugin(Plugin):
-    """All of its state is in its components. A component that cannot work is warned of, and does nothing."""
+    """All of its state is in its components."""
 
     name = "rigging"
 
     def __init__(self, meta: Meta) -> None:
-        self._said: set[tuple[type, str]] = set()
+        self._no_troupes: list[Troupe] = []
 
     def build(self, game: App) -> None:
-        self._app = game
+        self._app, self._roster = game, Roster(game)
+        self._held = game.world.query(Transform, with_=[Attachment])
         for kernel in (solving.look, solving.reach, solving.hold):
             kernel.prepare()
+        for aimer in _AIMERS.values():
+            game.world.prepare(aimer)
         game.add_system(lambda app, dt: self._attach(), "late", name=self.name)
 
     def ready(self) -> None:
@@ -35,74 +41,64 @@ class RiggingPlugin(Plugin):
     def save(self) -> object:
         return {}  # a subsystem with no part in a snapshot is off after it is restored
 
+    def load(self, data: Any) -> None:
+        self._roster.forget()
+
     def aim(self, dt: float) -> None:
         """Find this tick's goals, once root motion has moved the entities."""
+        world, roster = self._app.world, self._fresh()
         self._app.hierarchy.propagate()
-        for cls in (LookAt, Reach):
-            for (columns,) in self._app.world.query(cls).tables():
-                goals.aim(self._app, cls, columns, dt, self._complain)
+        for cls, aimer in _AIMERS.items():
+            if entries := {table_of(each.columns): each for each in roster.entries if each.cls is cls}:
+                for (columns,) in world.query(cls).tables():
+                    self._point(entries[table_of(columns)], columns)
+                del columns  # a view that is held counts as a write
+                world.run(aimer, dt=dt)
+        roster.settle()
 
     def adjust(self, troupe: Troupe) -> None:
         """Bend a troupe's fresh pose. Looking comes first, since a spine that turns takes the arms along."""
-        poses = troupe.rig.parents, troupe.matrices, troupe.local
-        for looks, which, rows, joints in self._applied(LookAt, troupe):
-            rest = at_bind(troupe.rig).matrices[0, joints[:, 0], :, :3]
-            with np.errstate(all="ignore"):
-                facings = (rest * looks.forward[which, :, None]).sum(axis=1) / np.square(rest).sum(axis=1)
-            aims = looks.goal[which], looks.applied[which], np.nan_to_num(facings)
-            solving.look(*poses, rows, joints.ravel(), *aims, looks.limit[which], looks.chain[which])
+        poses, looking, reaching = (troupe.rig.parents, troupe.matrices, troupe.local), False, False
+        self._fresh()
+        for looks, (_, which, rows, joints, unturns) in self._bound(LookAt, troupe):
+            given = looks.goal, looks.applied, looks.forward, looks.limit, looks.chain
+            looking |= solving.look(*poses, which, rows, joints, unturns, *given)
+        if looking:
             troupe.place()
-        for reaches, which, rows, limbs in self._applied(Reach, troupe):
-            ends = reaches.goal[which], reaches.applied[which]
-            solving.reach(*poses, rows, limbs, *ends, reaches.pole[which], reaches.keep_rotation[which])
+        for ends, (_, which, rows, limbs, _) in self._bound(Reach, troupe):
+            reaching |= solving.reach(
+                *poses, which, rows, limbs, ends.goal, ends.applied, ends.pole, ends.keep_rotation
+            )
+        if reaching:
             troupe.place()
+
+    def _point(self, entry: Entry, columns: Columns) -> None:
+        columns.owner[:], columns.found[:] = entry.owners, entry.targets
+        if not entry.targets.all():
+            # One that has had a goal has lost its target since, which is no mistake.
+            lost = (entry.targets == 0) & (columns.target != _NOBODY) & ~columns.goal.any(axis=1)
+            if lost.any():
+                id = value_of(int(columns.target[row := int(lost.argmax())]))
+                self._roster.complain(entry, row, f'its target "{id}" is no entity')
 
     def _attach(self) -> None:
-        world, troupes = self._app.world, self._troupes()
-        self._seek_strays(troupes)
+        if (animation := self._app.plugin(AnimationPlugin)) is not None:
+            animation.refresh()
+        troupes = self._fresh().bound
+        poses = {table_of(pose): pose for (pose,) in self._held.tables()}
         for troupe in troupes:
-            for held, which, rows, joints in self._bound(Attachment, troupe):
-                positions, rotations = np.empty((len(rows), 3), np.float32), np.empty((len(rows), 4), np.float32)
+            for held, (_, which, rows, joints, _) in self._bound(Attachment, troupe):
+                pose = poses[table_of(held)]
                 solving.hold(
-                    troupe.matrices,
-                    rows,
-                    joints.ravel(),
-                    held.offset[which],
-                    held.rotation[which],
-                    positions,
-                    rotations,
+                    troupe.matrices, which, rows, joints, held.offset, held.rotation, pose.position, pose.rotation
                 )
-                placed = world.has(handles := held.handles[which], Transform)
-                world.write(handles[placed], Transform, "position", positions[placed])
-                world.write(handles[placed], Transform, "rotation", rotations[placed])
 
-    def _troupes(self) -> list[Troupe]:
-        if (animation := self._app.plugin(AnimationPlugin)) is None:
-            return []
-        animation.refresh()
-        return animation.troupes
+    def _fresh(self) -> Roster:
+        animation = self._app.plugin(AnimationPlugin)
+        self._roster.refresh(self._no_troupes if animation is None else animation.troupes)
+        return self._roster
 
-    def _bound(self, cls: type, troupe: Troupe) -> list[Bound]:
-        world = self._app.world
-        return list(bound_to(world, cls, troupe, self._complain)) if len(world.query(cls)) else []
-
-    def _applied(self, cls: type, troupe: Troupe) -> list[Bound]:
-        marked = ((each, each.columns.applied[each.which] > 0) for each in self._bound(cls, troupe))
-        return [Bound(each.columns, each.which[on], each.rows[on], each.joints[on]) for each, on in marked if on.any()]
-
-    def _seek_strays(self, troupes: list[Troupe]) -> None:
-        world = self._app.world
-        animated = np.concatenate([np.zeros(0, np.int64), *(troupe.handles for troupe in troupes)])
-        for cls in (LookAt, Reach, Attachment):
-            for (columns,) in world.query(cls).tables(readonly=True):
-                owners = owners_of(world, cls, columns)
-                # The child of a parent that has just gone is about to follow it.
-                strays = ~np.isin(owners, animated) & (world.alive(owners) | (owners == 0))
-                if strays.any():
-                    where = "the entity's parent" if cls is Attachment else "the entity, or on its parent"
-                    self._complain(int(columns.handles[strays][0]), cls, f'needs an "animator" and a model on {where}')
-
-    def _complain(self, handle: int, cls: type, cause: str) -> None:
-        if (fault := (cls, cause)) not in self._said:  # of a crowd with one fault, the first is enough
-            self._said.add(fault)
-            self._app.assets.warn(f'entity "{self._app.ids.id_of(handle)}": {schema_of(cls).name}: {cause}')
+    def _bound(self, cls: type, troupe: Troupe) -> Iterator[tuple[Columns, Bound]]:
+        for bound in self._roster.bound[troupe]:
+            if (entry := self._roster.entries[bound.entry]).cls is cls:
+                yield entry.columns, bound

@@ -1,6 +1,7 @@
 """Kernels that turn joints towards goals, and read joints' poses. All is in the model's frame.
 
-Each works from the matrices as they stand, and writes only local rotations: the caller places the rig again.
+Each works from the matrices as they stand, and writes only local rotations: the caller places the rig again, if it
+returns true. Component `which[i]` of the columns given is about figure `rows[i]`, and its `joints[i]`.
 """
 
 import math
@@ -13,6 +14,7 @@ from talos.math import Quat, Vec3
 _INTS, _FLOATS, _VECTORS = "const i8[::1]", "const f4[::1]", "const f4[:, ::1]"
 _MATRICES = "const f4[:, :, :, ::1]"
 _POSES = f"{_INTS}, {_MATRICES}, f4[:, :, ::1]"
+_BOUND = f"{_INTS}, {_INTS}, const i8[:, ::1]"
 _STRAIGHT = 1e-3  # the sine of an angle below which a limb has no way of bending of its own
 _PASSES = 4  # turning a spine moves the head, and so changes the turn that is needed
 
@@ -43,16 +45,20 @@ def _turn(parents: Any, matrices: Any, local: Any, node: int, turn: Quat) -> Non
     local[node, ROTATION + 2], local[node, ROTATION + 3] = new.z, new.w
 
 
-@kernel(f"void({_POSES}, {_INTS}, {_INTS}, {_VECTORS}, {_FLOATS}, {_VECTORS}, {_FLOATS}, {_INTS})")
+@kernel(f"b1({_POSES}, {_BOUND}, const f4[:, :, ::1], {_VECTORS}, {_FLOATS}, {_VECTORS}, {_FLOATS}, {_INTS})")
 def look(
-    parents: Any, matrices: Any, local: Any, rows: Any, joints: Any, goals: Any, weights: Any,
-    facings: Any, limits: Any, chains: Any,
-) -> None:  # fmt: skip
-    """Point each joint's facing, which is in its own frame, at its goal."""
-    for n in range(len(rows)):
-        nodes, joint, limit = matrices[rows[n]], joints[n], math.radians(limits[n])
-        facing = _axis(nodes, joint, 0) * facings[n, 0] + _axis(nodes, joint, 1) * facings[n, 1]
-        facing = (facing + _axis(nodes, joint, 2) * facings[n, 2]).normalized()
+    parents: Any, matrices: Any, local: Any, which: Any, rows: Any, joints: Any, unturns: Any,
+    goals: Any, weights: Any, forwards: Any, limits: Any, chains: Any,
+) -> bool:  # fmt: skip
+    """Point each joint's front at its goal."""
+    turned = False
+    for i in range(len(rows)):
+        n, nodes, joint = which[i], matrices[rows[i]], joints[i, 0]
+        if not weights[n] > 0.0:
+            continue
+        turned, limit, facing = True, math.radians(limits[n]), Vec3(0.0, 0.0, 0.0)
+        for along in range(3):
+            facing += _axis(nodes, joint, along) * _row(unturns[i], along).dot(_row(forwards, n))
         count, node = 0, joint
         while count < chains[n] and node >= 0:
             count, node = count + 1, parents[node]
@@ -71,22 +77,26 @@ def look(
                 eye, node = pivot + share.rotate(eye - pivot), parents[node]
         node = joint
         for _link in range(count):  # turns about one axis add up, whatever their order
-            _turn(parents, nodes, local[rows[n]], node, share)
+            _turn(parents, nodes, local[rows[i]], node, share)
             node = parents[node]
+    return turned
 
 
-@kernel(f"void({_POSES}, {_INTS}, const i8[:, ::1], {_VECTORS}, {_FLOATS}, {_VECTORS}, const b1[::1])")
+@kernel(f"b1({_POSES}, {_BOUND}, {_VECTORS}, {_FLOATS}, {_VECTORS}, const b1[::1])")
 def reach(
-    parents: Any, matrices: Any, local: Any, rows: Any, limbs: Any, goals: Any, weights: Any, poles: Any, keeps: Any
-) -> None:
+    parents: Any, matrices: Any, local: Any, which: Any, rows: Any, joints: Any,
+    goals: Any, weights: Any, poles: Any, keeps: Any,
+) -> bool:  # fmt: skip
     """Put the end of each limb (an end, a middle and a root) at its goal, or as near as its bones allow."""
-    for n in range(len(rows)):
-        nodes, pose, pole = matrices[rows[n]], local[rows[n]], _row(poles, n)
-        end, middle, root = _axis(nodes, limbs[n, 0], 3), _axis(nodes, limbs[n, 1], 3), _axis(nodes, limbs[n, 2], 3)
+    turned = False
+    for i in range(len(rows)):
+        n, nodes, pose = which[i], matrices[rows[i]], local[rows[i]]
+        end, middle, root = _axis(nodes, joints[i, 0], 3), _axis(nodes, joints[i, 1], 3), _axis(nodes, joints[i, 2], 3)
         upper, lower, span = middle - root, end - middle, end + (_row(goals, n) - end) * weights[n] - root
         first, second = upper.length(), lower.length()
-        if not first * second > 0.0:
+        if not (first * second > 0.0 and weights[n] > 0.0):
             continue
+        turned, pole = True, _row(poles, n)
         hinge = lower.normalized().cross(upper.normalized())
         now = math.atan2(hinge.length(), -upper.dot(lower) / (first * second))
         for hint in (pole, Vec3(0.0, 0.0, 1.0), Vec3(0.0, 1.0, 0.0)):
@@ -99,19 +109,22 @@ def reach(
         if out.length() > _STRAIGHT * first and wanted.length() > _STRAIGHT * pole.length():
             twist = math.atan2(out.cross(wanted).dot(along), out.dot(wanted))
             swing = Quat.from_axis_angle(along, twist * weights[n]).after(swing)
-        _turn(parents, nodes, pose, limbs[n, 1], bend)
-        _turn(parents, nodes, pose, limbs[n, 2], swing)
+        _turn(parents, nodes, pose, joints[i, 1], bend)
+        _turn(parents, nodes, pose, joints[i, 2], swing)
         if keeps[n]:
-            _turn(parents, nodes, pose, limbs[n, 0], swing.after(bend).inverse())
+            _turn(parents, nodes, pose, joints[i, 0], swing.after(bend).inverse())
+    return turned
 
 
-@kernel(f"void({_MATRICES}, {_INTS}, {_INTS}, {_VECTORS}, {_VECTORS}, f4[:, ::1], f4[:, ::1])")
-def hold(matrices: Any, rows: Any, joints: Any, offsets: Any, turns: Any, positions: Any, rotations: Any) -> None:
+@kernel(f"void({_MATRICES}, {_BOUND}, {_VECTORS}, {_VECTORS}, f4[:, ::1], f4[:, ::1])")
+def hold(
+    matrices: Any, which: Any, rows: Any, joints: Any, offsets: Any, turns: Any, positions: Any, rotations: Any
+) -> None:
     """Write the pose of something held at each joint. The joint's scale, and any mirroring, is left out."""
-    for n in range(len(rows)):
-        nodes = matrices[rows[n]]
-        frame = Quat.look_at(-_axis(nodes, joints[n], 2).normalized(), _axis(nodes, joints[n], 1).normalized())
-        at = _axis(nodes, joints[n], 3) + frame.rotate(_row(offsets, n))
+    for i in range(len(rows)):
+        n, nodes, joint = which[i], matrices[rows[i]], joints[i, 0]
+        frame = Quat.look_at(-_axis(nodes, joint, 2).normalized(), _axis(nodes, joint, 1).normalized())
+        at = _axis(nodes, joint, 3) + frame.rotate(_row(offsets, n))
         turn = frame.after(Quat(turns[n, 0], turns[n, 1], turns[n, 2], turns[n, 3])).normalized()
         positions[n, 0], positions[n, 1], positions[n, 2] = at.x, at.y, at.z
         rotations[n, 0], rotations[n, 1], rotations[n, 2], rotations[n, 3] = turn.x, turn.y, turn.z, turn.w

@@ -78,3 +78,15 @@ def test_a_game_that_only_plays_clips_has_no_rigging(project, mannequin):
     mannequin()
     project.scene(project.entity("hero", **BODY))
     assert {"animation", "rigging"} & project.load().plugins.keys() == {"animation"}
+
+
+def test_a_sword_changes_joint_and_a_hand_changes_target_in_play(game, figure):
+    game.spawn(id="near", position=(1, 2, 1)), game.spawn(id="low", position=(1, 1, 0))
+    sword = game.spawn(Attachment("head"), parent=(body := figure(Reach(target="near", fade=0))))
+    game.step()
+    sword.set("attachment", joint="hand")
+    game.step()
+    assert sword.position == approx((1, 2, 1), abs=1e-3)
+    body.set("reach", target="low")
+    game.step()
+    assert sword.position == approx((1, 1, 0), abs=1e-3)
