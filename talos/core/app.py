@@ -50,8 +50,8 @@ class App:
         self.seed = seed
         self.frame = 0  # the tick that is running, or else the last one that ran
         self.dt = 1 / TICK_RATE
-        self.paused = False  # the game's own pause, under which a tick runs its input phase alone
-        self.held = 0  # the ticks that have passed so
+        self.halted = self.covered = False  # paused by the game's code, and by a screen
+        self.held = 0  # the ticks that have passed in a pause
         self.darkness = 0.0  # how far pictures are faded to black
         self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
         self.picture_size = (1280, 720)  # of a capture that names none, and so the pixels that the camera counts in
@@ -81,6 +81,15 @@ class App:
         self._ticking = self._closed = False
         with self._adding(self, Rank.HIERARCHY):
             self.add_system(lambda app, dt: self.hierarchy.update(), "late", name="hierarchy")
+
+    @property
+    def paused(self) -> bool:
+        """Whether the game is in its own pause, under which a tick runs its input phase alone."""
+        return self.halted or self.covered
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self.halted = paused
 
     @property
     def time(self) -> float:

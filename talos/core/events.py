@@ -85,6 +85,17 @@ class LogRecord(Record, frozen=True, tag="log"):
     data: Any = None
 
 
+class UiRecord(Record, frozen=True, tag="ui"):
+    """Something happened to a screen or one of its nodes. `name` is an emitted event's, or a refusal's code."""
+
+    what: str
+    screen: str | None = None
+    id: str | None = None
+    name: str | None = None
+    value: Any = None
+    message: str | None = None
+
+
 class Message(msgspec.Struct, array_like=True):
     """A named event on its way to behaviours, which hear it at the start of the next tick."""
 

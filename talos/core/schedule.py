@@ -25,6 +25,7 @@ class Rank(IntEnum):
     CAMERA = 40
     PARTICLES = 45
     AUDIO = 50
+    UI = 55
     GAME = 100
 
 

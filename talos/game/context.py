@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from talos.game.game import Game
     from talos.game.session import Session
     from talos.game.store import Store
+    from talos.ui.handle import UiHandle
 
 
 @dataclass(slots=True, eq=False)
@@ -104,6 +105,11 @@ class Context:
     def save(self) -> "Store":
         """Settings and scores, kept in the user's data folder."""
         return self.game.save
+
+    @property
+    def ui(self) -> "UiHandle":
+        """The stack of screens, and what is on them."""
+        return self.game.ui
 
     def after(
         self, seconds: float, event: str, data: object = None, *, repeat: bool = False, private: bool = False

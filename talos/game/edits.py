@@ -15,7 +15,7 @@ from talos.game.behavior import Behavior
 from talos.game.blame import blaming
 from talos.game.blueprints import SCRIPT, ScriptUse
 from talos.game.entity import Entity
-from talos.game.history.log import Despawn, Edit, Props, Relight, Spawn, Tune, Write
+from talos.game.history.log import Despawn, Drive, Edit, Props, Relight, Spawn, Tune, Write
 from talos.game.needs import check_assets
 from talos.game.objects import Objects
 from talos.game.overrides import override, overwrite
@@ -170,10 +170,16 @@ def _relight(game: "Game", edit: Relight) -> str:
     return ""
 
 
+def _drive(game: "Game", edit: Drive) -> str:
+    game.ui.apply(edit.op, edit.args)
+    return ""
+
+
 _APPLY: dict[type, Callable[["Game", Any], str]] = {
     Write: _write,
     Spawn: _spawn,
     Despawn: _despawn,
     Tune: _tune,
     Relight: _relight,
+    Drive: _drive,
 }

@@ -22,7 +22,7 @@ from talos.game.cvars import Cvars
 from talos.game.display import Display
 from talos.game.entity import Entity
 from talos.game.history.keeper import History
-from talos.game.history.log import Teleport
+from talos.game.history.log import Drive, Teleport
 from talos.game.library import Level, Library
 from talos.game.meshes import Meshes
 from talos.game.overrides import components_of, overrides_of
@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from talos.particles.handle import Bursts
     from talos.physics.plugin import PhysicsPlugin
     from talos.sprites.tiles import MapHandle
+    from talos.ui.handle import UiHandle
 
 
 class Description(msgspec.Struct, frozen=True):
@@ -162,6 +163,13 @@ class Game(Casts):
         from talos.nav.navigator import Navigator
 
         return Navigator(self)
+
+    @cached_property
+    def ui(self) -> "UiHandle":
+        """Screens: `push("pause")`, `pop()`, `set(id, "text", ...)`, `activate(id)` and more."""
+        from talos.ui.handle import UiHandle
+
+        return UiHandle(self, lambda op, args, act: self.history.log(Drive(op, args), act))
 
     def animator(self, entity: "Entity | str") -> "AnimatorHandle":
         """Return what a behaviour of that entity has as `ctx.animator`."""

@@ -45,7 +45,7 @@ class SessionPlugin(Plugin):
         self.load({})
 
     def save(self) -> _Saved:
-        return _Saved(self._game.paused, self._game.held, self.time_scale, self.scenes.fade)
+        return _Saved(self._game.halted, self._game.held, self.time_scale, self.scenes.fade)
 
     def check(self, data: Any) -> None:
         msgspec.convert(data, _Saved)

@@ -54,6 +54,7 @@ SUBSYSTEMS = (
     Subsystem("camera", "CameraPlugin", Rank.CAMERA, always=True),
     Subsystem("particles", "ParticlesPlugin", Rank.PARTICLES, contexts=("particles",), verbs=("particles",)),
     Subsystem("audio", "AudioPlugin", Rank.AUDIO, contexts=("audio",), verbs=("audio",)),
+    Subsystem("ui", "UiPlugin", Rank.UI, modules=()),
 )
 
 
@@ -81,6 +82,7 @@ class Subsystems(Plugin):
         self._meta = meta
         self._sleep(SUBSYSTEMS)
         self.wake(["nav"] if meta.nav is not None else [])  # first, so that it compiles beside the others
+        self.wake(["ui"] if meta.ui is not None else [])
         self.require(components)
         self.expect(mentions)
         self.wake([each.name for each in SUBSYSTEMS if each.always])  # last, so that a camera finds physics ready

@@ -11,6 +11,7 @@ from talos.core.input import InputMap
 from talos.scene.look import Environment, RenderSettings
 from talos.scene.mixing import AudioSettings
 from talos.scene.navigation import NavSettings
+from talos.scene.screens import UiSettings
 
 Finite = Annotated[float, msgspec.Meta(ge=-1e30, le=1e30)]  # a float32 holds it
 Triple = tuple[Finite, Finite, Finite]
@@ -31,6 +32,8 @@ class Meta(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", omit
     render: RenderSettings = field(default_factory=RenderSettings)
     nav: NavSettings | None = None
     audio: AudioSettings = field(default_factory=AudioSettings)
+    ui: UiSettings | None = None
+    strings: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.bounds and any(low >= high for low, high in zip(*self.bounds, strict=True)):

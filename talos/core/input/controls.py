@@ -21,6 +21,7 @@ from talos.core.input.devices import (
 )
 from talos.core.input.roster import Roster
 from talos.core.input.signals import (
+    Bind,
     Hold,
     Level,
     Motion,
@@ -60,6 +61,7 @@ class Controls:
         self._published: tuple[list[dict[str, Reading]], float] | None
         self.actions = self._players[0]
         self.loads = 0  # rises when the state is replaced, so that a window can say again what is plugged in
+        self.share: Callable[[Signal], bool] | None = None  # the UI, which sees each signal first and may take it
         self.use(BUILT_IN)
 
     def use(self, map: InputMap) -> None:
@@ -90,7 +92,7 @@ class Controls:
     @property
     def bindings(self) -> Mapping[str, Binding]:
         """The live context's actions."""
-        return self.map.contexts[self._state.contexts[-1]]
+        return self._state.bindings(self.map, self._state.contexts[-1])
 
     @property
     def gamepads(self) -> tuple[int, ...]:
@@ -210,6 +212,32 @@ class Controls:
             raise TalosError(f'there is no input context under "{top}" to go back to; pop only after a push')
         self._state.queue.append(Switch(tuple(under)))
 
+    def swap(self, old: str | None, new: str | None) -> None:
+        """Put `new` in the place of a context that was pushed, wherever that is now. Either may be None."""
+        stack = list(self._coming())
+        at = max((index for index, name in enumerate(stack) if index and name == old), default=len(stack))
+        stack[at : at + 1] = [] if new is None else [new]
+        self._state.queue.append(Switch(tuple(stack)))
+
+    @property
+    def next_context(self) -> str:
+        """The context that will be live in the next tick."""
+        return self._coming()[-1]
+
+    def binding(self, action: str, context: str | None = None) -> Binding:
+        """Return an action's controls as `rebind` has left them, by default in the first context that has it."""
+        context = self._context_of(action, context)
+        for signal in reversed(self._state.queue):
+            if isinstance(signal, Bind) and (signal.context, signal.action) == (context, action):
+                return signal.binding or self.map.contexts[context][action]
+        return self._state.bindings(self.map, context)[action]
+
+    def rebind(self, action: str, *, context: str | None = None, **controls: object) -> None:
+        """Give an action other `keys`, `mouse` or `gamepad` controls. With none, it has the input map's again."""
+        context = self._context_of(action, context)
+        binding = {**msgspec.to_builtins(self.binding(action, context)), **controls} if controls else None
+        self._send(Bind, f'rebinding "{action}"', context=context, action=action, binding=binding)
+
     def pending_delta(self, action: str, player: int = 1) -> Vec2:
         """Return the degrees of mouse movement that no tick has read yet, so that a drawn frame can show them."""
         motions = [signal for signal in self._state.queue if isinstance(signal, Motion)]
@@ -222,7 +250,7 @@ class Controls:
         state = self._state
         if not state.coast():
             resolution = Resolution(state, self.map, self.roster, self._view_yaw)
-            resolution.run()
+            resolution.run(self.share)
             self._publish()
             for plug in resolution.plugged:
                 self._emit("gamepad", {"pad": plug.pad, "connected": plug.connected})
@@ -248,6 +276,7 @@ class Controls:
         """
         state, kept = self._state, deepcopy(hands)
         kept.contexts, kept.seating, kept.entities, kept.settled = state.contexts, state.seating, state.entities, False
+        kept.rebound = state.rebound
         kept.seat(len(state.players))
         self.load(kept)
 
@@ -275,6 +304,16 @@ class Controls:
         if not isinstance(context, str) or context not in self.map.contexts:
             raise TalosError(f'the input map has no context "{context}"{suggest(str(context), self.map.contexts)}')
         self._state.queue.append(Switch((*under, context)))
+
+    def _context_of(self, action: str, context: str | None) -> str:
+        contexts = self.map.contexts
+        if context is not None and context not in contexts:
+            raise TalosError(f'the input map has no context "{context}"{suggest(str(context), contexts)}')
+        among = [self.map.active, *contexts] if context is None else [context]
+        if (found := next((name for name in among if action in contexts[name]), None)) is None:
+            known = {name for each in among for name in contexts[each]}
+            raise TalosError(f'the input map has no action "{action}"{suggest(str(action), known)}')
+        return found
 
     def _handle(self, entity: EntityRef) -> int:
         if getattr(entity, "handle", 0) not in self._world:

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from talos.core.input.bindings import Binding
 from talos.core.input.devices import MOST_PLAYERS, Seating
+from talos.core.input.gestures import Side, UiEvent
 
 Unit = Annotated[float, Meta(ge=-1, le=1)]
 Pixels = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Ticks = Annotated[int, Meta(ge=1, le=2**31)]
 Player = Annotated[int, Meta(ge=1, le=MOST_PLAYERS)]
-Side = Annotated[int, Meta(ge=1, le=10**6)]
 
 
 class Hold(Struct, frozen=True, tag="hold"):
@@ -83,4 +84,18 @@ class Switch(Struct, frozen=True, tag="switch"):
     contexts: Annotated[tuple[str, ...], Meta(min_length=1)]
 
 
-Signal = Hold | Steer | Level | Motion | Point | Wheel | Plug | Seat | ReleaseDevices | Switch
+class Gesture(Struct, frozen=True, tag="gesture"):
+    """Something for the UI alone, such as a typed character."""
+
+    event: UiEvent
+
+
+class Bind(Struct, frozen=True, tag="bind"):
+    """An action gets other controls; with None, those of the input map again."""
+
+    context: str
+    action: str
+    binding: Binding | None
+
+
+Signal = Hold | Steer | Level | Motion | Point | Wheel | Plug | Seat | ReleaseDevices | Switch | Gesture | Bind

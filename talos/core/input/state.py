@@ -11,6 +11,7 @@ from talos.core.input.bindings import Binding, InputMap, Pair
 from talos.core.input.devices import PAD_AXES, PAD_STICKS, PADS, Levels, Seating, default_seating, levels_of
 from talos.core.input.roster import Roster
 from talos.core.input.signals import (
+    Bind,
     Hold,
     Level,
     Motion,
@@ -52,11 +53,19 @@ class InputState(Struct):
     wheel: float = 0.0
     pads: list[int] = field(default_factory=list)
     settled: bool = True  # the readings will stay as they are until a signal comes or a hold runs out
+    rebound: dict[str, dict[str, Binding]] = field(default_factory=dict)  # by context and action
 
     def devices(self, player: int) -> Sequence[str]:
         """Return a player's devices."""
         seating = self.seating or default_seating(len(self.players))
         return seating[player - 1] if player <= len(seating) else ()
+
+    def bindings(self, map: InputMap, context: str) -> Mapping[str, Binding]:
+        """Return a context's actions, as they have been rebound."""
+        bindings = map.contexts[context]
+        if rebound := self.rebound.get(context):
+            return {name: rebound.get(name, binding) for name, binding in bindings.items()}
+        return bindings
 
     def coast(self) -> bool:
         """Pass a tick in which no reading changes, and return True; or, if one may change, do nothing."""
@@ -84,8 +93,8 @@ class Resolution:
         self._new_holds: list[Hold] = []
         self.plugged: list[Plug] = []
 
-    def run(self) -> None:
-        """Apply the queue, and work out every action."""
+    def run(self, share: Callable[[Signal], bool] | None = None) -> None:
+        """Apply the queue, and work out every action. `share` sees each signal first, and says if it takes it."""
         state = self._state
         state.seat(self._roster.size)
         state.wheel = 0.0
@@ -95,7 +104,10 @@ class Resolution:
         state.entities = {entity: channel for entity, channel in state.entities.items() if channel != Channel()}
         signals, state.queue = state.queue, []
         for signal in signals:
-            self._apply(signal)
+            if share is None or not share(signal):
+                self._apply(signal)
+            elif isinstance(signal, Level):
+                self._mute(signal)
         state.stale = [control for control in state.stale if _pushed(control, state.levels)]
         # A button that went down and up again between two ticks counts as down for this one.
         levels = {**state.levels, **dict.fromkeys(self._struck, 1.0)}
@@ -133,8 +145,28 @@ class Resolution:
                 state.seating = signal.seating
                 state.seat(len(signal.seating))
                 state.stale, self._struck = list(state.levels), []
+            case Bind():
+                self._bind(signal)
             case Switch() if all(name in self._map.contexts for name in signal.contexts):
                 self._switch(signal.contexts)
+
+    def _mute(self, taken: Level) -> None:
+        """Know that a control is down, but let no action hear it until it has come up."""
+        state = self._state
+        if not taken.level:
+            self._move(taken.control, 0.0)
+            return
+        state.levels[taken.control] = taken.level
+        if taken.control not in state.stale:
+            state.stale.append(taken.control)
+
+    def _bind(self, bind: Bind) -> None:
+        rebound = self._state.rebound
+        actions = {name: each for name, each in rebound.pop(bind.context, {}).items() if name != bind.action}
+        if bind.binding is not None:
+            actions[bind.action] = bind.binding
+        if actions:
+            rebound[bind.context] = actions
 
     def _channel(self, entity: int, player: int) -> Channel:
         if entity and not (player := self._roster.player_of(entity)):
@@ -193,7 +225,7 @@ class Resolution:
             channel.holds, channel.steer = {}, None
 
     def _read(self, channel: Channel, levels: Levels, unbroken: Levels, motions: Sequence[Motion]) -> None:
-        bindings: Mapping[str, Binding] = self._map.contexts[self._state.contexts[-1]]
+        bindings = self._state.bindings(self._map, self._state.contexts[-1])
         readings = {}
         for name in {**channel.readings, **bindings}:
             was_held = channel.readings.get(name, AT_REST).held

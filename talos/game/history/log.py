@@ -60,6 +60,13 @@ class Relight(Struct, frozen=True, tag="relight"):
     parts: Props
 
 
+class Drive(Struct, frozen=True, tag="drive"):
+    """One of the UI's verbs was called."""
+
+    op: str
+    args: list[Any]
+
+
 class Restore(Struct, frozen=True, tag="restore"):
     """The game was restored, or written to from Python, and this packed snapshot is what came of it."""
 
@@ -74,7 +81,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
     error: str | None = None
 
 
-Edit = Write | Spawn | Despawn | Tune | Relight
+Edit = Write | Spawn | Despawn | Tune | Relight | Drive
 Entry = Input | Teleport | Edit | Restore
 
 
