@@ -33,12 +33,12 @@ class Mixdown:
     """`follow` each tick's cue, and `render` as many frames as are wanted. One thread may use it at a time."""
 
     def __init__(self) -> None:
-        s.add_channels.prepare()
-        s.limit.prepare()
+        for kernel in (s.steer, s.add_channels, s.limit):
+            kernel.prepare()
         self._channels = np.zeros((0, s.WIDTH))  # those that no longer have a voice are numbered 0
         self._sources: list[_Source] = []
         self._take: object = None
-        self._voices, self._places = b"", np.zeros(0, np.intp)  # the last cue's ids, and the channel of each
+        self._voices, self._places = b"", np.zeros(0, np.int64)  # the last cue's ids, and the channel of each
         self._bank, self._used = np.zeros(0, np.float32), 0
         self._offsets: dict[Sound, int] = {}
         self._mix, self._gains = np.zeros((_BLOCK + s.LOOK_AHEAD, 2), np.float32), np.zeros(_BLOCK + s.LOOK_AHEAD, "f4")
@@ -49,23 +49,9 @@ class Mixdown:
         take, rows, sounds = cue or Cue(None, np.zeros((0, r.WIDTH)), ())
         if take is not self._take or rows[:, r.ID].tobytes() != self._voices:
             self._match(Cue(take, rows, sounds))
-        if not len(rows):
-            return
-        channels, places, pan = self._channels, self._places, rows[:, r.PAN]
-        # The nearer ear stays at the voice's gain, so that the account's levels are never exceeded.
-        channels[places, s.LEFT_TARGET] = rows[:, r.GAIN] * np.sqrt(np.minimum(1 - pan, 1))
-        channels[places, s.RIGHT_TARGET] = rows[:, r.GAIN] * np.sqrt(np.minimum(1 + pan, 1))
-        channels[places, s.TO_GO], channels[places, s.MONO] = s.RAMP, rows[:, r.SPATIAL]
-        steps = rows[:, r.SPEED] * channels[places, s.SOUND_RATE] / s.RATE
-        # A voice that is held moves on until it has ramped down: one that stood still at once would thud.
-        sounding = channels[places, s.LEFT] + channels[places, s.RIGHT] > 0
-        channels[places, s.STEP] = np.where((steps == 0) & sounding, channels[places, s.STEP], steps)
-        for index in np.flatnonzero((rows[:, r.FROM] == 0) & (rows[:, r.SOFT] == 0)).tolist():
-            channel = channels[places[index]]
-            if channel[s.CURSOR] == 0:  # a ramp would blunt its attack
-                channel[s.LEFT : s.RIGHT + 1] = channel[s.LEFT_TARGET : s.RIGHT_TARGET + 1]
-        for place in places[rows[:, r.STATUS] == r.ENDED].tolist():
-            self._sources[place].finishing = True
+        if s.steer(rows, self._places, self._channels):
+            for place in self._places[rows[:, r.STATUS] == r.ENDED].tolist():
+                self._sources[place].finishing = True
 
     def render(self, frames: int) -> s.Floats:
         """Return the next frames of the mix, at 48 kHz."""
@@ -107,7 +93,7 @@ class Mixdown:
                         seconds = self._channels[place, s.CURSOR] / self._channels[place, s.SOUND_RATE]
             places[row[r.ID]] = len(self._sources)
             self._open(row, cue.sounds[int(row[r.SOUND])], seconds)
-        self._places = np.array([places[voice] for voice in ids], np.intp)
+        self._places = np.array([places[voice] for voice in ids], np.int64)
 
     def _keep(self, kept: list[bool]) -> None:
         for source, keep in zip(self._sources, kept, strict=True):

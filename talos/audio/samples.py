@@ -1,10 +1,11 @@
-"""The two kernels that touch samples: adding voices up, and limiting the sum."""
+"""The kernels of the mix: steering its channels, adding them up, and limiting the sum."""
 
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
+from talos.audio import rows as r
 from talos.audio.rows import Table
 from talos.ecs import kernel
 
@@ -23,6 +24,26 @@ CURSOR, STEP, LEFT, RIGHT, LEFT_TARGET, RIGHT_TARGET, TO_GO = range(7, 14)
 WIDTH = 14
 
 Floats = NDArray[np.float32]
+
+
+@kernel("i8(const f8[:, ::1], const i8[::1], f8[:, ::1])")
+def steer(voices: Table, places: NDArray[np.int64], channels: Table) -> int:
+    """Aim each voice's channel at its gain, pan and pitch. Return how many of the voices have come to their end."""
+    ended = 0
+    for index in range(len(voices)):
+        voice, channel = voices[index], channels[places[index]]
+        # The nearer ear stays at the voice's gain, so that the account's levels are never exceeded.
+        channel[LEFT_TARGET] = voice[r.GAIN] * math.sqrt(min(1.0 - voice[r.PAN], 1.0))
+        channel[RIGHT_TARGET] = voice[r.GAIN] * math.sqrt(min(1.0 + voice[r.PAN], 1.0))
+        channel[TO_GO], channel[MONO] = RAMP, voice[r.SPATIAL]
+        # A voice that is held moves on until it has ramped down: one that stood still at once would thud.
+        if voice[r.SPEED] > 0 or channel[LEFT] + channel[RIGHT] == 0:
+            channel[STEP] = voice[r.SPEED] * channel[SOUND_RATE] / RATE
+        if voice[r.FROM] == 0 and voice[r.SOFT] == 0 and channel[CURSOR] == 0:  # a ramp would blunt its attack
+            channel[LEFT], channel[RIGHT] = channel[LEFT_TARGET], channel[RIGHT_TARGET]
+        if voice[r.STATUS] == r.ENDED:
+            ended += 1
+    return ended
 
 
 def _gather(bank: Floats, channel: Table, side: int, count: int, work: Floats) -> None:
