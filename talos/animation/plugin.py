@@ -19,6 +19,7 @@ from talos.animation.minds import Memory, Saved, recall
 from talos.animation.troupe import Troupe
 from talos.core.hierarchy import generations
 from talos.core.plugin import EntityRef, Plugin
+from talos.ecs.jit.aside import Aside
 from talos.errors import TalosError, suggest
 from talos.scene.meta import Meta
 
@@ -61,10 +62,14 @@ class AnimationPlugin(Plugin):
 
     def build(self, game: "Game") -> None:
         self._game, self._casting = game, Casting(game)
-        sampling.prepare()
-        machine.advance.prepare()
-        machine.mix.prepare()
-        self.inspector = Inspector(game)
+        aside = Aside([machine.advance])  # which takes as long to compile as all the others
+        try:
+            sampling.prepare()
+            machine.mix.prepare()
+            self.inspector = Inspector(game)
+            aside.finish()
+        finally:
+            aside.cancel()
         self.watchers.append(self.inspector.watch)
         game.add_system(lambda game, dt: self._tick(dt), "late", name=self.name)
         game.add_context("animator", self.handle)
