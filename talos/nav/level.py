@@ -1,7 +1,6 @@
 """Level: which navigation mesh a game has now."""
 
 import weakref
-from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -11,12 +10,15 @@ from numpy.typing import ArrayLike
 from talos.core.app import App
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.transform import Transform
+from talos.ecs.jit.aside import Aside
 from talos.errors import TalosError
-from talos.nav.bake import bake
+from talos.nav.bake import NoSurfaceError, bake
 from talos.nav.components import NavArea, NavLink
-from talos.nav.geometry import geometry_of, shapes_of
+from talos.nav.geometry import Geometry, geometry_of, shapes_of
 from talos.nav.graph import Graph
+from talos.nav.mesh import NavMesh
 from talos.nav.poses import Floats, laid_flat, stood_up
+from talos.nav.search import find_routes
 from talos.nav.shapes import WALL_HEIGHT
 from talos.nav.survey import MOVERS, Survey, take_survey
 from talos.nav.weave import weave
@@ -37,8 +39,9 @@ class Level:
     Until a survey is `pinned`, it is that of the world as it is at each question.
     """
 
-    def __init__(self, app: App, meta: Meta, after_baking: Callable[[], None] = lambda: None) -> None:
-        self._after_baking = after_baking
+    def __init__(self, app: App, meta: Meta, kernels: Aside | None = None) -> None:
+        """`kernels` are on their way, the search among them, and are waited for once a mesh has been baked."""
+        self._kernels = kernels
         self._app, self.meta, self._space = weakref.proxy(app), meta, Space.of(meta)
         self.planar = self._space is not Space.SOLID
         self.settings = meta.nav or NavSettings()
@@ -64,6 +67,15 @@ class Level:
         if self._current is None or self._current[0] is not survey:
             self._current = survey, self._graph_of(survey)
         return self._current[1]
+
+    def graph_if_any(self) -> Graph | None:
+        """Return the graph, or None if there is nowhere to stand and no `meta.nav` that asks for somewhere."""
+        try:
+            return self.graph
+        except NoSurfaceError:
+            if self.meta.nav is not None:
+                raise
+            return None
 
     def rebake(self) -> None:
         """Bake the level as it is now, and keep to that. Raises `TalosError`, having changed nothing, if it cannot."""
@@ -108,16 +120,24 @@ class Level:
         key = survey, shapes  # a mesh that code made can change under its name
         if (graph := self._graphs.pop(key, None)) is None:
             level = geometry_of(survey, shapes, self.planar, self.meta.bounds)
-            # Only a scene's opening levels go to disk: play could make any number of others.
-            cached = self._app.frame <= 1
-            mesh = bake(level.vertices, level.triangles, level.volumes, self.settings, level.solids, cached)
-            self._after_baking()
             obstacles = level.vertices[level.triangles] if self.settings.auto_links else None
-            graph = weave(mesh, self.settings, level.costs, level.links, obstacles)
+            graph = weave(self._bake(level), self.settings, level.costs, level.links, obstacles)
         self._graphs[key] = graph
         if len(self._graphs) > _REMEMBERED:
             del self._graphs[next(iter(self._graphs))]
         return graph
+
+    def _bake(self, level: Geometry) -> NavMesh:
+        kernels = self._kernels or Aside([find_routes] if len(level.triangles) else [])
+        try:
+            # Only a scene's opening levels go to disk: play could make any number of others.
+            cached = self._app.frame <= 1
+            mesh = bake(level.vertices, level.triangles, level.volumes, self.settings, level.solids, cached)
+            kernels.finish()
+        finally:
+            if kernels is not self._kernels:
+                kernels.cancel()
+        return mesh
 
 
 _unsaved: weakref.WeakKeyDictionary[App, Level] = weakref.WeakKeyDictionary()

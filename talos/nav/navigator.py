@@ -13,7 +13,6 @@ from talos.errors import TalosError
 from talos.math import Vec3
 from talos.nav import probes, views
 from talos.nav.agent import AgentHandle
-from talos.nav.bake import NoSurfaceError
 from talos.nav.components import NavAgent
 from talos.nav.graph import Graph
 from talos.nav.level import Level, level_of
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
 
 _STATUS_NAMES = np.array(STATUSES)
 _SEED_BITS = 62
+_LONGEST_WALK = 1e8  # metres: it leaves any mesh, and a longer one would round away the share at which it does
 
 
 class Navigator:
@@ -43,7 +43,7 @@ class Navigator:
     @property
     def exists(self) -> bool:
         """Whether there is a mesh: false in a scene that has nowhere to stand, and no `meta.nav` that asks for one."""
-        return _graph_if_any(self.level) is not None
+        return self.level.graph_if_any() is not None
 
     @property
     def links(self) -> list[Link]:
@@ -55,7 +55,7 @@ class Navigator:
         """Return the cheapest route between two points, each first taken to the nearest on the mesh."""
         level = self.level
         ends = _inward(level, start, "a path's start"), _inward(level, goal, "a path's goal")
-        if (graph := _graph_if_any(level)) is None:
+        if (graph := level.graph_if_any()) is None:
             return Path("failed", [], 0.0, [])
         status, length, rows = graph.route(*ends)
         waypoints = [_outward(level, row) for row in rows]
@@ -89,24 +89,16 @@ class Navigator:
     def wall_between(self, start: Numbers, goal: Numbers) -> Wall | None:
         """Return where a straight walk meets the mesh's edge, or None. It ignores `goal`'s height."""
         level = self.level
-        graph = level.graph
-        poly, at = _stand(level, graph, start)
-        x, _, z = _inward(level, goal, "the goal")
-        origin = at[:3].tolist()
-        if not probes.walk(*graph.ground[:3], poly, x, z, False, at):
+        stopped, origin, (*point, run_x, run_z) = _walk(level, start, goal, sliding=False)
+        if not stopped:
             return None
-        *point, run_x, run_z = at.tolist()
         normal = _outward(level, (run_z, 0.0, -run_x)).normalized()
         return Wall(_outward(level, point), normal, math.dist(origin, point))
 
     def slide(self, start: Numbers, goal: Numbers) -> Vec3:
         """Return where a short move ends that keeps to the mesh, and slides along any edge in its way."""
         level = self.level
-        graph = level.graph
-        poly, at = _stand(level, graph, start)
-        x, _, z = _inward(level, goal, "the goal")
-        probes.walk(*graph.ground[:3], poly, x, z, True, at)
-        return _outward(level, at.tolist())
+        return _outward(level, _walk(level, start, goal, sliding=True)[2])
 
     def random_point(self, start: Numbers, radius: float = math.inf) -> Vec3:
         """Return a point that can be reached from `start`, within `radius` of it as seen from above."""
@@ -121,7 +113,7 @@ class Navigator:
 
     def edges(self) -> Floats:
         """Return the lines that show the mesh and its links, as (n, 2 ends, 3)."""
-        return views.edges(self.level) if self.exists else np.empty((0, 2, 3))
+        return views.edges(self.level)
 
     def agent(self, entity: "Entity | str") -> AgentHandle:
         """Return what `ctx.nav` is to that entity's own behaviours."""
@@ -134,15 +126,6 @@ class Navigator:
         """Bake the mesh again from the colliders, areas and links as they are now, as when a door has opened."""
         self._game.subsystems.wake(["nav"])
         self.level.rebake()
-
-
-def _graph_if_any(level: Level) -> Graph | None:
-    try:
-        return level.graph
-    except NoSurfaceError:
-        if level.meta.nav is not None:
-            raise
-        return None
 
 
 def _inward(level: Level, point: Numbers, what: str) -> Sequence[float]:
@@ -163,6 +146,17 @@ def _stand(level: Level, graph: Graph, start: Numbers) -> tuple[int, Floats]:
             f"the start, {tuple(start)}, is off the navmesh; game.nav.nearest() finds a point that is on it"
         )
     return int(rows[0][POINT_POLY]), np.array(rows[0])
+
+
+def _walk(level: Level, start: Numbers, goal: Numbers, sliding: bool) -> tuple[bool, list[float], list[float]]:
+    """Return whether a wall stopped a walk, where it set out, and where it ended with the run of that wall."""
+    graph = level.graph
+    poly, at = _stand(level, graph, start)
+    origin, (x, _, z) = at[:3].tolist(), _inward(level, goal, "the goal")
+    dx, dz = x - origin[0], z - origin[2]
+    if (length := math.hypot(dx, dz)) > _LONGEST_WALK:
+        x, z = origin[0] + dx * _LONGEST_WALK / length, origin[2] + dz * _LONGEST_WALK / length
+    return bool(probes.walk(*graph.ground[:3], poly, x, z, sliding, at)), origin, at.tolist()
 
 
 def _crossings(graph: Graph, links: Sequence[float]) -> list[Crossing]:

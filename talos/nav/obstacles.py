@@ -17,6 +17,7 @@ class Obstacles:
     """Triangles in blocks of near neighbours, so that a box is held against few of them."""
 
     def __init__(self, triangles: NDArray[Any]) -> None:
+        _pair.prepare()  # now, though it may be a later bake that first has a box
         middles = triangles.mean(axis=1)
         strips = np.argsort(np.argsort(middles[:, 0], kind="stable")) // int(np.sqrt(len(triangles) * _BLOCK) + 1)
         self._triangles: Floats = triangles[np.lexsort((middles[:, 2], strips))].astype(np.float64)

@@ -41,7 +41,7 @@ class NavPlugin(Plugin):
     def build(self, game: "Game") -> None:
         # A first start has these compiled on another core, while the rest of the scene loads and its mesh is baked.
         self._kernels = Aside([*KERNELS, find_routes])
-        self._app, self.level = game, Level(game, self._meta, self._kernels.finish)
+        self._app, self.level = game, Level(game, self._meta, self._kernels)
         self.crowd = Crowd(game, self.level, Minds())
         self._encoded: tuple[Survey | None, bytes, bytes] = None, b"", b""
         self._walked = b""

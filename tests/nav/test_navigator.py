@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from talos import TalosError
+from talos import Collider, NavArea, TalosError
 
 
 def block(project, id, position, size, **more):
@@ -38,6 +38,33 @@ def test_a_path_fails_where_there_is_nowhere_to_stand(game):
         game.nav.nearest((0, 0, 0))
 
 
+def test_there_is_no_mesh_to_draw_where_there_is_only_an_area(game):
+    game.spawn(NavArea())
+    game.step()
+    assert not len(game.plugins["nav"].navmesh_edges())
+
+
+def test_a_walk_towards_the_far_distance_ends_at_the_rim(game):
+    game.spawn(Collider(size=(20, 1, 20)), position=(0, -0.5, 0))
+    assert game.nav.wall_between((0, 0, 0), (1e30, 0, 5e29)).point == approx((9.4, 0, 4.7), abs=0.01)
+
+
+def test_the_overlay_and_the_nearest_point_follow_hills(game):
+    def hills(x, z):
+        return np.sin(x / 2) * np.cos(z / 3)
+
+    x, z = np.mgrid[-10:10:41j, -10:10:41j].reshape(2, -1)
+    at = np.arange(41 * 41).reshape(41, 41)[:-1, :-1].reshape(-1, 1, 1)
+    game.meshes.add(
+        "hills", np.stack([x, hills(x, z), z], 1), (at + np.array([(0, 1, 41), (1, 42, 41)])).reshape(-1, 3)
+    )
+    game.spawn(Collider("trimesh", asset="hills"))
+    x, y, z = game.nav.edges().mean(axis=1).T
+    assert y == approx(hills(x, z), abs=0.25)
+    for x, z in np.random.default_rng(0).uniform(-9, 9, (200, 2)).tolist():
+        assert game.nav.nearest((x, hills(x, z), z)) == approx((x, hills(x, z), z), abs=0.2)
+
+
 def test_the_overlay_has_each_edge_once_and_an_arc_for_a_link(project):
     link = project.entity("over", navlink={"start": [-2, 0, 0], "end": [2, 0, 0]})
     edges = court(project, link).nav.edges()
@@ -49,6 +76,7 @@ def test_many_paths_are_the_same_as_each_alone(project):
     game, goals = court(project), [(4, 0, 0), (99, 0, 0), (-5, 0, 1)]
     paths = game.nav.paths((-4, 0, 0), goals)
     assert list(paths) == [game.path((-4, 0, 0), goal) for goal in goals] and paths[-1].length == paths.lengths[2]
+    assert paths[1:] == list(paths)[1:]
     assert paths.statuses.tolist() == ["complete", "goal_off_mesh", "complete"]
     assert paths.points[paths.starts[2] : paths.starts[3]] == approx(np.array([(-4, 0, 0), (-5, 0, 1)]))
     assert len(game.nav.paths([], [])) == len(game.nav.paths((0, 0, 0), [])) == 0

@@ -131,7 +131,7 @@ def test_an_area_off_the_level_changes_nothing(level):
 
 
 @pytest.mark.parametrize("yaw", [0, 30, 45])
-@pytest.mark.parametrize(("riser", "tread"), [(0.18, 0.28), (0.2, 0.25), (0.3, 0.3)])
+@pytest.mark.parametrize(("riser", "tread"), [(0.18, 0.28), (0.2, 0.2), (0.35, 0.3)])
 def test_a_flight_of_everyday_stairs_is_climbed(level, riser, tread, yaw):
     ahead = np.array([math.cos(math.radians(yaw)), -math.sin(math.radians(yaw))])
     for step in range(1, 9):
