@@ -115,7 +115,9 @@ def _animate(file: Glb, name: str, clip: Clip, hips: Array) -> None:
     times = file.accessor(np.linspace(0, clip.seconds, len(clip.rise), dtype=np.float32))
     tracks = {("hips", "translation"): hips + clip.rise[:, None] * (0, 1, 0)}
     tracks |= {(joint, "rotation"): _quaternions(len(clip.rise), *turns) for joint, turns in clip.turns.items()}
-    samplers = [{"input": times, "output": file.accessor(np.float32(keys.round(6) + 0.0))} for keys in tracks.values()]
+    samplers = [
+        {"input": times, "output": file.accessor((keys.round(6) + 0.0).astype("f4"))} for keys in tracks.values()
+    ]
     targets = [{"node": JOINTS.index(joint), "path": path} for joint, path in tracks]
     channels = [{"sampler": index, "target": target} for index, target in enumerate(targets)]
     file.add("animations", name=name, samplers=samplers, channels=channels)

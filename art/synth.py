@@ -33,7 +33,7 @@ def tone(pitch: ArrayLike, seconds: float, timbre: Sequence[float] = SINE, mello
     frequency = np.exp(np.interp(time, np.linspace(0, seconds, len(stops)), stops))
     angle = 2 * np.pi * (frequency.cumsum() - frequency[0]) / RATE
     heard = [(n, level) for n, level in enumerate(timbre, 1) if level and n * frequency.max() < 0.45 * RATE]
-    return np.sum([level * np.sin(n * angle) * np.exp(-mellowing * (n - 1) * time) for n, level in heard], axis=0)
+    return together(*(level * np.sin(n * angle) * np.exp(-mellowing * (n - 1) * time) for n, level in heard))
 
 
 def noise(seconds: float, low: float, high: float, seed: int = 0) -> Array:
@@ -49,14 +49,15 @@ def struck(wave: Array, decay: float = 5, attack: float = 0.003) -> Array:
     """Start a sound without a click, let it die away by e to the `decay`, and end it in silence."""
     share = np.linspace(0, 1, len(wave))
     edges = np.minimum(np.arange(len(wave)) / (attack * RATE), 1) * np.minimum(6 * (1 - share), 1)
-    return wave * edges * np.exp(-decay * share)
+    shaped: Array = wave * edges * np.exp(-decay * share)
+    return shaped
 
 
 def bell(note: float, seconds: float) -> Array:
     """Return struck metal, whose overtones are not harmonics."""
     partials = ((1, 1, 5), (2, 0.35, 8), (2.76, 0.22, 11), (5.4, 0.08, 18))
     heard = [(hertz(note) * ratio, *rest) for ratio, *rest in partials if hertz(note) * ratio < 0.45 * RATE]
-    return np.sum([level * struck(tone(pitch, seconds), decay) for pitch, level, decay in heard], axis=0)
+    return together(*(level * struck(tone(pitch, seconds), decay) for pitch, level, decay in heard))
 
 
 def arranged(sounds: Iterable[tuple[float, Array]], loop: float = 0) -> Array:

@@ -1,4 +1,4 @@
-"""The scene's controller does the running and jumping. This picks the player's animation and sound, and undoes a fall."""
+"""The scene's controller does the running and jumping. This picks the animation and the sound, and undoes a fall."""
 
 import talos
 from talos import Vec3
