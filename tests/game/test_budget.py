@@ -242,6 +242,15 @@ def test_compiling_is_free(game, run, monkeypatch, tmp_path):
     assert run(lambda ctx: ctx.game.world.run(rise, dt=0.1)) == []
 
 
+def test_baking_a_navmesh_is_free(game, run):
+    game.scripts.budget.seconds = 2 * BUDGET
+    game.spawn(talos.Collider(size=(9, 1, 9)))
+    game.nav.rebake()
+    game.step(2)  # after these, no bake comes from the disk
+    game.spawn(talos.Collider(size=(200, 1, 200)))
+    assert run(lambda ctx: ctx.game.nav.rebake()) == []
+
+
 def test_debugging_is_free(run):
     class Debugger(bdb.Bdb):
         def user_line(self, frame):

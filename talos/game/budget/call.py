@@ -12,6 +12,7 @@ from talos.game.blame import ENGINE, is_users
 
 _ENGINE = f"{ENGINE}{os.sep}"
 _COMPILERS = ("talos.ecs.jit.", "talos.ecs.compiler.", "numba.", "llvmlite.", "importlib.")
+_BAKERS = ("talos.nav.bake.", "talos.nav.weave.")  # they end, and the game cannot spread their work over ticks
 _DEBUGGERS = ("bdb", "pdb")
 
 
@@ -63,11 +64,11 @@ def interruptible(frames: list[FrameType]) -> list[FrameType]:
 
 
 def is_compiling(frames: list[FrameType]) -> bool:
-    """Return whether the hook is waiting for a compiler or an import, and not for code of the game's own."""
+    """Return whether the hook is waiting for a compiler, a bake or an import, and not for code of the game's own."""
     for frame in reversed(frames):
         if is_own(frame.f_code, frames[0].f_code):
             break
-        if f"{frame.f_globals.get('__name__')}.".startswith(_COMPILERS):
+        if f"{frame.f_globals.get('__name__')}.".startswith(_COMPILERS + _BAKERS):
             return True
     return False
 
