@@ -71,6 +71,8 @@ class Node:
         self._text = text
         self.style: Style = INITIAL
         self.box: Box | None = None
+        self.scroll = 0.0, 0.0  # as asked for; `box.scroll` is what its content allows
+        self.natural_size: tuple[float, float] | None = None  # an image's own
         self.widget: Any = None
         self.dirty, self.dirty_below = STYLE | LAYOUT | PAINT | CHILDREN, 0
         # The styler's own.
