@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from talos.ui.layout.geometry import IDENTITY, Affine, Edges, Rect
 
@@ -11,12 +12,12 @@ if TYPE_CHECKING:
     from talos.ui.layout.text import TextBlock
 
 
-@dataclass(slots=True, eq=False)
-class Box:
+class Box(Struct, frozen=True):
     """A node's rectangles.
 
     Layout space is the screen in logical pixels, after scrolling and before any transform. `transform` takes it to
-    logical space, where the pointer is, and `scale` takes that to a picture's pixels.
+    logical space, where the pointer is, and `scale` takes that to a picture's pixels. A node keeps the same
+    object for as long as none of this changes.
     """
 
     layout: Rect  # the border box

@@ -30,6 +30,7 @@ class TextStyle(NamedTuple):
     letter_spacing: float = 0.0
     wraps: bool = True
     breaks_words: bool = False  # that are longer than a line
+    shrinks_words: bool = False  # and so a box may be as narrow as one character
     align: float = 0.0  # 0 is left, 0.5 centre and 1 right
     ellipsis: bool = False
 
@@ -66,6 +67,7 @@ class Paragraphs:
         for line in text.split("\n"):
             self._hard.append((start, start + len(line)))
             start += len(line) + 1
+        self.least_height = len(self._hard) * self.line_height
         self.widest = max([self.pens[end] - self.pens[start] for start, end in self._hard])
 
     @cached_property
@@ -73,7 +75,8 @@ class Paragraphs:
         """The width of the longest piece that cannot wrap."""
         if not self.style.wraps:
             return self.widest
-        return max(self.width(*span) for start, end in self._hard for span in self._wrap(start, end, 0.0, False))
+        anywhere = self.style.shrinks_words
+        return max(self.width(*span) for start, end in self._hard for span in self._wrap(start, end, 0.0, anywhere))
 
     def width(self, start: int, end: int) -> float:
         """Measure a line, less the spaces that hang at its end."""
