@@ -72,19 +72,24 @@ class Hud(MutableMapping[str, Any]):
         """Hold exactly these values."""
         self._values = dict(values)
 
-    def exposed(self) -> object:
-        """Return the live values, to be encoded at once."""
+    def put(self, field: str, value: HudValue) -> None:
+        """Set a field that a screen is bound to, which so needs no place in the layout."""
+        self._values[field] = value
+
+    def exposed(self) -> dict[str, HudValue]:
+        """Return the live values, to be read at once."""
         return self._values
 
     def lines(self) -> list[tuple[Anchor, str, str]]:
         """Return the anchor, label and text of each field that shows. With no layout, all show, top left."""
         layout = self.layout or {name: HudField(label=name.replace("_", " ").capitalize()) for name in self._values}
         return [
-            (field.anchor, field.label, _text(value))
+            (field.anchor, field.label, shown(value))
             for name, field in layout.items()
             if (value := self._values.get(name)) not in (None, "")
         ]
 
 
-def _text(value: HudValue) -> str:
+def shown(value: HudValue) -> str:
+    """Return how a field's value reads."""
     return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)

@@ -10,11 +10,11 @@ class Tag(NamedTuple):
     void: bool = False  # it has no content and no end tag
 
 
-SCREEN_FLAGS = ("modal", "dismissible", "click-through", "pauses", "context", "cursor")
+SCREEN_FLAGS = ("modal", "dismissible", "click-through", "pauses-world", "context", "cursor")
 COMMON_ATTRIBUTES = (
     *("id", "class", "style", "role", "title", "lang", "hidden", "key", "bind", "emit"),
-    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable", "hit"),
-    *("nav-up", "nav-down", "nav-left", "nav-right"),
+    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable"),
+    *("nav-up", "nav-down", "nav-left", "nav-right", "opens", "closes", "prop"),
 )
 OPEN_PREFIXES = ("data-", "aria-", "bind-")  # any attribute that starts so is allowed
 NUMBER_ATTRIBUTES = ("min", "max", "step", "maxlength", "rows", "tabindex")

@@ -75,6 +75,9 @@ class Widget:
     def reveal(self, node: Node) -> None:
         """Bring a descendant into view, since it has gained the focus."""
 
+    def localised(self) -> None:
+        """The locale has changed, and with it the text of the nodes that have a key."""
+
     def tick(self) -> None:
         """A tick has passed in which it had the focus or the pointer."""
 
