@@ -8,6 +8,7 @@ from talos.ui.tags import role_of
 
 if TYPE_CHECKING:
     from talos.ui.css.cascade import Computed
+    from talos.ui.css.sheet import Stylesheet
     from talos.ui.css.transitions import Transition
     from talos.ui.layout.box import Box
 
@@ -22,7 +23,7 @@ class _State:
     """A flag of a node that a pseudo-class matches."""
 
     def __init__(self, pseudo_class: str) -> None:
-        self._name = f":{pseudo_class}"
+        self.pseudo_class, self._name = pseudo_class, f":{pseudo_class}"
 
     @overload
     def __get__(self, node: None, owner: type) -> Self: ...
@@ -68,6 +69,8 @@ class Node:
         self.states = frozenset(f":{name}" for name in ("disabled", "checked", "selected") if name in self.attributes)
         self.parent: Node | None = None
         self.children: list[Node] = []
+        self.elements: list[Node] = []  # the children that are neither parts nor bare text
+        self.index = 0  # among its parent's elements
         self._text = text
         self.style: Style = INITIAL
         self.box: Box | None = None
@@ -77,7 +80,10 @@ class Node:
         self.dirty, self.dirty_below = STYLE | LAYOUT | PAINT | CHILDREN, 0
         # The styler's own.
         self.changed: set[str] = set()  # what selectors could tell apart since the last restyle
+        self.sheets: list[Stylesheet] = []  # a root's, from <style>
+        self.matched: tuple[int, ...] = ()
         self.computed: Computed | None = None
+        self.handing = False  # its children show a value that is in transition
         self.transitions: dict[str, Transition] = {}
 
     def __repr__(self) -> str:
@@ -160,14 +166,16 @@ class Node:
         children = list(children)
         for child in self.children:
             child.parent = None
-        self.children = children
+        self.children, self.elements = children, [child for child in children if not child.part]
+        for index, child in enumerate(self.elements):
+            child.index = index
         for child in children:
             child.parent = self
             self.dirty_below |= child.dirty | child.dirty_below
             if child.screen != self.screen:
                 for node in child.walk():
                     node.screen = self.screen
-        self.restyle(":children")
+        self.restyle(":children", ":empty")
         self.mark(LAYOUT | PAINT | CHILDREN)
 
     def append(self, child: "Node") -> "Node":
@@ -180,3 +188,6 @@ class Node:
         part = Node(name, text=text, id=f"{self.id}::{name}")
         part.part, part.role, part.file, part.line = name, "part", self.file, self.line
         return self.append(part)
+
+
+STATES = tuple(each.pseudo_class for each in vars(Node).values() if isinstance(each, _State))
