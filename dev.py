@@ -18,7 +18,7 @@ OLDEST_PYTHON = (3, 11)
 
 DRAWING_PACKAGES = ("libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri")
 SOUND_PACKAGES = ("libportaudio2",)  # it brings ALSA, whose file plugin the tests listen through
-TEST_PACKAGES = ("xvfb", "xdotool", "curl", "glslang-tools")
+TEST_PACKAGES = ("xvfb", "xdotool", "curl", "glslang-tools", "chromium")
 
 GAME = "games/courtyard"
 RECORDING = "out/demo"
