@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from talos.api.source import State
 from talos.api.traffic import RightOfWay
+from talos.core.events import CustomRecord
 from talos.wire import ApiError, EventRecord, StateStamp
 
 KEPT_EVENTS = 1024
@@ -27,7 +28,7 @@ class EventFilter(Struct, frozen=True):
             return False
         if self.since is not None and event.frame < self.since:
             return False
-        name = getattr(event, "name", None)
+        name = event.name if isinstance(event, CustomRecord) else None  # a `ui` record names what it emitted too
         return not self.kinds or event.type in self.kinds or name in self.kinds
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, feel, navigation, physics, pictures, reads, recordings, state
+from talos.api.handlers import about, control, feel, navigation, physics, pictures, reads, recordings, state, ui
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -56,6 +56,13 @@ _PROFILED = (Parameter("frames", _Count, "How many of the recorder's last frames
 _POLYGONS = (
     Parameter("bounds", str, "Only the polygons that touch this box: minX,minY,minZ,maxX,maxY,maxZ."),
     Parameter("limit", _Count, "Refuse if there are more polygons than this; 20,000 by default, and at most."),
+)
+_NODES = (
+    Parameter("id", str, "Ids, qualified or bare, separated by commas."),
+    Parameter("screen", str, "Names of screens, separated by commas."),
+    Parameter("role", str, "Roles, separated by commas."),
+    Parameter("visible", str, "1, true or yes keeps the nodes that are visible; 0, false or no keeps the rest."),
+    _AT,
 )
 _FORMAT = Parameter("format", Literal["png", "json"], "`json` gets JSON, and so the buffers, for one picture too.")
 _FRESH = Parameter("fresh", str, "1, true or yes draws a picture now.")
@@ -246,15 +253,20 @@ ROUTES = (
     Route("POST", "/profile/capture", _OBSERVE, "saving a profile", recordings.save_capture, wire.ProfileCapture),
     Route("GET", "/profile/captures", _OBSERVE, "the saved profiles", recordings.captures, list[wire.ProfileCapture]),
     Route("GET", "/profile/captures/{id}", _OBSERVE, "one saved profile", recordings.capture, wire.ProfileTrace),
-    Route("GET", "/ui", _OBSERVE, "the UI tree"),
-    Route("GET", "/ui/screens", _OBSERVE, "the screen stack"),
-    Route("GET", "/ui/schema", _OBSERVE, "what the UI supports"),
-    Route("POST", "/ui/activate", ("input",), "activating a UI node"),
-    Route("POST", "/ui/focus", ("input",), "moving the UI's focus"),
-    Route("POST", "/ui/input", ("input",), "UI input"),
-    Route("POST", "/ui/theme", ("input",), "UI themes"),
-    Route("POST", "/ui/scale", ("input",), "UI scale"),
-    Route("POST", "/ui/locale", ("input",), "UI locales"),
-    Route("POST", "/ui/push", ("input",), "opening a screen"),
-    Route("POST", "/ui/pop", ("input",), "closing a screen"),
+    Route("GET", "/ui", _OBSERVE, "the UI tree", ui.tree, wire.UiTreeView, query=_NODES),
+    Route("GET", "/ui/screens", _OBSERVE, "the screen stack", ui.screens, wire.UiScreensView, query=(_AT,)),
+    Route("GET", "/ui/schema", _OBSERVE, "what the UI supports", ui.schema, dict[str, Any]),
+    *(
+        Route("POST", f"/ui/{verb}", ("input",), summary, ui.drive, wire.UiResponse, example)
+        for verb, summary, example in (
+            ("activate", "activating a UI node", wire.UiActivateRequest("pause:resume")),
+            ("focus", "moving the UI's focus", wire.UiFocusRequest(direction="down")),
+            ("input", "UI input", wire.UiInputRequest((wire.UiClick(320, 130), wire.UiKey("escape")))),
+            ("theme", "UI themes", wire.UiThemeRequest("default")),
+            ("scale", "UI scale", wire.UiScaleRequest(1.5)),
+            ("locale", "UI locales", wire.UiLocaleRequest("de")),
+            ("push", "opening a screen", wire.UiPushRequest("pause", {"title": "Paused"})),
+        )
+    ),
+    Route("POST", "/ui/pop", ("input",), "closing a screen", ui.pop, wire.UiResponse),
 )

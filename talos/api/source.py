@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from talos import wire
 if TYPE_CHECKING:
     from talos.api.feed import Feed
     from talos.feel.asking import Asked
+    from talos.wire.ui_driving import UiRequest
 
 T = TypeVar("T")
 
@@ -75,6 +76,16 @@ class FeelPage(NamedTuple):
     next_cursor: int | None
 
 
+class UiQuery(NamedTuple):
+    """Which nodes; an empty set allows all. With `at`, the game must still be in that state."""
+
+    ids: frozenset[str]
+    screens: frozenset[str]
+    roles: frozenset[str]
+    visible: bool | None
+    at: wire.StateStamp | None
+
+
 class Stamped(NamedTuple, Generic[T]):
     """An answer, with the state that it describes."""
 
@@ -129,6 +140,19 @@ class QuerySource(Protocol):
 
     def feel(self, query: FeelQuery) -> Stamped[FeelPage]:
         raise _lack(self, "feel")
+
+    def ui_tree(self, query: UiQuery) -> Stamped[wire.UiTreeView]:
+        raise _lack(self, "ui_tree")
+
+    def ui_screens(self, at: wire.StateStamp | None) -> Stamped[wire.UiScreensView]:
+        raise _lack(self, "ui_screens")
+
+    def ui_schema(self) -> Stamped[dict[str, Any]]:
+        raise _lack(self, "ui_schema")
+
+    def drive_ui(self, request: UiRequest | None) -> Stamped[wire.UiResponse]:
+        """Do as a player would, or say in the answer why not. None pops the top screen."""
+        raise _lack(self, "drive_ui")
 
     def stop(self) -> None:
         """Have the run end, and return without waiting for that."""

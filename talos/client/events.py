@@ -110,7 +110,8 @@ class Stream:
         while (message := self.receive(deadline - time.monotonic())) is not None:
             if isinstance(message, EventMessage):
                 event = message.event
-                if wanted(event) if callable(wanted) else wanted in (event.type, getattr(event, "name", None)):
+                name = event.name if isinstance(event, CustomRecord) else None
+                if wanted(event) if callable(wanted) else wanted in (event.type, name):
                     return event
             elif time.monotonic() > deadline:  # a running game never stops sending frames
                 break

@@ -20,6 +20,7 @@ from talos.client.named import RemoteValues
 from talos.client.photos import RemotePhotos
 from talos.client.process import GameProcess
 from talos.client.snapshot import RemoteSnapshot
+from talos.client.ui import RemoteUi
 from talos.client.values import Numbers, Words, many, per_axis, singles, vector
 from talos.core.transform import Transform
 from talos.ecs import is_component, schema_of
@@ -84,6 +85,7 @@ class RemoteGame:
         self.hud, self.cvars = RemoteValues(api, "hud"), RemoteValues(api, "cvars")
         self.environment = RemoteEnvironment(api)
         self.photos = RemotePhotos(api)
+        self.ui = RemoteUi(api)
         self._streams: WeakSet[Stream] = WeakSet()
 
     def __repr__(self) -> str:

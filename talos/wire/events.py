@@ -7,6 +7,9 @@ from talos.core.events import (
     ScriptErrorRecord,
     ScriptWarningRecord,
     TriggerRecord,
+    UiRecord,
 )
 
-EventRecord = CollisionRecord | TriggerRecord | CustomRecord | ScriptErrorRecord | ScriptWarningRecord | LogRecord
+EventRecord = (
+    CollisionRecord | TriggerRecord | CustomRecord | ScriptErrorRecord | ScriptWarningRecord | LogRecord | UiRecord
+)

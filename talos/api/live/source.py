@@ -11,16 +11,17 @@ import numpy as np
 
 from talos import wire
 from talos.api.limits import Limits
-from talos.api.live import editing, feeling, hands, moments, navigation, physical, present, restoring, sky
+from talos.api.live import editing, feeling, hands, moments, navigation, physical, present, restoring, sky, ui, ui_tree
 from talos.api.live.numbers import shortest
 from talos.api.live.pictures import Finish, Pictures
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
-from talos.api.source import FeelPage, FeelQuery, MeshQuery, Stamped, State, TracePage, TraceQuery
+from talos.api.source import FeelPage, FeelQuery, MeshQuery, Stamped, State, TracePage, TraceQuery, UiQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
 from talos.wire import ApiError, no_such_entity
+from talos.wire.ui_driving import UiRequest
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -93,6 +94,18 @@ class LiveSource:
 
         page, stamp = self._look(command)
         return Stamped(page._replace(view=self._publisher.scrubber.unchanging(page.view)), stamp)
+
+    def ui_tree(self, query: UiQuery) -> Stamped[wire.UiTreeView]:
+        return self._look_at(query.at, partial(ui_tree.tree, self._game, query))
+
+    def ui_screens(self, at: wire.StateStamp | None) -> Stamped[wire.UiScreensView]:
+        return self._look_at(at, partial(ui.screens, self._game))
+
+    def ui_schema(self) -> Stamped[dict[str, Any]]:
+        return self._look(partial(ui.schema, self._game))
+
+    def drive_ui(self, request: UiRequest | None) -> Stamped[wire.UiResponse]:
+        return self._edit(partial(ui.drive, self._game, request))
 
     def component(self, id: str, name: str) -> Stamped[wire.ComponentView]:
         return self._look(partial(present.present, self._game, id, name, self._publisher.scrubber), [id])
@@ -187,6 +200,17 @@ class LiveSource:
         with _refused_as("bad_request"):
             result, state = self._ask(command, named)
         return Stamped(result, state.stamp)
+
+    def _look_at(self, at: wire.StateStamp | None, read: Callable[[], T]) -> Stamped[T]:
+        """Answer with a finite copy of what is read. With `at`, refuse unless the game is still in that state."""
+
+        def command() -> T:
+            if at is not None:
+                self.feed.state_at(at, 0)
+            return read()
+
+        view, stamp = self._look(command)
+        return Stamped(self._publisher.scrubber.unchanging(view), stamp)
 
     def _edit(self, change: Callable[[], T], named: Iterable[str] = ()) -> Stamped[T]:
         """Answer with what a change returns, once it is published."""
