@@ -16,7 +16,7 @@ from talos.audio.plugin import Cue
 from talos.errors import TalosError
 
 _BLOCK = 4096  # frames mixed at a time
-_SPARE = 4  # frames that the curve through a stream's samples reaches beyond those that it plays
+_MARGINS = 2 * s.REACH + s.SPARE + 1  # frames that a block needs besides those that it passes
 log = logging.getLogger(__name__)
 
 
@@ -43,6 +43,7 @@ class Mixdown:
         self._offsets: dict[Sound, int] = {}
         self._mix, self._gains = np.zeros((_BLOCK + s.LOOK_AHEAD, 2), np.float32), np.zeros(_BLOCK + s.LOOK_AHEAD, "f4")
         self._work, self._gain = np.zeros(4 * _BLOCK, np.float32), 1.0
+        self._spans = np.zeros((2, 0), np.float32)
 
     def follow(self, cue: Cue | None) -> None:
         """Start, steer and end channels to match a tick's voices. None is a scene that has no sound."""
@@ -60,7 +61,10 @@ class Mixdown:
             block = out[start : start + _BLOCK]
             mix = self._mix[: len(block) + s.LOOK_AHEAD]
             fresh = mix[s.LOOK_AHEAD :].ravel()
-            s.add_channels(self._bank, self._channels, self._work, fresh)
+            span = math.ceil(self._channels[:, s.STEP].max(initial=0) * len(block)) + _MARGINS
+            if span > self._spans.shape[1]:
+                self._spans = np.zeros((2, 2 * span), np.float32)
+            s.add_channels(self._bank, self._channels, self._work, self._spans, fresh)
             for index, source in enumerate(self._sources):
                 if source.stream is not None:
                     self._add_stream(self._channels[index], source, source.stream, fresh)
@@ -81,7 +85,7 @@ class Mixdown:
                 self._channels[index, s.VOICE] = 0
                 if not source.finishing:
                     self._channels[index, s.LEFT_TARGET : s.TO_GO + 1] = 0, 0, s.RAMP
-            over = not channel[s.LOOP] and channel[s.CURSOR] > source.sound.frames + _SPARE
+            over = not channel[s.LOOP] and channel[s.CURSOR] > source.sound.frames + s.SPARE
             kept.append(channel[s.VOICE] in going or not (over or channel[s.LEFT] + channel[s.RIGHT] == 0))
         self._keep(kept)
         places = {voice: place for place, voice in enumerate(self._channels[:, s.VOICE].tolist())}
@@ -137,9 +141,9 @@ class Mixdown:
         channel[s.CURSOR] += span
         if not channel[s.LEFT : s.RIGHT_TARGET + 1].any():
             return
-        first = math.floor(cursor) - 1
+        first = math.floor(cursor) - 1 - s.REACH
         try:
-            piece = stream.read(first, math.ceil(span) + _SPARE + 1)
+            piece = stream.read(first, math.ceil(span) + _MARGINS)
         except TalosError as error:
             log.warning("%s: %s", source.sound.path.name, error)
             stream.close()
@@ -147,5 +151,5 @@ class Mixdown:
             return
         part = channel[None].copy()
         part[0, [s.FRAMES, s.LOOP, s.CURSOR]] = len(piece), 0, cursor - first
-        s.add_channels(piece.ravel(), part, self._work, out)
+        s.add_channels(piece.ravel(), part, self._work, self._spans, out)
         channel[s.LEFT :] = part[0, s.LEFT :]

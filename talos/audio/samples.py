@@ -13,9 +13,13 @@ RATE = 48_000
 RAMP = 800  # frames that a change of gain takes: one tick at 60 Hz, so that the steps of a fade join up
 LOOK_AHEAD = 96  # frames by which the limiter delays the mix
 CEILING = 0.98
+SPARE = 4  # frames that the curve through the samples reaches beyond those that it plays
 _BITS = 32  # of a place in a sound that are the part of a frame
 _ONE = 2**_BITS
 _RELEASE = 1 / (0.15 * RATE)
+_CLEAN_STEP = 7 / 6  # up to this, whatever folds back lands above 20 kHz
+_LOBES = 8  # of the low-pass filter, on each side
+REACH = 128  # the most frames that it looks to either side: all its lobes, up to a step of 16
 
 # A channel is a voice as it is being mixed. Its sound is FRAMES frames of SIDES samples, from OFFSET in the bank.
 VOICE, OFFSET, FRAMES, SIDES, SOUND_RATE, LOOP, MONO = range(7)
@@ -46,12 +50,30 @@ def steer(voices: Table, places: NDArray[np.int64], channels: Table) -> int:
     return ended
 
 
-def _gather(bank: Floats, channel: Table, side: int, count: int, work: Floats) -> None:
-    """For each frame to be made, put in `work` the four samples around it."""
+def _low_pass(bank: Floats, channel: Table, side: int, first: int, raw: Floats, smooth: Floats) -> None:
+    """Fill `smooth` with the frames from `first` on, less what is too high to be played at the channel's step."""
     start, frames, sides = int(channel[OFFSET]) + side, int(channel[FRAMES]), int(channel[SIDES])
-    loop, cursor = channel[LOOP] > 0, channel[CURSOR]
-    cursor = cursor - math.floor(cursor / frames) * frames if loop else min(cursor, frames + 2.0)
-    place, step, at = int(cursor * _ONE), int(channel[STEP] * _ONE + 0.5), 0
+    stretch = min(channel[STEP], REACH / _LOBES)
+    reach = int(stretch * _LOBES)
+    frame = first - reach
+    for at in range(len(smooth) + 2 * reach):
+        if channel[LOOP] > 0 and not 0 <= frame < frames:
+            frame %= frames
+        raw[at] = bank[start + frame * sides] if 0 <= frame < frames else 0.0
+        frame += 1
+    middle, weight = raw[reach:], np.float32(1.0 / stretch)
+    for at in range(len(smooth)):
+        smooth[at] = middle[at] * weight
+    for tap in range(1, reach + 1):  # of a sinc in a Hann window; outermost, so that the inner loop is vectorised
+        angle, before, after = math.pi * tap / stretch, raw[reach - tap :], raw[reach + tap :]
+        weight = np.float32(math.sin(angle) / (math.pi * tap) * (0.5 + 0.5 * math.cos(angle / _LOBES)))
+        for at in range(len(smooth)):
+            smooth[at] += (before[at] + after[at]) * weight
+
+
+def _gather(samples: Floats, sides: int, loop: bool, place: int, step: int, count: int, work: Floats) -> None:
+    """For each frame to be made, put in `work` the four samples around it. `samples` starts at the side to play."""
+    frames, at = (len(samples) + sides - 1) // sides, 0
     while at < count:
         if loop and place >= frames * _ONE:
             place %= frames * _ONE
@@ -59,15 +81,20 @@ def _gather(bank: Floats, channel: Table, side: int, count: int, work: Floats) -
         # Unsigned, so that no index is tested for counting from the end.
         gap, one, two = np.uint64(sides), np.uint64(1), np.uint64(2)
         for each in range(inside):
-            to, here = np.uint64(4 * (at + each)), np.uint64(start + (place >> _BITS) * sides)
-            before, this, then, after = bank[here - gap], bank[here], bank[here + gap], bank[here + gap + gap]
+            to, here = np.uint64(4 * (at + each)), np.uint64((place >> _BITS) * sides)
+            before, this, then, after = (
+                samples[here - gap],
+                samples[here],
+                samples[here + gap],
+                samples[here + gap * two],
+            )
             work[to], work[to + one], work[to + two], work[to + two + one] = before, this, then, after
             place += step
         if inside <= 0:  # at an end of the sound
             for tap in range(4):
                 frame = (place >> _BITS) + tap - 1
                 frame = frame % frames if loop else frame
-                work[4 * at + tap] = bank[start + frame * sides] if 0 <= frame < frames else 0.0
+                work[4 * at + tap] = samples[frame * sides] if 0 <= frame < frames else 0.0
             place += step
         at += max(inside, 1)
 
@@ -91,21 +118,29 @@ def _pour(work: Floats, channel: Table, to_left: float, to_right: float, out: Fl
         out[2 * at + 1] += sample * (right + right_slope * short)
 
 
-@kernel("void(const f4[::1], f8[:, ::1], f4[::1], f4[::1])")
-def add_channels(bank: Floats, channels: Table, work: Floats, out: Floats) -> None:
+@kernel("void(f4[::1], f8[:, ::1], f4[::1], f4[:, ::1], f4[::1])")
+def add_channels(bank: Floats, channels: Table, work: Floats, spans: Floats, out: Floats) -> None:
     """Resample each channel into `out`, on top of what is there. One that has no FRAMES is passed over.
 
     `out` is left and right by turns, and `work` is twice as long. Both are flat, so that their strides are constants.
+    `spans` has two rows, each with room for all the frames that a channel passes, and for `REACH` on either side.
     """
     count = len(out) // 2
     for index in range(len(channels)):
         channel = channels[index]
         if channel[FRAMES] == 0:
             continue
-        sides = int(channel[SIDES])
+        start, frames, sides = int(channel[OFFSET]), int(channel[FRAMES]), int(channel[SIDES])
+        loop, cursor, step = channel[LOOP] > 0, channel[CURSOR], int(channel[STEP] * _ONE + 0.5)
+        cursor = cursor - math.floor(cursor / frames) * frames if loop else min(cursor, frames + 2.0)
         silent = channel[LEFT] + channel[RIGHT] + channel[LEFT_TARGET] + channel[RIGHT_TARGET] == 0
         for side in range(0 if silent else sides):
-            _gather(bank, channel, side, count, work)
+            samples, gap, wraps, place = bank[start + side : start + frames * sides], sides, loop, int(cursor * _ONE)
+            if channel[STEP] > _CLEAN_STEP:
+                samples, gap, wraps = spans[1, : int(channel[STEP] * count) + SPARE + 1], 1, False
+                _low_pass(bank, channel, side, (place >> _BITS) - 1, spans[0], samples)
+                place = place % _ONE + _ONE
+            _gather(samples, gap, wraps, place, step, count, work)
             both = sides == 1 or channel[MONO] > 0
             _pour(work, channel, 1.0 / sides if both else 1.0 - side, 1.0 / sides if both else float(side), out)
         channel[CURSOR] += channel[STEP] * count

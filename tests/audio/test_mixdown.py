@@ -86,7 +86,7 @@ def test_long_music_is_streamed_and_loops_with_no_seam(studio, name):
     game.audio.play("long", loop=True, pitch=12)
     heard = studio.hear(120)[LOOK_AHEAD:, 0]
     assert game.assets.load("long", "sound").samples is None
-    assert np.abs(heard - studio.tone(1200, 2)[: len(heard)]).max() < 1e-3
+    assert np.abs(heard - studio.tone(1200, 2)[: len(heard)])[8:].max() < 1e-3  # but for the filtered onset
 
 
 def test_music_whose_file_has_gone_is_silent_and_said(studio, caplog):
@@ -148,3 +148,14 @@ def test_being_heard_changes_no_game(studio):
         run()
         hashes.append((studio.game.state_hash(), studio.game.audio.account()))
     assert hashes[0] == hashes[1]
+
+
+@pytest.mark.parametrize(("rate", "pitch", "seconds"), [(96_000, 1, 0.1), (48_000, 5, 0.1), (96_000, 1.5, 11)])
+def test_what_is_too_high_to_play_does_not_fold_back(studio, rate, pitch, seconds):
+    low, high = (studio.tone(hertz / pitch, seconds, rate) for hertz in (3000, 39_000))
+    studio.add("bright.wav", np.column_stack([low, high]), rate, subtype="FLOAT")
+    studio.load().audio.play("bright", pitch=pitch, loop=True)
+    left, right = studio.hear(13)[800:].T
+    assert np.abs(np.fft.rfft(left))[600] / 4800 == pytest.approx(0.5, abs=0.005)
+    assert np.abs(np.diff(left)).max() < 0.2  # no click where blocks or loops join
+    assert np.abs(right).max() < 0.001
