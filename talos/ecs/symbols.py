@@ -20,7 +20,9 @@ class FrozenDict(dict[Any, Any]):
     """A dict as a shared value: sorted by key, hashable, and closed to changes."""
 
     def __init__(self, items: dict[Any, Any]) -> None:
-        super().__init__(sorted(items.items()))
+        if not all(isinstance(key, str) for key in items):
+            raise TypeError("a shared dict's keys are text")
+        super().__init__((key, _frozen(items[key])) for key in sorted(items))
         hash(tuple(self.values()))
         # Of the encoding, since True and 1.0 are equal, and yet make different symbols.
         self._hash = hash(msgspec.msgpack.encode(self))
@@ -35,6 +37,13 @@ class FrozenDict(dict[Any, Any]):
         raise TalosError("a shared dict cannot be changed in place; assign the field a new one")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+def _frozen(value: Any) -> Any:
+    """Return a value of a dict in a form that cannot change, and that a saved state gives back."""
+    if type(value) in (list, tuple):
+        return tuple(map(_frozen, value))
+    return FrozenDict(value) if type(value) is dict else value
 
 
 def _digest(value: Hashable) -> int:
