@@ -60,8 +60,8 @@ class Casting:
         before, self._roll = self._roll, roll
         return before is None or not np.array_equal(before, roll)
 
-    def cast(self, memories: Sequence[Memory]) -> list[Troupe]:
-        """Return new troupes, whose minds go on from `memories`, and are yet to be posed."""
+    def cast(self, memories: Sequence[Memory], earlier: Sequence[Troupe]) -> list[Troupe]:
+        """Return troupes whose minds go on from `memories`. Any that is not one of `earlier` is yet to be posed."""
         assert self._roll is not None
         roll, self.faults = self._roll, {}
         # As bytes, which sort many times faster than rows do.
@@ -80,16 +80,23 @@ class Casting:
             else:
                 groups.setdefault(birth[0], []).append((rows, *birth[1:]))
         self._graphs = {key: self._graphs[key] for key in groups}
-        troupes = []
+        troupes, standing = [], {troupe.graph: troupe for troupe in earlier}
         for key, members in groups.items():
             rows = np.concatenate([rows for rows, _, _ in members])
             born = np.concatenate([np.tile(mind, (len(rows), 1)) for rows, _, mind in members])[rows.argsort()]
             cast = roll[np.sort(rows)]
             born[:, t.LAYERS + t.PHASE] = np.nan_to_num(cast[:, _PHASE].astype(np.int32).view(np.float32)).clip(0, 1)
-            asset = value_of(int(cast[0, _ASSET]))
-            troupes.append(Troupe(asset, members[0][1], self._graphs[key], cast[:, _HANDLE].copy(), born))
+            graph, handles = self._graphs[key], cast[:, _HANDLE].copy()
             for memory in memories:
-                minds.inherit(troupes[-1].memory, memory)
+                minds.inherit(Memory(graph.names, graph.clips, graph.params, handles, born), memory)
+            troupe = standing.get(graph)
+            if (
+                troupe is None
+                or troupe.handles.tobytes() != handles.tobytes()
+                or troupe.minds.tobytes() != born.tobytes()
+            ):
+                troupe = Troupe(value_of(int(cast[0, _ASSET])), members[0][1], graph, handles, born)
+            troupes.append(troupe)
         return troupes
 
     def _birth(self, kind: NDArray[np.int64]) -> tuple[Hashable, Model, Table]:

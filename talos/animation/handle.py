@@ -192,7 +192,7 @@ class AnimatorHandle:
 
 def handle_for(game: "Game", entity: "Entity | str") -> AnimatorHandle:
     """Return the handle of an entity, or of the one with an id. Raises `TalosError` if it has no animator."""
-    found = game.entity(entity) if isinstance(entity, str) else entity
+    found = game.entity(entity)
     if Animator not in found:
         raise MissingComponentError(f'entity "{found.id}" has no animator; add one first')
     game.subsystems.require([Animator])
@@ -200,6 +200,6 @@ def handle_for(game: "Game", entity: "Entity | str") -> AnimatorHandle:
 
 
 def _number(what: str, value: object, low: float, high: float) -> float:
-    if not isinstance(value, float | Real | np.bool_) or not low <= float(value) <= high:
+    if not isinstance(value, float | Real | np.bool_) or not low <= cast(float, value) <= high:
         raise TalosError(f"{what} is a number from {low:g} to {high:g}, not {value!r}")
     return float(value)

@@ -56,7 +56,8 @@ class AnimationPlugin(Plugin):
         self.misses: dict[tuple[str, str, str], Miss] = {}  # by entity, call and name; no part of the state
         self._memories: list[Memory] = []
         self._rows: dict[int, tuple[Troupe, int]] = {}
-        self._committed = self._posed = True
+        self._committed = True
+        self._posed = self.troupes  # the troupes that were last posed
         self._shown = 0  # `_changes`, as of the poses
         self._changes = 0
 
@@ -81,13 +82,17 @@ class AnimationPlugin(Plugin):
     def refresh(self) -> None:
         """Catch up with the entities that have come, gone or been edited since the last tick, and pose them."""
         self._recast()
-        if not self._posed or self._shown != self._changes:
+        changed = self._shown != self._changes
+        if changed or self._posed is not self.troupes:
             self._game.hierarchy.propagate()
-            for troupe in self.troupes:
+            for troupe in self.troupes if changed else self._unposed():
                 bodies.sense(self._game.world, troupe)
+                if not changed:  # so that the others are still blended between ticks
+                    troupe.take_over(self._posed, last_two=True)
                 self._pose(troupe)
-                troupe.local_before[:], troupe.weights_before[:] = troupe.local, troupe.weights
-            self._posed, self._shown, self.revision = True, self._changes, self.revision + 1
+                if changed:
+                    troupe.local_before[:], troupe.weights_before[:] = troupe.local, troupe.weights
+            self._posed, self._shown, self.revision = self.troupes, self._changes, self.revision + 1
             self.inspector.meet(self.troupes)
 
     def find(self, handle: int) -> tuple[Troupe, int] | None:
@@ -140,21 +145,31 @@ class AnimationPlugin(Plugin):
     def load(self, data: Any) -> None:
         self._memories = [recall(saved) for saved in msgspec.convert(data, list[Saved])]
         self._changes += 1
+        self._posed = []
         self._casting.forget()
         self.inspector.pops.go_to(self._game.frame)
 
     def _recast(self) -> None:
         if self._casting.changed():
-            self.troupes, self._rows = self._casting.cast(self._memories), {}
-            self._committed = self._posed = False
+            self.troupes, self._rows = self._casting.cast(self._memories, self._posed), {}
+            self._committed = False
+
+    def _unposed(self) -> list[Troupe]:
+        return [troupe for troupe in self.troupes if troupe not in self._posed]
 
     def _tick(self, dt: float) -> None:
         world = self._game.world
         self._recast()
+        self._game.hierarchy.propagate()
         if not self._posed:
             self.refresh()
+        elif self._posed is not self.troupes:  # all are about to be posed, and need only the pose that they leave
+            for troupe in self._unposed():
+                bodies.sense(world, troupe)
+                troupe.take_over(self._posed, last_two=False)
+            self._posed = self.troupes
+            self.inspector.meet(self.troupes)
         self.commit()
-        self._game.hierarchy.propagate()
         for troupe in self.troupes:
             bodies.sense(world, troupe)
             if troupe.advance(dt):

@@ -1,5 +1,7 @@
 """`Troupe`: the entities that share a model and a graph, and are advanced and posed together."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,8 +20,9 @@ class Troupe:
         self.asset, self.model, self.graph, self.handles, self.minds = asset, model, graph, handles, minds
         self.rig, self.settings, count = graph.rig, graph.settings, len(handles)
         self.memory = Memory(graph.names, graph.clips, graph.params, handles, minds)
-        self.local, self.weights, self.matrices = sampling.at_bind(self.rig, count)
-        self.local_before, self.weights_before = self.local.copy(), self.weights.copy()
+        self.local, self.local_before = np.zeros((2, count, *self.rig.bind.shape), np.float32)
+        self.weights, self.weights_before = np.zeros((2, count, len(self.rig.bind_weights)), np.float32)
+        self.matrices = np.zeros((count, len(self.rig.names), 3, 4), np.float32)
         self.mixes = np.zeros((count, graph.widest, 3))
         self.leading = np.zeros(count, np.int64)  # the heaviest clip
         self.senses = np.zeros((count, t.SENSES))
@@ -29,6 +32,24 @@ class Troupe:
         self.fired = np.zeros((count, len(graph.settings.events)), bool)
         self.travel = np.zeros((count, 2))
         self._strayed, self._scratch = np.zeros((count, 2)), np.zeros((2, len(graph.tables.points)))
+
+    def take_over(self, earlier: Sequence["Troupe"], *, last_two: bool) -> None:
+        """Give each row the latest local pose that it had in another troupe, or its `last_two`. Pose the newcomers."""
+        left = np.ones(len(self.handles), bool)
+        for other in earlier:
+            if other.rig is self.rig:
+                _, rows, sources = np.intersect1d(self.handles, other.handles, assume_unique=True, return_indices=True)
+                left[rows] = False
+                self.local[rows], self.weights[rows] = other.local[sources], other.weights[sources]
+                if last_two:
+                    self.local_before[rows] = other.local_before[sources]
+                    self.weights_before[rows] = other.weights_before[sources]
+                    self.happened[rows] = other.happened[sources]
+        if left.any():
+            new = Troupe(self.asset, self.model, self.graph, self.handles[left], self.minds[left])
+            new.pose()
+            self.local[left] = self.local_before[left] = new.local
+            self.weights[left] = self.weights_before[left] = new.weights
 
     def advance(self, dt: float) -> bool:
         """Run the state machine for a tick. Return whether anything is in `ended` or `fired`."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.animation.measures.conftest import Puppet
+from tests.puppet import Puppet
 
 
 class Actor(Puppet):

@@ -86,6 +86,24 @@ def test_others_come_and_go_and_each_keeps_its_own_place(actor):
     ]
 
 
+@pytest.mark.parametrize("ticks", [0, 1])
+def test_one_that_joins_disturbs_nobody_s_blend_between_ticks_and_no_other_batch(actor, ticks):
+    game, _ = actor.start(states=WALK)
+    game.spawn(Mesh("puppet.gltf"), Animator(), id="other")
+    game.step(10)
+    plugin = game.plugins["animation"]
+    apart, (troupe, _) = plugin.find(game["other"].handle), plugin.find(game["hero"].handle)
+    left = (troupe.local if ticks else troupe.local_before)[0].copy()
+    new = game.spawn(Mesh("puppet.gltf"), Animator(WALK, phase=10 / 60))
+    game.step(ticks)
+    plugin.refresh()
+    troupe, row = plugin.find(new.handle)
+    assert plugin.find(game["other"].handle) == apart
+    assert (troupe.local_before[1 - row] == left).all() and (troupe.local[1 - row] != left).any()
+    assert troupe.matrices[row] == approx(troupe.matrices[1 - row], abs=1e-5)
+    assert troupe.local_before[row] == approx(left if ticks else troupe.local[row], abs=1e-5)
+
+
 def test_an_edit_keeps_what_still_has_a_name_and_takes_a_new_value(actor):
     game, hero = actor.start(initial="walk", params={"kept": 0, "written": 0})
     hero.set_param("kept", 5)

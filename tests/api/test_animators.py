@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from tests.animation.measures.conftest import Puppet
+from tests.puppet import Puppet
 
 POINTS = [{"clip": "Walk", "at": 1}, {"clip": "Run", "at": 3}]
 STATES = {"move": {"blend": {"param": "speed", "points": POINTS}}, "walk": {"clip": "Walk"}}

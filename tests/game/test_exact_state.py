@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import talos
 from talos import Behavior, Light, Mesh, Snapshot, Transform, Vec3, Velocity, esper
-from tests.animation.measures.conftest import Puppet
+from tests.puppet import Puppet
 
 MOMENTS = (0, 1, 47, 130)
 LAST = 200

@@ -29,7 +29,7 @@ class Inspector:
         self._sizes: WeakKeyDictionary[Graph, tuple[float, float]] = WeakKeyDictionary()  # the extremes looked at
 
     def meet(self, troupes: Sequence["Troupe"]) -> None:
-        """Take the troupes as they have just been cast and posed."""
+        """Take the troupes as they have just been cast, with their latest local poses."""
         self.pops.regroup(troupes)
         for troupe in troupes:
             least, most = self._sizes.get(troupe.graph, (float("inf"), -1.0))
