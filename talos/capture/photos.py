@@ -36,6 +36,13 @@ class Options(TypedDict, total=False):
     ids: bool
 
 
+class StillOptions(Options, total=False):
+    """What a single picture takes besides: the UI's screens alone, and the id of a node to crop to."""
+
+    ui_only: bool
+    node: str | None
+
+
 class Photos(ABC):
     """Only `clip` changes the game."""
 
@@ -43,11 +50,13 @@ class Photos(ABC):
     def take(self, request: CaptureRequest) -> Iterator[Photo]:
         """Yield the pictures that a checked request asks for."""
 
-    def frame(self, *, hud: bool = True, **options: Unpack[Options]) -> Photo:
+    def frame(self, *, hud: bool = True, **options: Unpack[StillOptions]) -> Photo:
         """Return what the game's camera sees."""
         return self._ask("frame", options, hud=hud)[0]
 
-    def at(self, pos: Sequence[float], look: Sequence[float], *, hud: bool = True, **options: Unpack[Options]) -> Photo:
+    def at(
+        self, pos: Sequence[float], look: Sequence[float], *, hud: bool = True, **options: Unpack[StillOptions]
+    ) -> Photo:
         """Return the world as seen from `pos`, looking towards the point `look`."""
         return self._ask("at", options, pos=pos, look=look, hud=hud)[0]
 
@@ -72,8 +81,10 @@ class Photos(ABC):
         return self._ask("material", {"width": width, "height": height}, material=material, shape=shape)[0]
 
     def _ask(self, kind: str, options: Options, **fields: object) -> list[Photo]:
-        for name in options.keys() - Options.__annotations__.keys():
-            raise TalosError(f'photos.{kind} takes no "{name}"{suggest(name, Options.__annotations__)}')
+        known = (StillOptions if kind in ("frame", "at") else Options).__annotations__
+        for name in options.keys() - known.keys():
+            raise TalosError(f'photos.{kind} takes no "{name}"{suggest(name, known)}')
+        fields |= {name: value for name, value in options.items() if name not in Options.__annotations__}
         width, height = options.get("width"), options.get("height")
         if not all(side is None or _is_side(side) for side in (width, height)):
             raise TalosError(

@@ -5,12 +5,17 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from talos.errors import TalosError
 from talos.scene.look import LARGEST_PICTURE
 
 PreviewShape = Literal["sphere", "cube", "plane"]
 _Metres = Annotated[float, Meta(ge=-1e6, le=1e6)]
 _Point = tuple[_Metres, _Metres, _Metres]
 _Side = Annotated[int, Meta(ge=1, le=LARGEST_PICTURE)]
+
+
+class CaptureRequestError(TalosError):
+    """A capture that is well formed, but that this scene or its limits cannot give."""
 
 
 class _Overlay(Struct, frozen=True, tag_field="type"):
@@ -71,18 +76,21 @@ class _OfTheWorld(_Capture, frozen=True, kw_only=True):
     buffers: CaptureBuffers = CaptureBuffers()
 
 
-class FrameCapture(_OfTheWorld, frozen=True, kw_only=True, tag="frame"):
+class _Still(_OfTheWorld, frozen=True, kw_only=True):
+    hud: bool = True
+    ui_only: bool = False  # the UI's screens alone, over a flat colour
+    node: str | None = None  # the id of a node of the UI, to crop the picture to
+
+
+class FrameCapture(_Still, frozen=True, kw_only=True, tag="frame"):
     """One picture through the game's camera."""
 
-    hud: bool = True
 
-
-class AtCapture(_OfTheWorld, frozen=True, kw_only=True, tag="at"):
+class AtCapture(_Still, frozen=True, kw_only=True, tag="at"):
     """One picture from `pos` towards `look`, through the game's lens."""
 
     pos: _Point
     look: _Point
-    hud: bool = True
 
     def __post_init__(self) -> None:
         if dist(self.pos, self.look) < 1e-6:

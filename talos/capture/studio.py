@@ -7,16 +7,21 @@ from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING, cast
 
+import msgspec
+
 from talos.assets.materials import Material
 from talos.camera.lens import Lens
 from talos.capture import vantages
+from talos.capture.crops import crop_of
 from talos.capture.extents import extent
 from talos.capture.overlays import overlay_lines
 from talos.capture.photo import CapturePerf, Photo, ViewName
 from talos.capture.photos import Photos
 from talos.capture.requests import (
     AtCapture,
+    CaptureBuffers,
     CaptureRequest,
+    CaptureRequestError,
     ClipCapture,
     CollidersOverlay,
     FrameCapture,
@@ -29,7 +34,7 @@ from talos.core.hierarchy import generations
 from talos.errors import TalosError
 from talos.render.components import Mesh
 from talos.render.context import NoOpenGLError
-from talos.render.layer import Shot
+from talos.render.layer import Shot, ui_of
 from talos.render.offscreen import Offscreen
 from talos.scene.reading import convert
 
@@ -41,10 +46,6 @@ if TYPE_CHECKING:
 _PREVIEW_SIDE = 256
 _MOST_CLIP_PIXELS = 1_000_000_000  # a minute of 720p at 15 a second fits
 _BUFFER_WEIGHT = 4  # a buffer is not compressed, so its pixel counts as this many
-
-
-class CaptureRequestError(TalosError):
-    """A capture that is well formed, but that this scene or its limits cannot give."""
 
 
 class Studio(Photos):
@@ -62,13 +63,11 @@ class Studio(Photos):
         size = request.width or width, request.height or height
         match request:
             case FrameCapture():
-                yield self._frame(request, size)
+                yield self._cropped(request, size, lambda: self._frame(request, size))
             case ClipCapture():
                 yield from self._clip(request, size, advance or game.step)
             case AtCapture():
-                game.draw()
-                vantage = vantages.looking(self._camera.view(), request.pos, request.look, size[0] / size[1])
-                yield self._photo(self._shot(request, Shot(size, vantage.lens, hud=request.hud), vantage), vantage)
+                yield self._cropped(request, size, lambda: self._at(request, size))
             case ViewsCapture():
                 yield from self._views(request, size)
             case MaterialCapture():
@@ -83,6 +82,18 @@ class Studio(Photos):
     @property
     def _camera(self) -> CameraPlugin:
         return cast("CameraPlugin", self._game.plugins["camera"])
+
+    def _cropped(self, request: FrameCapture | AtCapture, size: tuple[int, int], take: Callable[[], Photo]) -> Photo:
+        if request.node is None:
+            return take()
+        area = crop_of(ui_of(self._game), request.node, size)  # first, so that a refusal draws nothing
+        photo = take()
+        return replace(photo, image=photo.image.crop(area))
+
+    def _at(self, request: AtCapture, size: tuple[int, int]) -> Photo:
+        self._game.draw()
+        vantage = vantages.looking(self._camera.view(), request.pos, request.look, size[0] / size[1])
+        return self._photo(self._shot(request, Shot(size, vantage.lens, hud=request.hud), vantage), vantage)
 
     def _frame(self, request: FrameCapture | ClipCapture, size: tuple[int, int]) -> Photo:
         self._game.draw()
@@ -130,6 +141,11 @@ class Studio(Photos):
             raise CaptureRequestError(f"cannot preview this material: {error}") from None
 
     def _shot(self, request: FrameCapture | AtCapture | ClipCapture | ViewsCapture, shot: Shot, at: Vantage) -> Shot:
+        if isinstance(request, FrameCapture | AtCapture):
+            if request.ui_only:
+                return replace(shot, ui_only=True)
+            if request.node is not None:  # a buffer would not line up with the cropped picture
+                request = msgspec.structs.replace(request, buffers=CaptureBuffers())
         lines = overlay_lines(self._game, request.overlays, at.lens, shot.only) if request.overlays else None
         return replace(shot, lines=lines, depth=request.buffers.depth, ids=request.buffers.ids)
 

@@ -9,7 +9,9 @@ from talos.core.plain import plain
 from talos.errors import TalosError, suggest
 
 HudValue = bool | int | float | str | None
-Anchor = Literal["top-left", "top", "top-right", "left", "center", "right", "bottom-left", "bottom", "bottom-right"]
+Anchor = Literal[
+    "top-left", "top", "top-right", "left", "center", "right", "bottom-left", "bottom", "bottom-right", "none"
+]  # "none" is for a field that only screens show
 
 
 class HudField(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -86,7 +88,7 @@ class Hud(MutableMapping[str, Any]):
         return [
             (field.anchor, field.label, shown(value))
             for name, field in layout.items()
-            if (value := self._values.get(name)) not in (None, "")
+            if field.anchor != "none" and (value := self._values.get(name)) not in (None, "")
         ]
 
 

@@ -1,17 +1,17 @@
-"""Fonts, and an atlas that holds each glyph at the size at which it is shown. It needs no OpenGL."""
+"""An atlas that holds each glyph at the size at which it is shown. It needs no OpenGL."""
 
-import io
 import math
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+
+from talos.assets.fonts import built_in_font, sized_font
 
 _WIDTH, _FIRST_HEIGHT, _MOST_HEIGHT = 2048, 128, 4096
+PHASES = 4  # the places within a pixel at which a fine glyph can start
 _GAP = 1  # of empty texels about each glyph, so that filtering takes in no neighbour
 
 
@@ -19,14 +19,14 @@ _GAP = 1  # of empty texels about each glyph, so that filtering takes in no neig
 class Face:
     """A font at one size."""
 
-    pixels: int  # to the em
+    pixels: float  # to the em
     weight: int = 500  # for a font that has that axis
     outline: int = 0  # in pixels
     file: bytes | None = None  # TrueType or OpenType; None is Noto Sans
 
     @property
     def font(self) -> ImageFont.FreeTypeFont:
-        return _font(self.file or _built_in(), self.pixels, self.weight)
+        return sized_font(self.file or built_in_font(), self.pixels, self.weight)
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,23 @@ class Atlas:
             self._glyphs[face, character] = self._paint(face, character)
         return self._glyphs[face, character]
 
+    def fine(self, face: Face, character: str, phase: int, blur: float = 0.0) -> Glyph:
+        """Return a glyph that starts `phase / PHASES` of a pixel right of the pen, for text that is spaced exactly.
+
+        `blur` is a standard deviation in pixels. It has no outline, and its `advance` is 0.
+        """
+        key = face, character, phase, blur
+        if (glyph := self._fine.get(key)) is None:
+            image, left, top = _fine_image(*key)
+            glyph = Glyph(0.0)
+            if (place := self._room(*image.size)) is not None:
+                x, y = place
+                self.pixels[y : y + image.height, x : x + image.width, 0] = np.asarray(image)
+                self.version += 1
+                glyph = Glyph(0.0, left, top, *image.size, x, y)
+            self._fine[key] = glyph
+        return glyph
+
     def line(self, face: Face, text: str) -> tuple[NDArray[np.float32], float]:
         """Set one line from a pen at 0. Return rows of (left, top, width, height, x, y), and the line's width."""
         rows, pen = [], 0.0
@@ -77,6 +94,7 @@ class Atlas:
     def _clear(self) -> None:
         self.pixels = np.zeros((_FIRST_HEIGHT, _WIDTH, 2), np.uint8)
         self._glyphs: dict[tuple[Face, str], Glyph] = {}
+        self._fine: dict[tuple[Face, str, int, float], Glyph] = {}
         self._shelves: dict[int, tuple[int, int]] = {}  # by height: where the next glyph goes
         self._used = 0
         self.version += 1
@@ -115,18 +133,19 @@ def printable(text: str) -> str:
     return "".join(" " if c != "\n" and unicodedata.category(c) in ("Cc", "Cs") else c for c in joined)
 
 
-@cache
-def _built_in() -> bytes:
-    return (files("fontpkg_noto_sans") / "files" / "NotoSans[wdth,wght].ttf").read_bytes()
-
-
-@lru_cache(maxsize=16)
-def _font(file: bytes, pixels: int, weight: int) -> ImageFont.FreeTypeFont:
-    # The basic layout gives the same widths on every machine.
-    font = ImageFont.truetype(io.BytesIO(file), pixels, layout_engine=ImageFont.Layout.BASIC)
-    try:
-        axes = font.get_variation_axes()
-    except OSError:  # it has one weight only
-        return font
-    font.set_variation_by_axes([weight if axis["name"] == b"Weight" else axis["default"] or 0 for axis in axes])
-    return font
+def _fine_image(face: Face, character: str, phase: int, blur: float) -> tuple[Image.Image, int, int]:
+    """Draw a glyph large and shrink it, since Pillow hints to whole pixels. Return it with its left and its top."""
+    font = Face(face.pixels * PHASES, face.weight, file=face.file).font
+    # Stretched so that the tops of small letters meet a pixel's edge, as their feet do. That keeps small text crisp.
+    x_height = -font.getbbox("x", anchor="ls")[1]
+    down = x_height / round(x_height / PHASES) if x_height > 4 * PHASES else PHASES
+    x0, y0, x1, y1 = font.getbbox(character, anchor="ls")
+    gap = _GAP + math.ceil(3 * blur)
+    left, top = math.floor((x0 + phase) / PHASES) - gap, math.floor(y0 / down) - gap
+    width, height = math.ceil((x1 + phase) / PHASES) + gap - left, math.ceil(y1 / down) + gap - top
+    baseline = math.ceil(-top * down)
+    start = baseline + top * down
+    large = Image.new("L", (width * PHASES, math.ceil(start + height * down) + 1))
+    ImageDraw.Draw(large).text((phase - left * PHASES, baseline), character, 255, font, anchor="ls")
+    image = large.resize((width, height), Image.Resampling.BOX, (0, start, large.width, start + height * down))
+    return image.filter(ImageFilter.GaussianBlur(blur)) if blur else image, left, top

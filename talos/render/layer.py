@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from talos.render.components import Mesh
     from talos.render.frame import Stats
     from talos.render.poses import History
+    from talos.ui.plugin import UiPlugin
+    from talos.ui.ui import Ui
 
 # In the order in which they are drawn. The painter binds the target and sets this state before each layer draws:
 #   shadow       depth only, once for each cascade; depth test and writes, no culling
@@ -43,7 +45,8 @@ class Shot:
     lines: NDArray[np.float32] | None = None  # for the overlay stage, as render/lines.py takes them
     depth: bool = False
     ids: bool = False
-    hud: bool = True
+    hud: bool = True  # and the UI's screens
+    ui_only: bool = False  # the screens alone, over a flat colour
     fog: bool = True
     detail: float = 1.0  # under 1, the world is drawn smaller and stretched; the screen stage stays sharp
 
@@ -98,6 +101,12 @@ def having(module: str, component: str) -> Callable[[App, Shot], bool]:
         return cls is not None and shot.preview is None and len(app.world.query(cls)) > 0
 
     return wanted
+
+
+def ui_of(app: App) -> Ui | None:
+    """Return a game's UI, without waking it."""
+    plugin = cast("UiPlugin | None", app.plugins.get("ui"))
+    return None if plugin is None else plugin.ui
 
 
 def ids_of(handles: NDArray[np.int64]) -> NDArray[np.uint32]:

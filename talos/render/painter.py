@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,7 @@ from talos.render import picking, programs
 from talos.render.canvas import Canvas
 from talos.render.culling import VEILED
 from talos.render.frame import HudLine, Stats
-from talos.render.hud import HudPainter
-from talos.render.layer import Buffers, Layer, Pass, Shot, Stage
+from talos.render.layer import Buffers, Layer, Pass, Shot, Stage, ui_of
 from talos.render.lighting import Lighting
 from talos.render.styles import COLOR_PASS, ID_PASS, SHADOW_PASS
 from talos.render.surfaces import Surfaces
@@ -29,9 +29,11 @@ if TYPE_CHECKING:
     from talos.camera.lens import Lens
     from talos.core.app import App
     from talos.render.instances import Batch, Instances
+    from talos.render.ui.painter import UiPainter
 
 # Triangles for one built-in mesh in one pass.
 _GPU, _SOFTWARE, _SOFTWARE_IN_A_HURRY = 4_000_000, 120_000, 16_000
+_BACKDROP = (24 / 255, 26 / 255, 32 / 255, 1.0)  # of a picture of the UI alone
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Frame:
     lamps: NDArray[np.float32] | None
     hud: Sequence[HudLine]
     fade: float = 0.0  # of the veiled meshes
-    darkness: float = 0.0  # of the whole picture, HUD and all
+    darkness: float = 0.0  # of the whole picture with its HUD, but not of the UI's screens
 
 
 class Painter:
@@ -57,7 +59,6 @@ class Painter:
         self.software = self._lighting.software
         budget = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
         self.surfaces = Surfaces(gl, self.software, budget)
-        self._hud = HudPainter(gl)
         self._curtain = programs.ScreenPass(gl, "curtain")
         self.culling_seconds = 0.0  # of the last frame, packing included
 
@@ -90,6 +91,23 @@ class Painter:
         self._draw_screen(frame, view, target)
         return self._draw_buffers(frame, view, [*opaque, *blended]) if shot.depth or shot.ids else Buffers()
 
+    def draw_ui_alone(self, target: moderngl.Framebuffer, size: tuple[int, int], stats: Stats) -> None:
+        """Draw the UI's screens over a flat colour. The HUD is left out, since it changes with the game."""
+        target.use()
+        target.scissor = target.viewport = (0, 0, *size)
+        target.clear(*_BACKDROP)
+        self._draw_ui(target, size, stats)
+
+    @cached_property
+    def _ui(self) -> UiPainter:
+        from talos.render.ui.painter import UiPainter  # which loads the CSS parser and the layout engine
+
+        return UiPainter(self._gl, self._app)
+
+    def _draw_ui(self, target: moderngl.Framebuffer, size: tuple[int, int], stats: Stats) -> None:
+        if (ui := ui_of(self._app)) is not None and ui.screens:
+            self._ui.draw_screens(ui, target, size, stats)
+
     def _draw_shadows(self, frame: Frame, view: Pass) -> None:
         for cascade in self._lighting.shadow_passes():
             started = perf_counter()
@@ -101,11 +119,13 @@ class Painter:
 
     def _draw_screen(self, frame: Frame, view: Pass, target: moderngl.Framebuffer) -> None:
         self._stage("screen", frame, view)
-        self._hud.draw(frame.hud, target, view.size, view.stats)
-        target.viewport = (0, 0, *view.size)
+        if frame.hud:
+            self._ui.draw_hud(frame.hud, target, view.size, view.stats)
         if frame.darkness:
             self._enter("screen")
             self._curtain.draw({"darkness": frame.darkness}, view.stats)
+        if frame.shot.hud:
+            self._draw_ui(target, view.size, view.stats)
 
     def _draw_buffers(self, frame: Frame, view: Pass, batches: Sequence[Batch]) -> Buffers:
         with picking.id_target(self._gl, view.size) as target:

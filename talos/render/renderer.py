@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from talos.scene.meta import Meta
 
 _SPECK = Vec3(1e-4, 1e-4, 1e-4)
+_SOME_HUD = [("top-left", "Score", "0123456789")]
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Renderer:
     def draw(self, target: moderngl.Framebuffer, shot: Shot) -> Buffers:
         """Draw the moment of the last `app.draw(alpha)` into `target`, and report the cost to the profiler."""
         app, started = self._app, perf_counter()
+        if shot.ui_only:
+            self.stats = Stats()
+            self._painter.draw_ui_alone(target, shot.size, self.stats)
+            return Buffers()
         frame = self._gather(shot)
         gathered = perf_counter()
         self.stats = stats = Stats()
@@ -104,7 +109,7 @@ class Renderer:
             lamps.append(gather_lamps(stage, lens))
         for each in lamps:
             for cast in casts:
-                self._painter.draw(Frame(shot, lens, cast, layers, each, ()), target, Stats())
+                self._painter.draw(Frame(shot, lens, cast, layers, each, _SOME_HUD), target, Stats())
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""

@@ -97,7 +97,7 @@ def test_a_bad_capture_is_refused_with_its_cause(api):
         ("", {"kind": "views", "entity": "ghost"}, 404, "GET /entities"),
         ("?format=jpeg", DOWN, 400, "format"),
         ("?ui_only", {"kind": "clip", "seconds": 1}, 400, "ui_only"),
-        ("?node=start", DOWN, 501, "UI"),
+        ("?node=start", DOWN, 400, "no screen"),
     ):
         reply = api.call("POST", "/capture" + query, body)
         assert reply.status == status and words in reply.json["message"], reply.json

@@ -5,7 +5,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Material, Mesh, TalosError, Trigger
-from talos.capture.studio import CaptureRequestError
+from talos.capture.requests import CaptureRequestError
 
 pytestmark = pytest.mark.usefixtures("opengl")
 SMALL = {"width": 64, "height": 48}

@@ -1,5 +1,7 @@
 """The routes that answer with pictures."""
 
+from msgspec.structs import replace
+
 from talos import wire
 from talos.api.handlers import parameters
 from talos.api.handlers.call import Call, Reply
@@ -16,10 +18,13 @@ def capture(call: Call) -> Reply:
         call.caller.require(("time",), "POST /capture of a clip")
     if (form := params.get("format", "png")) not in ("json", "png"):
         raise ApiError("bad_request", f'`format` is "json" or "png", not "{form}"')
-    if "node" in params or params.get("ui_only") in ("", "1", "true", "yes", "on"):
+    ui_only = params.get("ui_only") in ("", "1", "true", "yes", "on")
+    if ui_only or "node" in params:
         if not isinstance(request, wire.FrameCapture | wire.AtCapture):
             raise ApiError("bad_request", '`ui_only` and `node` go with a capture of kind "frame" or "at"')
-        raise ApiError("unsupported", "`ui_only` and `node` need UI screens, which this version lacks; leave them out")
+        if isinstance(node := params.get("node", request.node), list):
+            raise ApiError("bad_request", "a picture is cropped to one `node`; ask for each in turn")
+        request = replace(request, ui_only=ui_only or request.ui_only, node=node)
     response, stamp = _take(call, request, parameters.wanted_stamp(call.request))
     return Reply(response, stamp) if many or form == "json" else Reply(response.frames[0].png, stamp, media=PNG)
 

@@ -49,7 +49,7 @@ class Pictures:
 
     def take(self, request: wire.CaptureRequest, advance: Callable[[int], int]) -> Finish:
         """Draw on the game's thread. Return a function that waits, on any other, for the last of the compressing."""
-        from talos.capture.studio import CaptureRequestError
+        from talos.capture.requests import CaptureRequestError
         from talos.render.context import NoOpenGLError
 
         started, frames = perf_counter(), list[Future[wire.CaptureFrame]]()
@@ -59,7 +59,7 @@ class Pictures:
                 if isinstance(request, wire.ClipCapture) and frames:
                     frames[-1].result()  # so that a clip's pictures never pile up uncompressed
                 frames.append(encoder.submit(_encoded, photo))
-                if isinstance(request, wire.FrameCapture | wire.ClipCapture) and not request.overlays:
+                if _is_own_view(request):
                     self.keep(photo.image.copy(), photo.frame)  # two threads cannot save one image
         except wire.ApiError:
             raise
@@ -72,6 +72,12 @@ class Pictures:
         kind: Any = request.__struct_config__.tag
         elapsed = (perf_counter() - started) * 1000
         return lambda: wire.CaptureResponse(kind, [frame.result() for frame in frames], elapsed)
+
+
+def _is_own_view(request: wire.CaptureRequest) -> bool:
+    if isinstance(request, wire.FrameCapture):
+        return not request.overlays and not request.ui_only and request.node is None
+    return isinstance(request, wire.ClipCapture) and not request.overlays
 
 
 def _encoded(photo: Photo) -> wire.CaptureFrame:
