@@ -78,7 +78,13 @@ def check(path: str | os.PathLike[str]) -> list[str]:
         else:
             others = _scenes(target.project) if Path(path).is_dir() else []
             for scene in dict.fromkeys([target.scene, *others]):
-                for flaw in library.read(scene, problems).scene.assets.flaws():
+                read = library.read(scene, problems).scene
+                flaws = read.assets.flaws()
+                if read.meta.ui is not None:
+                    from talos.ui.checks import check_ui
+
+                    flaws = [*flaws, *check_ui(target.project.root, read.meta, scene or "")]
+                for flaw in flaws:
                     problems.add("", flaw)
     return list(problems)
 

@@ -175,6 +175,11 @@ class _Reader(HTMLParser):
         for node in root.walk():
             node.screen = self._name
             _name_children(node)
+        for sheet in self._styles:
+            sheet.problems += [
+                f"{sheet.file}:{line}: @font-face has no effect here; move it to a file in meta.ui.styles"
+                for line in sheet.font_lines
+            ]
         problems = self._report.problems + [problem for sheet in self._styles for problem in sheet.problems]
         return Parsed(root, problems, self._styles)
 

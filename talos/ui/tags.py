@@ -13,7 +13,7 @@ class Tag(NamedTuple):
 SCREEN_FLAGS = ("modal", "dismissible", "click-through", "pauses-world", "context", "cursor")
 COMMON_ATTRIBUTES = (
     *("id", "class", "style", "role", "title", "lang", "hidden", "key", "bind", "emit"),
-    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable"),
+    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable", "emit-drop"),
     *("nav-up", "nav-down", "nav-left", "nav-right", "opens", "closes", "prop"),
 )
 OPEN_PREFIXES = ("data-", "aria-", "bind-")  # any attribute that starts so is allowed
@@ -48,7 +48,10 @@ TAGS: dict[str, Tag] = {
 }
 ROLES = tuple(sorted({*(tag.role for tag in TAGS.values()), *INPUT_ROLES.values(), "part"}))
 # What `::name` may select.
-PARTS = ("track", "fill", "thumb", "mark", "value", "placeholder", "selection", "arrow", "popup", "scrollbar")
+PARTS = (
+    *("track", "fill", "thumb", "mark", "arrow", "popup", "scrollbar"),
+    *("value", "text", "placeholder", "selection", "composition", "caret"),
+)
 
 
 def role_of(tag: str, attributes: Mapping[str, str]) -> str:

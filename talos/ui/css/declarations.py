@@ -63,10 +63,10 @@ def evaluate(name: str, value: str, at: Context) -> object:
     return PROPERTIES[name].syntax.parse(v.tokenize(value), at)
 
 
-def meanings(name: str, value: str, file: str) -> list[object]:
+def meanings(name: str, value: str, file: str) -> dict[str, object]:
     """Return what a declaration without variables comes to at an ordinary node. Raises `CssError` if it is wrong."""
     shares = expand(name, value).items()
-    return [evaluate(each, text, Context(file=file)) for each, text in shares if text not in WIDE_KEYWORDS]
+    return {each: evaluate(each, text, Context(file=file)) for each, text in shares if text not in WIDE_KEYWORDS}
 
 
 def read_declarations(content: str | Tokens, report: Report, offset: int = 0) -> tuple[Declaration, ...]:

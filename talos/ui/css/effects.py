@@ -27,8 +27,14 @@ TRANSFORMS = {
 }
 PLACES = {"left": ZERO, "top": ZERO, "center": HALF, "right": Length(0, 100), "bottom": Length(0, 100)}
 _DIRECTIONS = {
-    **{"top": 0.0, "right": 90.0, "bottom": 180.0, "left": 270.0},
-    **{"right top": 45.0, "bottom right": 135.0, "bottom left": 225.0, "left top": 315.0},
+    "top": 0.0,
+    "right": 90.0,
+    "bottom": 180.0,
+    "left": 270.0,
+    "right top": 45.0,
+    "bottom right": 135.0,
+    "bottom left": 225.0,
+    "left top": 315.0,
 }
 
 

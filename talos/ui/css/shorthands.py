@@ -6,7 +6,7 @@ from typing import NamedTuple
 from talos.ui.css import effects
 from talos.ui.css import values as v
 from talos.ui.css.properties import CORNERS, PROPERTIES, SIDES, four
-from talos.ui.css.values import Context, CssError, Token, Tokens
+from talos.ui.css.values import CssError, Token, Tokens
 
 Shares = list[Tokens]  # one for each longhand; an empty one stands for its initial value
 
@@ -70,15 +70,12 @@ _BACKGROUND = ("background-color", "background-image", "background-size")
 
 def _background(tokens: Tokens) -> Shares:
     # An image is always centred and never repeated, so saying so is allowed.
-    before, *after = v.split([each for each in tokens if v.word(each) != "no-repeat"], "/")
-    rest = [token for run in after for token in run]
-    colors = [token for token in rest if v.fits(v.color, token)]
-    sizes = [token for token in rest if not v.fits(v.color, token)]
-    before = [token for token in before if v.word(token) != "center"]
-    for token in before:
-        if v.called(token) in effects.GRADIENTS:
-            effects.image(token, Context())  # for its own account of what is wrong
-    return [*_any_order(_BACKGROUND[:2], before + colors), sizes]
+    colors = [token for token in tokens if v.fits(v.color, token)]
+    rest = [token for token in tokens if v.word(token) not in ("no-repeat", "center") and not v.fits(v.color, token)]
+    image, *sizes = v.split(rest, "/") if rest else [[]]
+    if len(sizes) > 1 or any(v.word(token) not in ("", "none") or token.type == "hash" for token in image):
+        raise CssError(f'"{v.written(rest)[:60]}" is not a colour or an image')
+    return [colors, image, sizes[0] if sizes else ()]
 
 
 def _border_image(tokens: Tokens) -> Shares:
