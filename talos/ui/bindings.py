@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from talos.core.hud import shown
 from talos.errors import TalosError, suggest
+from talos.ui.widget import PLACED
 
 if TYPE_CHECKING:
     from talos.ui.node import Node
@@ -27,10 +28,14 @@ BINDINGS = {
     "placeholder": "What an empty field shows.",
     "min": "A slider's or a progress bar's least value.",
     "max": "Its greatest value.",
-    "items": "A list. Its first child is repeated for each item, whose fields are that copy's props.",
+    "step": "How far a key moves it.",
+    "readonly": "True keeps a player from editing a field.",
+    "scroll": "The pixels by which it is scrolled down.",
+    "scroll-x": "The pixels by which it is scrolled across.",
+    "items": "A list. Its first child is repeated for each; a select takes strings, or {text, value, disabled}.",
 }
 VALUED = frozenset({"textfield", "checkbox", "radio", "slider", "select", "progress"})  # roles
-FLAGS = frozenset({"visible", "disabled", "selected", "checked"})
+FLAGS = frozenset({"visible", "disabled", "selected", "checked", "readonly"})
 _NAMED = re.compile(r"(class\.|style\.|data-)[\w-]+")
 _LONGEST = 65_536
 
@@ -60,7 +65,9 @@ def assign(node: Node, name: str, value: Any) -> None:
         node.set_class(name[6:], bool(value))
     elif name.startswith("style."):
         kept = [each for each in _declarations(node) if each.partition(":")[0].strip() != name[6:]]
-        node.set_attribute("style", ";".join(kept if value is None else [*kept, f"{name[6:]}:{value}"]) or None)
+        kept += [] if value is None else [f"{name[6:]}:{value}"]
+        _, mark, placed = node.attributes.get("style", "").partition(PLACED)
+        node.set_attribute("style", ";".join(kept) + mark + placed or None)
     else:
         node.set_attribute(name, None if value is None else as_text(value))
 
@@ -69,10 +76,12 @@ def read(node: Node, name: str) -> Any:
     """Return what a property is now."""
     if name == "value" and node.widget is not None and node.widget.value is not None:
         return node.widget.value
+    if node.widget is not None and (value := node.widget.get(name)) is not None:
+        return value
     if name == "text":
         return node.text
     if name in FLAGS:
-        return "hidden" not in node.attributes if name == "visible" else getattr(node, name)
+        return "hidden" not in node.attributes if name == "visible" else getattr(node, name, name in node.attributes)
     if name.startswith("class."):
         return name[6:] in node.classes
     if name.startswith("style."):
@@ -101,4 +110,4 @@ def as_text(value: Any) -> str:
 
 
 def _declarations(node: Node) -> list[str]:
-    return [each for each in node.attributes.get("style", "").split(";") if each.strip()]
+    return [each for each in node.attributes.get("style", "").partition(PLACED)[0].split(";") if each.strip()]

@@ -10,7 +10,7 @@ from talos.core.input.signals import Gesture
 from talos.core.plain import plain
 from talos.errors import TalosError, suggest
 from talos.ui.library import Library
-from talos.ui.outcome import Outcome, RefusedError
+from talos.ui.outcome import Outcome, RefusedError, is_mistake
 from talos.ui.ui import Clipboard, Ui
 from talos.ui.verbs import VERBS, UntakenError, node_of, read_event
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from talos.ui.plugin import UiPlugin
 
 Log = Callable[[str, list[Any], Callable[[], Outcome]], Outcome]
-_MISTAKES = ("unknown", "no-such-node", "ambiguous", "out-of-range")
 
 
 class UiHandle:
@@ -173,6 +172,6 @@ class UiHandle:
 
     def _do(self, op: str, *args: object) -> Outcome:
         outcome = self.drive(op, *args)
-        if (refused := outcome.refused) is not None and refused.code.endswith(_MISTAKES):
+        if (refused := outcome.refused) is not None and is_mistake(refused.code):
             raise RefusedError(refused.code, refused.message, refused.next)
         return outcome

@@ -1,4 +1,4 @@
-"""A scene's screens, stylesheets, fonts and strings, each read once, when it is first needed."""
+"""A scene's screens, stylesheets, fonts and strings. A screen's file is read again each time that it is opened."""
 
 from __future__ import annotations
 
@@ -24,7 +24,6 @@ class Library:
         self.folder = folder
         self.settings = meta.ui or UiSettings()
         self.strings = Strings(meta.strings)
-        self._patterns: dict[str, Node] = {}
         self._problems: list[str] = []
         self._told: set[str] = set()
 
@@ -57,7 +56,7 @@ class Library:
     def prepare(self) -> None:
         """Read and import all that a screen needs, so that the first to be pushed does not hold up play."""
         for name in self.settings.screens:
-            self.pattern(name)
+            self.parse(name)
         if self.settings.screens:
             import_module("talos.ui.screen")
 
@@ -68,9 +67,3 @@ class Library:
         parsed = read_screen(self.folder, self.settings.screens[name], name)
         self._problems = list(dict.fromkeys([*self._problems, *parsed.problems]))
         return parsed.root
-
-    def pattern(self, name: str) -> Node:
-        """Return a tree of a screen that nothing changes, to copy from."""
-        if name not in self._patterns:
-            self._patterns[name] = self.parse(name)
-        return self._patterns[name]

@@ -14,6 +14,11 @@ CODES = (
 )
 
 
+def is_mistake(code: str) -> bool:
+    """Say whether a refusal comes of a wrong name or number, rather than of the state that the UI is in."""
+    return code.endswith(("unknown", "no-such-node", "ambiguous", "out-of-range"))
+
+
 class Refusal(Struct, frozen=True):
     """One of `CODES`, what is wrong, and what to do about it."""
 

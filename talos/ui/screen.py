@@ -34,6 +34,7 @@ class Screen:
         self.writes: dict[str, dict[str, Any]] = {}  # by id and property
         self.seen: dict[str, dict[str, Any]] = {}  # likewise: the value that each binding last took
         self.layouter = Layouter(ui.library.fonts)
+        self._markup = _copy(root, "")
         self._by_id: dict[str, Node] = {}
         self._authored: dict[Node, str] = {}  # the markup's text
         self._templates: dict[Node, Node] = {}
@@ -92,7 +93,8 @@ class Screen:
     def read(self, node: Node, name: str) -> Any:
         """Return a property."""
         bindings.check(name, [] if name == "items" else None)
-        return self.writes.get(node.id, {}).get(name, []) if name == "items" else bindings.read(node, name)
+        value = bindings.read(node, name)
+        return self.writes.get(node.id, {}).get(name, []) if name == "items" and value is None else value
 
     def arrange(self) -> bool:
         """Let each widget place its parts, and say whether any moved."""
@@ -122,8 +124,8 @@ class Screen:
         nodes = list(top.walk())
         for node in nodes:
             self._authored[node] = node.text
-            if node.children and node.tag != "select":
-                self._templates[node] = node.children[0]
+            if (first := next((child for child in node.children if not child.part), None)) is not None:
+                self._templates[node] = first
             worded = node.key or "{" in node.text
             if worded or (bindings.speaks(node) and not {"bind", "prop"}.isdisjoint(node.attributes)):
                 self._speaking[node] = None
@@ -139,8 +141,8 @@ class Screen:
             raise TalosError(f'"{node.qualified}" has no child to repeat for each item; give it one in {node.file}')
         # Widgets and writes have changed the live one, so the copies are of the markup's.
         source = self._templates[node].id.partition("#")[0]
-        template = next(each for each in self._ui.library.pattern(self.name).walk() if each.id == source)
-        old = [child for child in node.children if not child.part]
+        template = next(each for each in self._markup.walk() if each.id == source)
+        old = [child for child in node.children if child.part in ("", "text")]
         gone = [each for child in old for each in child.walk()]
         if len(self.nodes) - len(gone) + len(items) * len(list(template.walk())) > MOST_NODES:
             raise TalosError(f"{len(items):,} items would give the screen over {MOST_NODES:,} nodes; show a page")
@@ -152,7 +154,7 @@ class Screen:
                 table.pop(each, None)
         suffix = "".join(node.id.partition("#")[1:])
         copies = [_copy(template, f"{suffix}#{index}") for index in range(len(items))]
-        node.set_children([*copies, *(child for child in node.children if child.part)])
+        node.set_children([*copies, *(child for child in node.children if child not in old)])
         for index, copy in enumerate(copies):
             self._items[copy] = index, items[index]
             self._adopt(copy)
@@ -191,6 +193,7 @@ def _copy(node: Node, suffix: str) -> Node:
     attributes = {name: value + suffix if name == "for" else value for name, value in node.attributes.items()}
     copy = Node(node.tag, attributes, node.text, id=node.id + suffix)
     copy.screen, copy.file, copy.line = node.screen, node.file, node.line
+    copy.part, copy.role = node.part, node.role
     if node.children:
         copy.set_children(_copy(child, suffix) for child in node.children)
     return copy

@@ -16,12 +16,19 @@ if TYPE_CHECKING:
 _KEYS = {
     **{key: key.lower() for key in ("Tab", "Escape", "Space", "Backspace", "Delete", "Home", "End")},
     **{way.capitalize(): way for way in ARROWS},
-    **{"Return": "enter", "NumpadEnter": "enter", "PageUp": "page-up", "PageDown": "page-down"},
+    "Return": "enter",
+    "NumpadEnter": "enter",
+    "PageUp": "page-up",
+    "PageDown": "page-down",
 }
 _PAD = {
     **{f"Dpad{way.capitalize()}": way for way in ARROWS},
-    **{"A": "enter", "B": "escape", "LeftTrigger": "page-up", "RightTrigger": "page-down"},
-    **{"LeftBumper": "tab", "RightBumper": "tab"},
+    "A": "enter",
+    "B": "escape",
+    "LeftTrigger": "page-up",
+    "RightTrigger": "page-down",
+    "LeftBumper": "tab",
+    "RightBumper": "tab",
 }
 _STICK = {"LeftX": ("left", "right"), "LeftY": ("down", "up")}
 _REPEATING = frozenset({*ARROWS, "tab", "backspace", "delete", "page-up", "page-down"})

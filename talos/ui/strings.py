@@ -1,6 +1,7 @@
 """A scene's text by key, in several languages. A locale is a prefix on a key, as in "de.menu.resume"."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 
 _LOCALE = re.compile(r"[a-z]{2,3}([-_][A-Za-z0-9]{2,8})*")
@@ -13,9 +14,9 @@ class Strings:
     def __init__(self, table: Mapping[str, str]) -> None:
         self._table = table
         # "hud.score" and "de.hud.score" look alike; a prefix is a locale only if it translates some other key.
-        split = [key.partition(".")[::2] for key in table]
-        shared = {rest for _, rest in split if rest in table}
-        prefixes = {prefix for prefix, rest in split if rest in shared and _LOCALE.fullmatch(prefix)}
+        split = [key.partition(".")[::2] for key in table if _LOCALE.fullmatch(key.partition(".")[0])]
+        rivals = Counter(rest for prefix, rest in split if rest and len(_language(prefix)) == 2)
+        prefixes = {prefix for prefix, rest in split if rest in table or rivals[rest] > 1}
         self.locales = ["", *sorted(prefixes)]
 
     def resolves(self, locale: str) -> bool:

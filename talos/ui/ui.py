@@ -293,8 +293,11 @@ class Ui:
     def scrolled(self, node: Node) -> None:
         self.tell("scrolled", node)
 
-    def emit(self, node: Node, name: str, data: object) -> None:
-        """Raise an event of the game's on a node's behalf."""
+    def emit(self, node: Node, name: str, data: dict[str, Any]) -> None:
+        """Raise an event of the game's on a node's behalf. Its data also says which node, and which item of a list."""
+        data = {"id": node.qualified, "screen": node.screen, **data}
+        if (screen := self.screen_of(node)) is not None and (item := screen.item_of(node)) is not None:
+            data["index"], data["item"] = item
         self._game.events.record(UiRecord, "emitted", node.screen, node.qualified, name)
         self._game.events.emit(name, data)
 
@@ -331,10 +334,7 @@ class Ui:
         value = node.attributes.get("value") if value is None else value
         self.tell(what, node, value)
         if emits and (name := node.attributes.get("emit")):
-            data = {"id": node.qualified, "screen": node.screen, "value": value}
-            if (screen := self.screen_of(node)) is not None and (item := screen.item_of(node)) is not None:
-                data["index"], data["item"] = item
-            self.emit(node, name, data)
+            self.emit(node, name, {"value": value})
 
     def _dress(self, screen: Screen) -> None:
         screen.root.set_attribute("data-theme", self.theme)

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from talos.ui.node import Node
     from talos.ui.ui import Ui
 
+PLACED = ";/*widget*/"  # in a `style` attribute, what follows it is a widget's and what comes before is the author's
+
 
 class Stroke(NamedTuple):
     """A key. The accelerators arrive as "copy", "cut", "paste" and "select-all", and a pad's directions as arrows."""
@@ -46,6 +48,10 @@ class Widget:
     def set(self, name: str, value: Any) -> bool:
         """Take a property from code or a binding, raising no event. Raise `TalosError` for a bad value."""
         return False
+
+    def get(self, name: str) -> Any:
+        """Return a property that `set` takes, or None if it is not this widget's."""
+        return None
 
     def activate(self) -> None:
         """It was clicked, or had the focus when Enter, Space or a pad's A went unused by `key`."""

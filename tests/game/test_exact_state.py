@@ -393,7 +393,28 @@ def looking_reaching_and_holding(game):
     game.add_system(lambda game, dt: body.set("reach", weight=game.frame // 50 % 2))
 
 
+def screens_a_rebinding_and_a_held_key(game):
+    root = game.project.root
+    (root / "menu.html").write_text('<screen><button opens="ask">{n}</button><input type="range" bind="n"></screen>')
+    (root / "ask.html").write_text("<screen modal dismissible pauses-world><input></screen>")
+    meta = '{"ui": {"screens": {"menu": "menu.html", "ask": "ask.html"}, "open": ["menu"]}}'
+    (root / "menu.scene.json").write_text(f'{{"format": 1, "meta": {meta}, "entities": []}}')
+    game.load_scene("menu.scene.json")
+    game.input.rebind("jump", keys=["J"])
+    keys = {2: "Tab", 5: "Right", 100: "Tab", 120: "Return", 160: "Escape"}
+
+    def play(game, dt):
+        if key := keys.get(game.frame):
+            game.input.release_all()
+            game.input.key(key)
+        game.ui.send({"type": "text", "text": "a"})
+        game.input.point((game.frame * 5, 360))
+
+    game.add_system(play, "input")
+
+
 ROWS = [
+    screens_a_rebinding_and_a_held_key,
     looking_reaching_and_holding,
     animators_that_blend_fade_and_travel,
     sounds_music_and_a_mix,
