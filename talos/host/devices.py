@@ -74,7 +74,7 @@ class Devices:
     def __init__(self, window: Any, controls: Controls, toggle_fullscreen: Callable[[], None]) -> None:
         self._window, self._controls, self._toggle_fullscreen = window, controls, toggle_fullscreen
         self._toggling = False
-        self._wanted = self._captured = False
+        self._wanted = self._captured = self._pointing = False
         self._freed = False  # the player took the cursor back, and has not clicked since
         self._cursor: tuple[float, float] | None = None
         self._moved = (0.0, 0.0)
@@ -87,9 +87,14 @@ class Devices:
         glfw.set_cursor_enter_callback(window, self._on_enter)
         glfw.set_window_focus_callback(window, self._on_focus)
 
-    def poll(self, wants_cursor: bool) -> None:
-        """Pass on what has happened since the last call. `wants_cursor` says that the mouse steers the camera."""
-        self._wanted = wants_cursor
+    def poll(self, wants_cursor: bool, pointing: bool = False) -> None:
+        """Pass on what has happened since the last call.
+
+        `wants_cursor` says that the mouse steers the camera, and `pointing` that a menu has it for now.
+        """
+        if self._pointing and not pointing:
+            self._freed = False  # play goes on with no click, though it was Escape that opened the menu or closed it
+        self._wanted, self._pointing = wants_cursor and not pointing, pointing
         if self._loads != self._controls.loads:
             self._loads, self._pointer = self._controls.loads, (None, None)
             self._pads.announce()
@@ -98,7 +103,7 @@ class Devices:
             self._toggling, self._cursor = False, None  # the cursor jumps with the window, by no hand
             self._toggle_fullscreen()
         focused = bool(glfw.get_window_attrib(self._window, glfw.FOCUSED))
-        self._capture(wants_cursor and focused and not self._freed)
+        self._capture(self._wanted and focused and not self._freed)
         if any(self._moved):
             dx, dy = (max(-_FARTHEST, min(pixels, _FARTHEST)) for pixels in self._moved)
             self._controls.mouse(dx, dy)

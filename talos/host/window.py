@@ -95,6 +95,7 @@ def _current(glfw: Any, window: Any) -> Iterator[None]:
 def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     import moderngl
 
+    from talos.host.desktop import Desktop
     from talos.host.devices import Devices
     from talos.host.forecast import forecast
     from talos.host.glimpses import Glimpses
@@ -115,10 +116,12 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     display.filling |= fullscreen
     screen.fill(display.filling)
     devices = Devices(window, game.input, lambda: setattr(display, "filling", not display.filling))
+    desktop = Desktop(window, game)
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
-            devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks)
+            desktop.poll()
+            devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks, desktop.pointing)
             alpha = runner.pump(pacer.begin(started, screen.period))
             screen.fill(display.filling)
             size = tuple(glfw.get_framebuffer_size(window))
@@ -141,6 +144,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                 detail.observe(renderer.stats.ms, size[1])
             _wait(runner, pacer.wake(perf_counter()))
     finally:
+        desktop.close()
         history.close()
 
 
