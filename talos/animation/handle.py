@@ -9,8 +9,9 @@ from talos.animation import machine
 from talos.animation import tables as t
 from talos.animation.components import Animator
 from talos.animation.graph import Graph
-from talos.animation.playing import OneShot, Playing, playing
+from talos.animation.playing import playing
 from talos.animation.tables import Table
+from talos.animation.views import AnimOnce, AnimView
 from talos.core.hierarchy import world_pose
 from talos.ecs import World
 from talos.errors import MissingComponentError, TalosError, suggest
@@ -79,10 +80,10 @@ class AnimatorHandle:
         return {each.clip: each.weight for each in self._playing().weights}
 
     @property
-    def once(self) -> OneShot | None:
+    def once(self) -> AnimOnce | None:
         """The one-shot that plays: its `name`, its `next`, and the seconds `remaining`."""
         once = self._playing().once
-        return once if isinstance(once, OneShot) else None
+        return once if isinstance(once, AnimOnce) else None
 
     @property
     def speed(self) -> float:
@@ -176,7 +177,7 @@ class AnimatorHandle:
         machine.enter(mind, target, fade, float(not graph.states[target].loops), anew)
         return mind
 
-    def _playing(self) -> Playing:
+    def _playing(self) -> AnimView:
         scale = world_pose(self._world, self._entity)[2]
         return playing(*self._read(), self.speed, 0.5 * (abs(scale.x) + abs(scale.z)))
 

@@ -1,38 +1,16 @@
 """What an animator is playing, in names and seconds: the `anim` field of an entity, and what `ctx.animator` reads."""
 
 import numpy as np
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, UnsetType
 
 from talos.animation import machine
 from talos.animation import tables as t
 from talos.animation.graph import Graph
 from talos.animation.tables import Table
+from talos.animation.views import AnimOnce, AnimView, AnimWeight
 
 
-class ClipWeight(Struct, frozen=True):
-    clip: str
-    weight: float
-
-
-class OneShot(Struct, frozen=True):
-    name: str
-    next: str
-    remaining: float  # seconds
-
-
-class Playing(Struct, frozen=True):
-    state: str
-    clip: str
-    time: float
-    speed: float
-    looping: bool
-    phase: float
-    weights: tuple[ClipWeight, ...]
-    params: dict[str, float] | UnsetType = UNSET
-    once: OneShot | UnsetType = UNSET
-
-
-def playing(graph: Graph, mind: Table, speed: float, scale: float) -> Playing:
+def playing(graph: Graph, mind: Table, speed: float, scale: float) -> AnimView:
     """Describe a mind, given its animator's speed and its entity's scale. It touches no world, so any thread may."""
     states, points = graph.tables.states, graph.tables.points
     shares, weights = np.zeros(len(points)), dict[str, float]()
@@ -50,20 +28,20 @@ def playing(graph: Graph, mind: Table, speed: float, scale: float) -> Playing:
     node, state = graph.states[int(number)], states[int(number)]
     heaviest = machine.weigh(state, points, mind, t.VALUE, phase, shares)
     lead = node.points[heaviest - int(state[t.FIRST])]
-    once: OneShot | UnsetType = UNSET
+    once: AnimOnce | UnsetType = UNSET
     if mind[t.ONCE]:
         length, cycles = machine.cadence(state, points, mind, shares, scale)
         pace = cycles * rate * speed
         remaining = (1 - phase) / pace if pace > 1e-9 else (1 - phase) * length
-        once = OneShot(node.name, graph.states[int(mind[t.RETURN])].name, float(remaining))
-    return Playing(
+        once = AnimOnce(node.name, graph.states[int(mind[t.RETURN])].name, float(remaining))
+    return AnimView(
         state=node.name,
         clip=graph.clips[lead.clip],
         time=lead.start + machine.within(points[heaviest], phase) * (lead.end - lead.start),
         speed=speed,
         looping=not holds,
         phase=phase,
-        weights=tuple(ClipWeight(*each) for each in weights.items()),
+        weights=tuple(AnimWeight(*each) for each in weights.items()),
         params=dict(zip(graph.params, mind[t.PARAMS + t.VALUE :: t.PARAM].tolist(), strict=True)) or UNSET,
         once=once,
     )

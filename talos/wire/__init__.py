@@ -1,6 +1,7 @@
 """The structs that the query API speaks. One declaration both checks a body and describes it."""
 
 from talos.animation.measures.views import AnimatorFeel, AnimatorMiss, ClipFeel, LoopRange, LoopSeam, Stride
+from talos.animation.views import AnimView
 from talos.capture.photo import CaptureCamera, CapturePerf
 from talos.capture.requests import (
     AtCapture,
@@ -34,7 +35,6 @@ from talos.wire.editing import (
 )
 from talos.wire.entities import (
     ENTITY_FIELDS,
-    AnimView,
     ComponentView,
     EntitySnapshot,
     ScriptView,

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from talos.animation.views import AnimView
 from talos.wire.physics import VehicleView
 
 Vector = tuple[float, float, float]
@@ -40,31 +41,6 @@ class SpriteView(Struct, frozen=True, kw_only=True, rename="camel"):
     visible: bool
     opacity: float
     bounds: tuple[Vector, Vector]
-
-
-class AnimWeight(Struct, frozen=True):
-    clip: str
-    weight: float
-
-
-class AnimOnce(Struct, frozen=True):
-    name: str
-    next: str
-    remaining: float
-
-
-class AnimView(Struct, frozen=True):
-    """What an animator plays. `clip` and `time` are of the state's heaviest clip, and `weights` add up to 1."""
-
-    state: str
-    clip: str
-    time: float
-    speed: float
-    looping: bool
-    phase: float
-    weights: tuple[AnimWeight, ...]
-    params: dict[str, float] | UnsetType = UNSET
-    once: AnimOnce | UnsetType = UNSET
 
 
 class EntitySnapshot(Struct, gc=False):
