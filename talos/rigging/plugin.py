@@ -9,6 +9,7 @@ from talos.core.app import App
 from talos.core.plugin import Plugin
 from talos.core.transform import Transform
 from talos.ecs import Columns, symbol_of, table_of, value_of
+from talos.ecs.jit.aside import Aside
 from talos.rigging import goals, solving
 from talos.rigging.components import Attachment, LookAt, Reach
 from talos.rigging.roster import Bound, Entry, Roster
@@ -29,10 +30,14 @@ class RiggingPlugin(Plugin):
     def build(self, game: App) -> None:
         self._app, self._roster = game, Roster(game)
         self._held = game.world.query(Transform, with_=[Attachment])
-        for kernel in (solving.look, solving.reach, solving.hold):
-            kernel.prepare()
-        for aimer in _AIMERS.values():
-            game.world.prepare(aimer)
+        aside = Aside([solving.look, solving.reach])  # about half of the compiling
+        try:
+            solving.hold.prepare()
+            for aimer in _AIMERS.values():
+                game.world.prepare(aimer)
+            aside.finish()
+        finally:
+            aside.cancel()
         game.add_system(lambda app, dt: self._attach(), "late", name=self.name)
 
     def ready(self) -> None:
