@@ -71,7 +71,7 @@ def meanings(name: str, value: str, file: str) -> dict[str, object]:
 
 def read_declarations(content: str | Tokens, report: Report, offset: int = 0) -> tuple[Declaration, ...]:
     """Return a block's usable declarations. `offset` is the number of the file's lines before the text."""
-    found = []
+    found: list[Declaration] = []
     for item in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
         line = item.source_line + offset
         if item.type == "declaration":

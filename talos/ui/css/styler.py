@@ -44,9 +44,8 @@ class _Rules:
         return max((self._reach.get((tag, each), 0) for each in node.changed for tag in ("", node.tag)), default=0)
 
     def match(self, node: Node) -> tuple[int, ...]:
-        # As on the web, `*` and the like pass over parts and bare text.
-        keys = [f"::{node.part}"] if node.part else ["", node.tag, f"#{node.id}"]
-        keys += [f".{name}" for name in node.classes]
+        # As on the web, only `::name` selects a part or bare text.
+        keys = [f"::{node.part}"] if node.part else ["", node.tag, f"#{node.id}", *(f".{c}" for c in node.classes)]
         found = (index for key in keys for index in self._buckets.get(key, ()))
         return tuple(sorted(index for index in found if self._rules[index].selector.test(node)))
 

@@ -113,8 +113,9 @@ def test_a_sheet_tells_its_fonts_and_themes():
 
 
 def test_a_part_is_styled_only_through_its_own_widget(page):
-    shown = page("* { top: 1px } input:hover::thumb { order: 1 } screen::thumb { left: 1px }", '<input id="a">')
+    shown = page("*, .x { top: 1px } input:hover::thumb.x { order: 1 } screen::thumb { left: 1px }", '<input id="a">')
     thumb = shown["a"].add_part("track").add_part("thumb")
+    thumb.set_class("x", True)
     shown["a"].hovered = True
     shown.restyle()
     assert (thumb.style.order, thumb.style.top, thumb.style.left) == (1, None, None)

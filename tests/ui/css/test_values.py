@@ -127,7 +127,8 @@ def test_the_schema_lists_what_the_parser_takes(page):
 
 WORDS = (
     "0 1 -1 2.5 1e999 10px 50% 1fr 1s 9deg auto none red #fff a span to at top fill inset , / * + - ( ) [ ] { } ; : :: "
-    "calc( min( var( --x env( url( rgb( hsl( color-mix( repeat( minmax( steps( scale( linear-gradient( radial-gradient( "
+    "calc( min( var( --x env( url( rgb( hsl( color-mix( repeat( minmax( "
+    "steps( scale( linear-gradient( radial-gradient( "
     '"a" \' ! \\ | > < = ~ . div not and width :not( :has( :is( :nth-child( :lang( n @media @font-face src'
 )
 soup = st.lists(st.sampled_from(WORDS.split()), max_size=6).map(" ".join)
