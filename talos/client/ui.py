@@ -7,7 +7,7 @@ from talos.client.connection import Connection
 from talos.client.values import Words, many
 from talos.core.input.gestures import Direction, UiEvent
 from talos.errors import TalosError
-from talos.ui.outcome import Outcome, RefusedError
+from talos.ui.outcome import Outcome, RefusedError, is_mistake
 from talos.wire import UiNodeView, UiScreensView, UiTreeView
 
 
@@ -118,6 +118,6 @@ class RemoteUi:
 
     def _do(self, route: str, **body: object) -> Outcome:
         outcome = self._api.post(f"/ui/{route}", body, Outcome)
-        if (refused := outcome.refused) is not None and refused.code.endswith(("unknown", "no-such-node", "ambiguous")):
+        if (refused := outcome.refused) is not None and is_mistake(refused.code):
             raise RefusedError(refused.code, refused.message, refused.next)
         return outcome

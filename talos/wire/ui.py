@@ -61,6 +61,9 @@ class UiFieldView(Struct, frozen=True, omit_defaults=True):
     caret: int
     placeholder: str
     multiline: bool
+    password: bool
+    readonly: bool
+    max_length: int
     selection: tuple[int, int] | None = None
     composition: str | None = None
 
