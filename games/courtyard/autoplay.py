@@ -74,4 +74,5 @@ class Autopilot(talos.Behavior):
 
 def setup(game: talos.Game) -> None:
     game.load_scene("scenes/main.scene.json")
+    game.ui.activate("play")
     game.spawn(Autopilot(), id="autopilot")

@@ -2,17 +2,12 @@
 
 from typing import Any
 
+import controls
+
 import talos
 
 SLOT = "quick"
-NOTICES = {
-    "slot-saved": "Saved",
-    "slot-loaded": "Loaded",
-    "slot-save-failed": "Could not save",
-    "slot-load-failed": "Could not load the save",
-    "player-caught": "Caught! Back to the start. R rewinds",
-    "rewind-failed": "Could not rewind",
-}
+NOTICES = ("slot-saved", "slot-loaded", "slot-save-failed", "slot-load-failed", "player-caught", "rewind-failed")
 
 
 class Keeper(talos.Behavior):
@@ -26,19 +21,19 @@ class Keeper(talos.Behavior):
             if SLOT in ctx.session.slots():
                 ctx.session.load_slot(SLOT)
             else:
-                self.show(ctx, "Nothing is saved yet: F5 saves")
+                self.show(ctx, "no-save")
         elif ctx.input.pressed("rewind"):
             ctx.session.rewind(self.rewind_seconds)
 
     def on_event(self, ctx: talos.Context, name: str, data: Any) -> None:
         if name in NOTICES:
-            self.show(ctx, NOTICES[name])
+            self.show(ctx, name)
         elif name == "rewound":
-            self.show(ctx, f"Rewound {data['seconds']:.1f} s")
+            self.show(ctx, name, seconds=data["seconds"])
         elif name == "notice-over":
             ctx.hud["notice"] = None
 
-    def show(self, ctx: talos.Context, text: str) -> None:
-        ctx.hud["notice"] = text
+    def show(self, ctx: talos.Context, notice: str, **values: object) -> None:
+        ctx.hud["notice"] = controls.say(ctx, f"notice.{notice}", **values)
         ctx.cancel("notice-over")
         ctx.after(self.notice_seconds, "notice-over", private=True)

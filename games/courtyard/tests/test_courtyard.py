@@ -12,6 +12,7 @@ PROJECT = Path(__file__).parents[1]
 @pytest.fixture
 def game():
     with talos.load(PROJECT, strict=True) as game:
+        game.ui.activate("play")
         yield game
 
 
@@ -30,9 +31,9 @@ def run_forward(game, seconds, jumping=False):
 
 def test_the_autopilot_wins_before_the_demo_ends():
     with talos.load(PROJECT / "autoplay.py", strict=True) as game:
-        game.step(21 * 60, until=lambda: game.hud.get("message"))
-        assert game.hud["message"].startswith("You win!")
-        assert game.hud["coins"] == "8 / 8" and game.goals.complete
+        game.step(21 * 60, until=lambda: game.ui.stack)
+        assert game.ui.stack == ["victory"] and game.goals.complete
+        assert game.ui.get("score", "text").startswith("8 coins in 0:")
         assert game.events.named("teleported") == []
         game.step(60)
         feel = game.feel()

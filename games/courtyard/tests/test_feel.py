@@ -13,6 +13,7 @@ PROJECT = Path(__file__).parents[1]
 @pytest.fixture
 def game():
     with talos.load(PROJECT, strict=True) as game:
+        game.ui.activate("play")
         game.step(10)
         yield game
 

@@ -10,6 +10,7 @@ import talos
 @pytest.fixture
 def game():
     with talos.load(Path(__file__).parents[1], strict=True) as game:
+        game.ui.activate("play")
         yield game
 
 

@@ -13,6 +13,7 @@ PROJECT = Path(__file__).parents[1]
 def game(tmp_path, monkeypatch):
     monkeypatch.setenv("TALOS_DATA_DIR", str(tmp_path))
     with talos.load(PROJECT, strict=True) as game:
+        game.ui.activate("play")
         game.step(10)
         yield game
 
@@ -41,6 +42,7 @@ def test_a_quick_save_is_there_in_the_next_run_and_its_keys_do_not_stick(game):
     game.step(60)
     tap(game, "F5")
     with talos.load(PROJECT, strict=True) as later:
+        later.ui.activate("play")
         tap(later, "F9")
         assert later.hud["coins"] == "1 / 8" and not later.input.actions.held("move")
 
