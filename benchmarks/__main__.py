@@ -16,6 +16,7 @@ SUITES = {
     "particles": "Particles",
     "animation": "Animators",
     "audio": "Sound",
+    "ui": "Styling, laying out and drawing a screen",
     "nav": "Routes, and bakes if TALOS_NAV_LEVELS names a folder of levels",
     "crowds": "Crowds of navigation agents",
     "captures": "Captures and recordings",

@@ -69,15 +69,19 @@ class Fonts:
         return typeface(built_in_font(italic=slant == "italic"), max(100, min(weight, 900)))
 
 
-def shown_text(text: str, style: Style) -> str:
-    """Apply `white-space` and `text-transform`. Under `pre` and `pre-wrap` each character keeps its index."""
+def shown_text(text: str, style: Style, *, first: bool = True, last: bool = True) -> str:
+    """Apply `white-space` and `text-transform`. Under `pre` and `pre-wrap` each character keeps its index.
+
+    A run that is not the `first` or `last` of its paragraph keeps a space at that end.
+    """
     if not text.isprintable():
         text = _SHAPELESS.sub(" ", text)
     if style.white_space not in ("pre", "pre-wrap"):
         if "  " in text or "\t" in text or "\n" in text:
-            text = "\n".join(line.strip(" ") for line in _SPACES.sub(" ", text).split("\n"))
+            text = _SPACES.sub(" ", text).replace(" \n", "\n").replace("\n ", "\n")
+        text = text.lstrip(" ") if first else text
         # Letters are set one by one, so an accent sits well only as part of its letter.
-        text = unicodedata.normalize("NFC", text.strip(" "))
+        text = unicodedata.normalize("NFC", text.rstrip(" ") if last else text)
     match style.text_transform:
         case "uppercase":
             return text.upper()

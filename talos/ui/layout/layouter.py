@@ -3,7 +3,7 @@
 from talos.ui.css.style import INITIAL, Length, Style, Track
 from talos.ui.layout.fonts import Fonts, shown_text
 from talos.ui.layout.geometry import IDENTITY, Rect
-from talos.ui.layout.placing import SCROLLING, Frame, place_children
+from talos.ui.layout.placing import Frame, place_children, scrolls
 from talos.ui.layout.rules import Areas, Size, Translation
 from talos.ui.layout.slot import Slot
 from talos.ui.layout.stacking import in_order, paint_order
@@ -13,6 +13,7 @@ from talos.ui.node import CHILDREN, LAYOUT, Node
 
 _MOST_STYLES = 1024  # that are remembered; a transition makes a new one each tick
 _MOST_PASSES = 8  # each settles one level of calc() within calc()
+_INLINE = frozenset(("text", "span", "b", "strong", "i", "em", "small"))
 _PLAIN = Translation(INITIAL, (), None)
 
 
@@ -65,8 +66,9 @@ class Layouter:
         if node.dirty & LAYOUT:
             slot = self._slots.get(node)
             if slot is None:
-                relink = node.style.display != "none" and (node.parent is None or node.parent in self._slots)
-            elif node.dirty & CHILDREN or slot.structure != _structure(node):
+                shown = node.style.display != "none" or node.box is not None
+                relink = shown and (node.parent is None or node.parent in self._slots)
+            elif node.dirty & CHILDREN or slot.inlines or slot.structure != _structure(node):
                 slot.structure, relink = None, True
             else:
                 self._update(node, slot)
@@ -109,8 +111,12 @@ class Layouter:
         style, slot = node.style, self._slots.get(node)
         if slot is None:
             slot = self._slots[node] = self._create(node, self._translate(node)[0])
-        if slot.structure is None or style.grid_row_start.area or style.grid_column_start.area:
-            slot.structure = _structure(node)
+        children = in_order(node) if node.children else []
+        inlines = _inlines(node, children)
+        if slot.structure is None or inlines or slot.inlines or _names_area(style):
+            for inline in slot.inlines:
+                inline.box = None
+            slot.structure, slot.inlines = _structure(node), inlines
             self._update(node, slot)
         if node.part:  # a widget places its parts within itself, or on the screen
             absolute, fixed = parent, self._viewport
@@ -119,27 +125,21 @@ class Layouter:
         if holder is parent or not _floats(style):
             slot.anchor = None
         else:
-            rules = Translation(Style(position="absolute", align_self=style.align_self), (), None)
-            slot.anchor = slot.anchor or self._create(None, rules)
-            self._set_rules(slot.anchor, rules.rules)
+            point = Translation(Style(position="absolute", align_self=style.align_self), (), None)
+            slot.anchor = slot.anchor or self._create(None, point)
+            self._set_rules(slot.anchor, point.rules)
             wanted[parent].append(slot.anchor)
             wanted[slot.anchor] = []
-        # In a block, Taffy finds an absolute node's static position from its place among its siblings.
         wanted[holder].append(slot)
-        if slot.run is not None:
-            wanted[slot.run] = []
-        if not node.children:
-            return
         if style.position != "static" or style.transform or parent is self._viewport:
             absolute = slot
-        run = slot.run
-        for child in in_order(node):
-            if run is not None and (style.display == "block" or child.style.order >= 0):
-                wanted[slot].append(run)
-                run = None
-            self._link(child, slot, absolute, slot if style.transform else fixed, wanted)
-        if run is not None:
-            wanted[slot].append(run)
+        for child in children:
+            if not inlines or child.part not in ("", "text"):
+                self._link(child, slot, absolute, slot if style.transform else fixed, wanted)
+        if slot.run is not None:
+            earlier = sum(each.style.order < 0 for each in wanted[slot]) if style.display != "block" else 0
+            wanted[slot].insert(earlier, slot.run)
+            wanted[slot.run] = []
 
     def _update(self, node: Node, slot: Slot) -> None:
         """Take in a node's style and text."""
@@ -147,18 +147,15 @@ class Layouter:
         slot.natural, slot.reach = node.natural_size, None
         slot.translation, text_style = self._translate(node)
         self._set_rules(slot, slot.translation.rules)
-        watched = style.overflow_x in SCROLLING or style.overflow_y in SCROLLING or node.tag == "img" or slot.natural
+        watched = scrolls(style) or node.tag == "img" or slot.natural
         for group, belongs in ((self._watched, watched), (self._mixed, slot.translation.mixed)):
             if belongs:
                 group[node] = slot
             else:
                 group.pop(node, None)
 
-        before, text = slot.paragraphs, shown_text(node.text, style) if node.text else ""
-        if not _has_text(node):
-            slot.paragraphs = None
-        elif before is None or before.text != text or before.style != text_style:
-            slot.paragraphs = Paragraphs(text, text_style)
+        before = slot.paragraphs
+        slot.paragraphs = self._paragraphs(node, slot, text_style) if slot.inlines or _has_text(node) else None
         slot.run = (slot.run or self._create(None, _PLAIN)) if slot.paragraphs and node.children else None
         holder = slot.run or slot
         measured = slot.paragraphs is not None or slot.natural is not None
@@ -169,6 +166,20 @@ class Layouter:
             self._tree.set_measured(holder.handle, measured)
             holder.touch(resized=True)
         slot.touch(resized=False)
+
+    def _paragraphs(self, node: Node, slot: Slot, style: TextStyle) -> Paragraphs:
+        """Return a node's text, measured. It is the object that the slot holds, if nothing about it changed."""
+        last = len(slot.inlines) - 1
+        runs = tuple(
+            # No run may be empty, as one of nothing but spaces would be at an end.
+            (shown_text(each.text, each.style, first=not at, last=at == last) or "\u200b", self._translate(each)[1])
+            for at, each in enumerate(slot.inlines)
+        )
+        text = "".join(text for text, _ in runs) if runs else shown_text(node.text, node.style)
+        before = slot.paragraphs
+        if before is not None and (before.text, before.style, before.runs) == (text, style, runs):
+            return before
+        return Paragraphs(text, style, runs)
 
     def _translate(self, node: Node) -> tuple[Translation, TextStyle]:
         style = node.style
@@ -236,6 +247,8 @@ class Layouter:
     def _drop(self, slot: Slot) -> None:
         self._tree.drop(slot.handle)
         del self._handles[slot.handle]
+        for inline in slot.inlines:
+            inline.box = None
         if slot.node is not None:
             slot.node.box = None
             for group in (self._slots, self._watched, self._mixed):
@@ -267,5 +280,23 @@ def _has_text(node: Node) -> bool:
 
 
 def _areas(node: Node) -> Areas:
-    named = node.style.grid_row_start.area or node.style.grid_column_start.area
-    return node.parent.style.grid_template_areas if named and node.parent is not None else ()
+    return node.parent.style.grid_template_areas if node.parent is not None and _names_area(node.style) else ()
+
+
+def _names_area(style: Style) -> bool:
+    return bool(style.grid_row_start.area or style.grid_column_start.area)
+
+
+def _inlines(node: Node, children: list[Node]) -> list[Node]:
+    """Return a block's children if they are words among phrases, such as `Press <b>E</b>`, which flow as one text."""
+    if not children or node.style.display != "block" or node.text or node.part:
+        return []
+    own = [child for child in children if child.part in ("", "text")]
+    flows = any(child.tag == "text" for child in own) and all(
+        child.tag in _INLINE
+        and child.style.display == "block"
+        and child.style.position == "static"
+        and not child.children
+        for child in own
+    )
+    return own if flows else []

@@ -9,8 +9,9 @@ from talos.ui.layout.geometry import IDENTITY, Affine, Rect
 from talos.ui.layout.rules import Size, alignment, stretches_text
 from talos.ui.layout.slot import Slot
 from talos.ui.layout.text import TextBlock
+from talos.ui.node import Node
 
-SCROLLING = ("hidden", "scroll", "auto")
+_SCROLLING = ("hidden", "scroll", "auto")
 _STILL = 0.0, 0.0
 _HAIR = 0.01  # an overflow that is only rounding
 
@@ -22,6 +23,10 @@ class Frame(NamedTuple):
     clip: Rect
     clipper: Box | None
     scale: float
+
+
+def scrolls(style: Style) -> bool:
+    return style.overflow_x in _SCROLLING or style.overflow_y in _SCROLLING
 
 
 def place_children(slot: Slot, x: float, y: float, frame: Frame) -> None:
@@ -48,19 +53,19 @@ def _place(slot: Slot, layout: Rect, frame: Frame) -> None:
     text, (text_x, text_y) = _set_text(slot) if slot.paragraphs is not None else (None, _STILL)
     inner, scroll, extent = None, _STILL, _STILL
     if style.overflow_x != "visible" or style.overflow_y != "visible":
-        scrolls = style.overflow_x in SCROLLING or style.overflow_y in SCROLLING
         inner = transform.bounds(layout.inset(slot.border))
-        if not scrolls and style.overflow_x == "visible":
-            inner = inner._replace(x=clip.x, width=clip.width)
-        if not scrolls and style.overflow_y == "visible":
-            inner = inner._replace(y=clip.y, height=clip.height)
-        inner = inner.intersection(clip)
-        if scrolls:
+        if scrolls(style):
             extent, slot.scroll = _scroll_range(slot), node.scroll
             scroll = max(0.0, min(node.scroll[0], extent[0])), max(0.0, min(node.scroll[1], extent[1]))
+        elif style.overflow_x == "visible":
+            inner = inner._replace(x=clip.x, width=clip.width)
+        elif style.overflow_y == "visible":
+            inner = inner._replace(y=clip.y, height=clip.height)
+        inner = inner.intersection(clip)
     x, y = layout.x - scroll[0], layout.y - scroll[1]
     logical = layout if transform is IDENTITY else transform.bounds(layout)
     origin = x + text_x, y + text_y
+    flow, text = (text, None) if slot.inlines else (None, text)
     box = Box(
         layout, logical, clip, slot.border, slot.padding, transform, clipper, scale, scroll, extent, inner, text, origin
     )
@@ -73,6 +78,19 @@ def _place(slot: Slot, layout: Rect, frame: Frame) -> None:
         elif style.transform:
             frame = Frame(transform, clip, clipper, scale)
         place_children(slot, x, y, frame)
+        if flow is not None:
+            _place_inlines(slot.inlines, flow, origin, frame)
+
+
+def _place_inlines(nodes: list[Node], flow: TextBlock, origin: Size, frame: Frame) -> None:
+    transform, clip, clipper, scale = frame
+    for node, (bounds, text) in zip(nodes, flow.runs(), strict=True):
+        x, y = origin[0] + bounds.x, origin[1] + bounds.y
+        layout = bounds._replace(x=x, y=y)
+        logical = transform.bounds(layout)
+        node.box = Box(
+            layout, logical, clip, transform=transform, clipper=clipper, scale=scale, text=text, text_origin=(x, y)
+        )
 
 
 def _set_text(slot: Slot) -> tuple[TextBlock | None, Size]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from talos.ui.css.style import GridLine, Length, Repeat, Style, Track
+from talos.ui.css.style import ZERO, GridLine, Length, Repeat, Style, Track
 from talos.ui.layout import taffy
 from talos.ui.layout.taffy import Rules
 
@@ -54,7 +54,7 @@ class Translation:
         # CSS makes a box that scrolls one way scroll the other way too.
         overflow = max(style.overflow_x, style.overflow_y, key=lambda each: each not in ("visible", "clip"))
         insets = (style.top, style.right, style.bottom, style.left) if style.position != "static" else (None,) * 4
-        margins = style.margin_top, style.margin_right, style.margin_bottom, style.margin_left
+        margins = _margins(style)
         paddings = style.padding_top, style.padding_right, style.padding_bottom, style.padding_left
         borders = style.border_top_width, style.border_right_width, style.border_bottom_width, style.border_left_width
         # Whether its edges can change while its size does not.
@@ -163,6 +163,17 @@ def _natural(style: Style, natural: Size | None) -> tuple[Length | None, Length 
     if natural is None or not all(natural):
         return width, height, ratio or None
     return Length(natural[0]) if width is None and height is None else width, height, ratio or natural[0] / natural[1]
+
+
+def _margins(style: Style) -> tuple[Length | None, ...]:
+    """An absolute node's automatic margins take room only between two insets. Taffy would centre it regardless."""
+    top, right, bottom, left = style.margin_top, style.margin_right, style.margin_bottom, style.margin_left
+    if style.position in ("absolute", "fixed"):
+        if style.left is None or style.right is None:
+            left, right = left or ZERO, right or ZERO
+        if style.top is None or style.bottom is None:
+            top, bottom = top or ZERO, bottom or ZERO
+    return top, right, bottom, left
 
 
 def _sides(values: Iterable[_Value]) -> dict[str, _Value]:

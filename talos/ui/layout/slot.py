@@ -27,6 +27,7 @@ class Slot:
         self.run: Slot | None = None  # the room for its text, if it has children too
         self.anchor: Slot | None = None  # where an absolute node would have been in its parent
         self.paragraphs: Paragraphs | None = None
+        self.inlines: list[Node] = []  # the children that flow in its text, and have no slots
         self.measured = False
 
         self.placed = Placed(0.0, 0.0, -1.0, -1.0)

@@ -1,10 +1,11 @@
 """Text broken into lines: its size, where each character goes, and where a caret goes."""
 
+import copy
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -35,6 +36,20 @@ class TextStyle(NamedTuple):
     ellipsis: bool = False
 
 
+Run = tuple[str, TextStyle]
+
+
+@lru_cache(maxsize=256)
+def _above_and_below(style: TextStyle) -> tuple[float, float]:
+    """Return how much of a line's height is on each side of its baseline."""
+    face, size = style.face, style.size
+    # Browsers round these, and so a line is a whole number of pixels high.
+    ascent, descent, gap = (int(ems * size + 0.5) for ems in (face.ascent, face.descent, face.line_gap))
+    height = ascent + descent + gap if style.line_height is None else style.line_height
+    above = ascent + (height - ascent - descent) // 2
+    return above, height - above
+
+
 class Line(NamedTuple):
     """One line. Positions are from the block's top left corner."""
 
@@ -47,21 +62,24 @@ class Line(NamedTuple):
 
 
 class Paragraphs:
-    """Text that is measured, and can be broken to any width."""
+    """Text that is measured, and can be broken to any width.
 
-    def __init__(self, text: str, style: TextStyle) -> None:
-        self.text, self.style = text, style
-        face, size, spacing = style.face, style.size, style.letter_spacing
-        advances = face.advances
-        widths = [advances[character] * size + spacing for character in text]
+    With `runs`, which add up to `text`, each stretch has its own font, and every line has room for the tallest.
+    """
+
+    def __init__(self, text: str, style: TextStyle, runs: tuple[Run, ...] = ()) -> None:
+        self.text, self.style, self.runs = text, style, runs
+        widths: list[float] = []
+        self.baseline, below = _above_and_below(style)
+        for characters, own in runs or ((text, style),):
+            advances, size, spacing = own.face.advances, own.size, own.letter_spacing
+            widths += [advances[character] * size + spacing for character in characters]
+            if own is not style:
+                self.baseline, below = map(max, (self.baseline, below), _above_and_below(own))
         if "\t" in text:
             widths = [width * _TAB_SPACES if c == "\t" else width for c, width in zip(text, widths, strict=True)]
         self.pens = [0.0, *accumulate(widths)]
-        # Browsers round these, and so a line is a whole number of pixels high.
-        ascent, descent = int(face.ascent * size + 0.5), int(face.descent * size + 0.5)
-        own = ascent + descent + int(face.line_gap * size + 0.5)
-        self.line_height = own if style.line_height is None else style.line_height
-        self.baseline = ascent + (self.line_height - ascent - descent) // 2
+        self.line_height = self.baseline + below
         self._hard: list[tuple[int, int]] = []
         start = 0
         for line in text.split("\n"):
@@ -167,6 +185,37 @@ class TextBlock:
             if first < last:
                 rects.append(Rect(line.xs[first], line.top, line.xs[last] - line.xs[first], self.line_height))
         return rects
+
+    def runs(self) -> Iterator[tuple[Rect, "TextBlock"]]:
+        """Yield the bounds of each run, and its share of the lines as a block that starts at their corner."""
+        start = 0
+        for text, style in self.paragraphs.runs:
+            end = start + len(text)
+            shares = []
+            for line in self.lines[self.line_at(start) : self.line_at(end - 1) + 1]:
+                first = min(max(0, start - line.start), len(line.text))
+                last = min(end - line.start, len(line.text))
+                shares.append((line, first, last))
+            left = min(line.xs[first] for line, first, _ in shares)
+            right = max(min(line.xs[last], line.xs[0] + line.width) for line, _, last in shares)
+            top = shares[0][0].top
+            block = copy.copy(self)
+            block.text, block.style = text, style
+            block.lines = [
+                Line(
+                    line.start + first - start,
+                    line.text[first:last],
+                    [x - left for x in line.xs[first : last + 1]],
+                    line.top - top,
+                    line.baseline - top,
+                    max(0.0, min(line.xs[last], line.xs[0] + line.width) - line.xs[first]),
+                )
+                for line, first, last in shares
+            ]
+            block._spans = [(line.start, line.start + len(line.text)) for line in block.lines]
+            block.width, block.height = max(0.0, right - left), len(shares) * self.line_height
+            yield Rect(left, top, block.width, block.height), block
+            start = end
 
     def _line(self, row: int, start: int, end: int) -> Line:
         paragraphs, style = self.paragraphs, self.style
