@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from talos.errors import suggest
 from talos.scene.screens import UiSettings
 from talos.ui.strings import Strings
 
@@ -40,12 +41,27 @@ class Library:
 
         return Fonts(self.folder, self.styler.fonts)
 
+    @cached_property
+    def themes(self) -> list[str]:
+        return sorted({"default", *self.styler.themes})
+
     @property
     def problems(self) -> list[str]:
         """What is wrong in the files, each with its place."""
         if not (self.settings.screens or self.settings.styles):
             return []
-        return list(dict.fromkeys([*self._problems, *self.styler.problems, *self.fonts.problems]))
+        found = [*self._problems, *self.styler.problems, *self.fonts.problems]
+        theme, locale = self.settings.theme, self.settings.locale
+        if theme not in self.themes:
+            found.append(f'meta.ui: no stylesheet has the theme "{theme}"{suggest(theme, self.themes)}')
+        if not self.strings.resolves(locale):
+            found.append(f'meta.ui: the strings have no locale "{locale}"{suggest(locale, self.strings.locales[1:])}')
+        return list(dict.fromkeys(found))
+
+    def note(self, problem: str) -> None:
+        """Add a problem that showed only in play, such as an image that code has named."""
+        if problem not in self._problems:
+            self._problems.append(problem)
 
     def news(self) -> list[str]:
         """Return the problems that this has not returned before."""

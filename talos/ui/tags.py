@@ -13,7 +13,7 @@ class Tag(NamedTuple):
 SCREEN_FLAGS = ("modal", "dismissible", "click-through", "pauses-world", "context", "cursor")
 COMMON_ATTRIBUTES = (
     *("id", "class", "style", "role", "title", "lang", "hidden", "key", "bind", "emit"),
-    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable", "emit-drop"),
+    *("disabled", "selected", "tabindex", "autofocus", "draggable", "droppable", "emit-drop", "value"),
     *("nav-up", "nav-down", "nav-left", "nav-right", "opens", "closes", "prop"),
 )
 OPEN_PREFIXES = ("data-", "aria-", "bind-")  # any attribute that starts so is allowed
@@ -33,7 +33,7 @@ TAGS: dict[str, Tag] = {
     **dict.fromkeys(("div", "section", "header", "footer", "main", "nav", "aside", "form", "fieldset"), Tag("group")),
     **dict.fromkeys(("p", "span", "text", "b", "strong", "i", "em", "small", "pre", "legend"), Tag("text")),
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), Tag("heading")),
-    **dict.fromkeys(("ul", "ol"), Tag("list")),
+    **dict.fromkeys(("ul", "ol"), Tag("list", ("selectable",))),
     "li": Tag("listitem", ("value",)),
     "label": Tag("label", ("for",)),
     "button": Tag("button", ("name", "value", "type")),

@@ -46,6 +46,6 @@ class Picture(Widget):
             try:
                 image = read_picture(self.ui.folder, path)
             except TalosError as error:
-                self.ui.library.note(f'{node.file}:{node.line}: the image "{path}" {error}')
+                self.ui.library.note(f'{node.file}:{node.line}: src="{path}": {error}')
             else:
                 node.natural_size = image.width, image.height

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from talos.ui.widget import Touch
 
 ABOVE_ALL = "1000000"  # a z-index
+# For parts that come and go with layout. The pointer never rests on one, so no snapshot names one.
+OVERLAY = {"position": "absolute", "pointer_events": "none"}
 _OURS = re.compile(r";?/\*widget\*/.*?/\*end\*/")  # the rest of a `style` attribute is the author's
 
 
@@ -49,7 +51,7 @@ def cover(parent: Node, name: str, rects: list[Rect]) -> bool:
         if number == len(parts):
             parts.append(parent.add_part(name))
             parts[-1].id += f"-{number}"
-        changed |= place(parts[number], position="absolute", left=x, top=y, width=width, height=height)
+        changed |= place(parts[number], **OVERLAY, left=x, top=y, width=width, height=height)
     return changed
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import Struct, convert, to_builtins
+from msgspec import Meta, Struct, convert, to_builtins
 
 from talos.ui.widget import Stroke, Touch, Widget
 from talos.ui.widgets.parts import local, place, shift
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from talos.ui.node import Node
     from talos.ui.ui import Ui
 
+Axis = Annotated[int, Meta(ge=0, le=1)]
 _SCROLLS = ("auto", "scroll")
 _AXES = ("horizontal", "vertical")
 _LINE = 40.0  # pixels to an arrow
@@ -25,7 +26,8 @@ _SLACK = 0.5  # layout's rounding is nothing to scroll to
 
 class _Saved(Struct, omit_defaults=True):
     scroll: tuple[float, float] = (0.0, 0.0)
-    grip: tuple[int, float] | None = None
+    grip: tuple[Axis, float] | None = None
+    hovered: Axis | None = None  # the bar under the pointer, which a restore looks for before there is a layout
 
 
 def bring_into(scroll: float, start: float, length: float, view: float) -> float:
@@ -85,14 +87,16 @@ class Scroller(Widget):
         if touch.phase == "down":
             axis = next((axis for axis, bar in self._bars.items() if bar is touch.over), None)
             if axis is not None and point is not None and box is not None:
-                self._grip = axis, point[axis] - _bar(box, axis)[0]
+                self._grip = axis, point[axis] - _extent(box, axis)[0]
             return self._grip is not None
         if self._grip is None:
             return False
         axis, along = self._grip
         if touch.phase != "move":
             self._grip = None
-        elif point is not None and box is not None and (travel := box.padding_box[2 + axis] - _bar(box, axis)[1]) > 0:
+        elif (
+            point is not None and box is not None and (travel := box.padding_box[2 + axis] - _extent(box, axis)[1]) > 0
+        ):
             by = (point[axis] - along) / travel * box.scroll_range[axis] - box.scroll[axis]
             self._scroll_by(*((0.0, by) if axis else (by, 0.0)))
         return True
@@ -120,13 +124,17 @@ class Scroller(Widget):
         return moved
 
     def save(self) -> Any:
-        return to_builtins(_Saved(self.node.scroll, self._grip)) if any(self.node.scroll) or self._grip else None
+        hovered = next((axis for axis, bar in self._bars.items() if bar.hovered), None)
+        saved = _Saved(self.node.scroll, self._grip, hovered)
+        return None if saved == _Saved() else to_builtins(saved)
 
     def load(self, data: Any) -> None:
         saved = convert(data, _Saved)
         self.set("scroll-x", saved.scroll[0])
         self.set("scroll", saved.scroll[1])
-        self._grip = saved.grip and (int(saved.grip[0] == 1), saved.grip[1])
+        self._grip = saved.grip
+        if saved.hovered is not None:
+            place(self._bar(saved.hovered), position="absolute")
 
     def _reach(self) -> tuple[float, float]:
         """How far a player can scroll it each way."""
@@ -153,19 +161,22 @@ class Scroller(Widget):
         self.node.scroll = scroll
         self.ui.repaint()
 
-    def _place_bar(self, box: Box, axis: int) -> bool:
+    def _bar(self, axis: int) -> Node:
         if axis not in self._bars:
             self._bars[axis] = self.node.add_part("scrollbar")
             self._bars[axis].id += f"-{_AXES[axis]}"
             self._bars[axis].set_class(_AXES[axis], True)
-        bar, (start, length), (x, y) = self._bars[axis], _bar(box, axis), box.scroll
+        return self._bars[axis]
+
+    def _place_bar(self, box: Box, axis: int) -> bool:
+        bar, (start, length), (x, y) = self._bar(axis), _extent(box, axis), box.scroll
         # A bar is content too, and so is moved back by as much as the content has moved.
         if axis:
             return place(bar, position="absolute", top=0, right=0, height=length, transform=shift(x, y + start))
         return place(bar, position="absolute", left=0, bottom=0, width=length, transform=shift(x + start, y))
 
 
-def _bar(box: Box, axis: int) -> tuple[float, float]:
+def _extent(box: Box, axis: int) -> tuple[float, float]:
     """Return where a bar starts, and its length."""
     view, reach = box.padding_box[2 + axis], box.scroll_range[axis]
     if not reach:

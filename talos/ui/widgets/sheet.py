@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from talos.ui.widgets.parts import cover, place, shift
+from talos.ui.widgets.parts import OVERLAY, cover, place, shift
 from talos.ui.widgets.scrolling import bring_into
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Sheet:
         left = max(0.0, min(rect.x - x, box.layout.width - _CARET_ROOM))
         color = f"rgba({red * 255:.0f},{green * 255:.0f},{blue * 255:.0f},{alpha:.3f})"
         style: dict[str, str | float] = {"left": left, "top": rect.y - y, "height": rect.height, "min_width": 1}
-        return place(self._caret, position="absolute", background_color=color, **style) or moved
+        return place(self._caret, **OVERLAY, background_color=color, **style) or moved
 
     @property
     def _white_space(self) -> str:

@@ -61,6 +61,8 @@ def form(project):
         project.write("ui/style.css", SCENE + css)
         settings = {"screens": {"form": "ui/form.html"}, "styles": ["ui/style.css"], "open": ["form"]}
         project.scene(ui=settings, render={"size": [400, 300]}, **meta)
-        return Form(project.load(strict=True))
+        page = Form(project.load(strict=True))
+        assert page.ui.live.problems == []
+        return page
 
     return load

@@ -1,7 +1,7 @@
 from pytest import approx
 
 ROWS = "".join(f'<li id="r{n}">Row {n}</li>' for n in range(20))
-CSS = "ul { height: 100px; width: 200px; padding: 0; border: none } li { height: 20px; padding: 0 }"
+CSS = "ul { height: 100px; width: 200px; padding: 0; border: none } li { line-height: 20px; padding: 0 }"
 OUTER = "#d { height: 150px; overflow: auto }"
 
 
