@@ -12,7 +12,7 @@ from talos.ui.css.declarations import Report, read_inline
 from talos.ui.css.sheet import Stylesheet, parse_stylesheet, read_source
 from talos.ui.css.values import project_path
 from talos.ui.node import Node
-from talos.ui.tags import COMMON_ATTRIBUTES, INPUT_ROLES, NUMBER_ATTRIBUTES, OPEN_PREFIXES, ROLES, TAGS
+from talos.ui.tags import COMMON_ATTRIBUTES, INPUT_ROLES, NUMBER_ATTRIBUTES, OPEN_PREFIXES, PHRASES, ROLES, TAGS
 
 MOST_NODES = 10_000
 DEEPEST = 64
@@ -197,16 +197,28 @@ def _check_number(name: str, value: str) -> None:
 def _fill(node: Node, content: list[Node | list[str]]) -> None:
     """Give a node its text if that is all it holds, and otherwise its children, with a node for each run of text."""
     children: list[Node] = []
-    for each in content:
+    phrases = [False, *(isinstance(each, Node) and each.tag in PHRASES for each in content), False]
+    worded = any(not isinstance(each, Node) and "".join(each).strip() for each in content)
+    for each, before, after in zip(content, phrases, phrases[2:], strict=False):
         if isinstance(each, Node):
             children.append(each)
         elif len(content) == 1:
             node.text = _tidy("".join(each), node.tag)
-        elif (text := _tidy("".join(each), node.tag)).strip("\n"):
+        elif (text := _spaced("".join(each), node.tag, before, after)).strip("\n") and worded:
             run = Node("text", text=text)
             run.part, run.file, run.line = "text", node.file, node.line
             children.append(run)
     node.set_children(children)
+
+
+def _spaced(text: str, tag: str, before: bool, after: bool) -> str:
+    """Tidy a run, but keep the space that parts it from a phrase `before` or `after` it."""
+    tidy = _tidy(text, tag)
+    if tag in _VERBATIM:
+        return tidy
+    if not tidy:
+        return " " * (before and after)
+    return " " * (before and bool(_SPACE.match(text))) + tidy + " " * (after and bool(_SPACE.match(text[-1])))
 
 
 def _tidy(text: str, tag: str) -> str:

@@ -46,6 +46,8 @@ TAGS: dict[str, Tag] = {
     "hr": Tag("separator", void=True),
     "br": Tag("text", void=True),
 }
+# Among bare text in a block, these flow as part of the sentence.
+PHRASES = frozenset(("text", "span", "b", "strong", "i", "em", "small"))
 ROLES = tuple(sorted({*(tag.role for tag in TAGS.values()), *INPUT_ROLES.values(), "part"}))
 # What `::name` may select.
 PARTS = (

@@ -1,5 +1,7 @@
 """Keeps one screen's boxes up to date, doing again only what a change reaches."""
 
+from functools import lru_cache
+
 from talos.ui.css.style import INITIAL, Length, Style, Track
 from talos.ui.layout.fonts import Fonts, shown_text
 from talos.ui.layout.geometry import IDENTITY, Rect
@@ -10,10 +12,11 @@ from talos.ui.layout.stacking import in_order, paint_order
 from talos.ui.layout.taffy import Rules, Tree
 from talos.ui.layout.text import Paragraphs, TextStyle
 from talos.ui.node import CHILDREN, LAYOUT, Node
+from talos.ui.tags import PHRASES
 
 _MOST_STYLES = 1024  # that are remembered; a transition makes a new one each tick
+_MOST_TEXTS = 256
 _MOST_PASSES = 8  # each settles one level of calc() within calc()
-_INLINE = frozenset(("text", "span", "b", "strong", "i", "em", "small"))
 _PLAIN = Translation(INITIAL, (), None)
 
 
@@ -30,6 +33,7 @@ class Layouter:
         self._root: Node | None = None
         self._view = 0.0, 0.0, 0.0
         self._styles: dict[int, tuple[Style, Translation, TextStyle]] = {}
+        self._measured = lru_cache(_MOST_TEXTS)(Paragraphs)  # the rows of a list say much the same
         self._watched: dict[Node, Slot] = {}  # those that scroll or have a size of their own
         self._mixed: dict[Node, Slot] = {}
 
@@ -144,15 +148,16 @@ class Layouter:
     def _update(self, node: Node, slot: Slot) -> None:
         """Take in a node's style and text."""
         style = slot.style = node.style
-        slot.natural, slot.reach = node.natural_size, None
+        slot.natural, slot.reach, slot.setting = node.natural_size, None, None
         slot.translation, text_style = self._translate(node)
         self._set_rules(slot, slot.translation.rules)
         watched = scrolls(style) or node.tag == "img" or slot.natural
-        for group, belongs in ((self._watched, watched), (self._mixed, slot.translation.mixed)):
-            if belongs:
-                group[node] = slot
-            else:
-                group.pop(node, None)
+        self._watched.pop(node, None)
+        self._mixed.pop(node, None)
+        if watched:
+            self._watched[node] = slot
+        if slot.translation.mixed:
+            self._mixed[node] = slot
 
         before = slot.paragraphs
         slot.paragraphs = self._paragraphs(node, slot, text_style) if slot.inlines or _has_text(node) else None
@@ -179,7 +184,7 @@ class Layouter:
         before = slot.paragraphs
         if before is not None and (before.text, before.style, before.runs) == (text, style, runs):
             return before
-        return Paragraphs(text, style, runs)
+        return self._measured(text, style, runs)
 
     def _translate(self, node: Node) -> tuple[Translation, TextStyle]:
         style = node.style
@@ -229,7 +234,7 @@ class Layouter:
         if same_size and not slot.unread and edges == (slot.border, slot.padding, slot.margin):
             return
         slot.border, slot.padding, slot.margin = edges
-        slot.unread, slot.unplaced, slot.reach = False, True, None
+        slot.unread, slot.unplaced, slot.reach, slot.setting = False, True, None, None
         for child in slot.children:
             self._read(child)
 
@@ -293,7 +298,7 @@ def _inlines(node: Node, children: list[Node]) -> list[Node]:
         return []
     own = [child for child in children if child.part in ("", "text")]
     flows = any(child.tag == "text" for child in own) and all(
-        child.tag in _INLINE
+        child.tag in PHRASES
         and child.style.display == "block"
         and child.style.position == "static"
         and not child.children

@@ -50,7 +50,7 @@ def _place(slot: Slot, layout: Rect, frame: Frame) -> None:
         return
     if style.transform:
         transform = transform @ _own_transform(style, layout)
-    text, (text_x, text_y) = _set_text(slot) if slot.paragraphs is not None else (None, _STILL)
+    text, (text_x, text_y) = _set_text(slot)
     inner, scroll, extent = None, _STILL, _STILL
     if style.overflow_x != "visible" or style.overflow_y != "visible":
         inner = transform.bounds(layout.inset(slot.border))
@@ -98,6 +98,8 @@ def _set_text(slot: Slot) -> tuple[TextBlock | None, Size]:
     paragraphs, style = slot.paragraphs, slot.style
     if paragraphs is None:
         return None, _STILL
+    if slot.setting is not None:
+        return slot.block, slot.setting
     if slot.run is not None:
         x, y, width, height = slot.run.placed
         room, shares = width, _STILL
@@ -110,7 +112,8 @@ def _set_text(slot: Slot) -> tuple[TextBlock | None, Size]:
     block = slot.block
     if block is None or block.paragraphs is not paragraphs or block.room != room:
         block = slot.block = TextBlock(paragraphs, room)
-    return block, (x + (width - room) * shares[0], y + (height - block.height) * shares[1])
+    slot.setting = x + (width - room) * shares[0], y + (height - block.height) * shares[1]
+    return block, slot.setting
 
 
 def _scroll_range(slot: Slot) -> Size:

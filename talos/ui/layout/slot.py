@@ -34,6 +34,7 @@ class Slot:
         self.border = self.padding = self.margin = Edges()
         self.reach: Size | None = None  # of its content, from its corner, once asked for
         self.block: TextBlock | None = None
+        self.setting: Size | None = None  # the corner of `block` from its own, once asked for
         self.box: Box | None = None
         self.scroll = 0.0, 0.0  # the node's, when it was placed
         self.where: object = None  # all that its box took from its ancestors

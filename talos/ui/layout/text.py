@@ -91,7 +91,7 @@ class Paragraphs:
     @cached_property
     def narrowest(self) -> float:
         """The width of the longest piece that cannot wrap."""
-        if not self.style.wraps:
+        if not self.style.wraps or (self.text.isalnum() and self.text.isascii() and not self.style.shrinks_words):
             return self.widest
         anywhere = self.style.shrinks_words
         return max(self.width(*span) for start, end in self._hard for span in self._wrap(start, end, 0.0, anywhere))
@@ -138,16 +138,12 @@ class TextBlock:
         self.text, self.style, self.line_height = paragraphs.text, paragraphs.style, paragraphs.line_height
         self._spans = paragraphs.spans(room)
         self.height = len(self._spans) * self.line_height
+        wrapped = self.height > paragraphs.least_height
+        self.width = max(paragraphs.width(*span) for span in self._spans) if wrapped else paragraphs.widest
 
     @cached_property
     def lines(self) -> list[Line]:
         return [self._line(row, start, end) for row, (start, end) in enumerate(self._spans)]
-
-    @cached_property
-    def width(self) -> float:
-        if self._spans is self.paragraphs.spans(self.paragraphs.widest):
-            return self.paragraphs.widest
-        return max(self.paragraphs.width(*span) for span in self._spans)
 
     @property
     def truncated(self) -> bool:

@@ -99,7 +99,8 @@ LAYOUTS = {
         THREE + "<p></p>",
         (
             "div, p {position: absolute} div {top: 8px; left: 5%} div:nth-child(2) {inset: auto 12px 10% auto}"
-            "div:nth-child(3) {inset: 100px 200px} p {left: 0; right: 0; bottom: 0; width: 9em; height: 9px; margin: auto}"
+            "div:nth-child(3) {inset: 100px 200px}"
+            "p {left: 0; right: 0; bottom: 0; width: 9em; height: 9px; margin: auto}"
         ),
     ),
     "the nearest positioned ancestor": (
@@ -134,13 +135,14 @@ LAYOUTS = {
         ),
     ),
     "phrases within a sentence": (
-        f"<p>Press <b>Enter</b> to go on. {WORDS} <b>Good luck</b></p><p>After</p>",
+        f"<p>Press <b>Enter</b> to go on. {WORDS} <b>Good</b> <b>luck</b></p><p>After</p>",
         "p {width: 260px; text-align: center} b {font-weight: 700}",
     ),
     "a scrolling list between two bars": (
         "<header>Saves</header>" + group("<p>Slot</p>" * 20) + "<footer>Back</footer>",
         (
-            "screen {display: flex; flex-direction: column} .g {flex: 1; overflow: auto; padding: 6px; border: 2px solid}"
+            "screen {display: flex; flex-direction: column}"
+            ".g {flex: 1; overflow: auto; padding: 6px; border: 2px solid}"
             "p {padding: 5px; margin-bottom: 3px} p:first-child {width: 700px}"
         ),
     ),
