@@ -90,8 +90,10 @@ void main() {
         alpha *= textureLod(glyphs, floor(texel * 16.0 + 0.5) / 16.0 / vec2(textureSize(glyphs, 0)), 0.0).r;
     } else {
         vec2 blurs = kind == FLAT ? v_detail.xy : vec2(0.0);
-        alpha *= cover(v_shape, v_shape_rx, v_shape_ry, blurs.x);
-        if (v_hole.z > 0.0 && v_hole.w > 0.0) alpha *= 1.0 - cover(v_hole, v_hole_rx, v_hole_ry, blurs.y);
+        float shape = cover(v_shape, v_shape_rx, v_shape_ry, blurs.x), hole = 0.0;
+        if (v_hole.z > 0.0 && v_hole.w > 0.0) hole = cover(v_hole, v_hole_rx, v_hole_ry, blurs.y);
+        // Two sharp edges that coincide, as on a side with no border, must leave nothing between them.
+        alpha *= blurs == vec2(0.0) ? max(shape - hole, 0.0) : shape * (1.0 - hole);
         if (kind == FLAT) {
             if (v_how.y > 0.0 && !on_side()) alpha = 0.0;
         } else if (kind == IMAGE) {

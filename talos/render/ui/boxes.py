@@ -29,9 +29,8 @@ def draw_box(pen: Pen, box: Box, style: Style, source: str | None, ramps: Ramps,
     outer = Rounded.styled(pen.place(box.layout), style, pen.scale)
     inner = outer.inset(pen.border) if bordered else outer
     colors = style.border_top_color, style.border_right_color, style.border_bottom_color, style.border_left_color
-    for shadow in reversed(style.box_shadow):
-        if not shadow.inset:
-            _outer_shadow(pen, outer, shadow)
+    for shadow in [shadow for shadow in reversed(style.box_shadow) if not shadow.inset]:
+        _outer_shadow(pen, outer, shadow)
     # Under a solid border the background stops short, or it would tint the smoothed edge of the corners.
     hidden = not frame and all(pen.border) and all(color.a == 1 for color in colors)
     ground = outer.grown(-0.5) if hidden else outer
@@ -41,9 +40,8 @@ def draw_box(pen: Pen, box: Box, style: Style, source: str | None, ramps: Ramps,
             fill_image(pen, inner, image, style.background_size, style)
     elif background is not None:
         fill_gradient(pen, ground, inner.rect, background, ramps)
-    for shadow in reversed(style.box_shadow):
-        if shadow.inset:
-            _inner_shadow(pen, inner, shadow)
+    for shadow in [shadow for shadow in reversed(style.box_shadow) if shadow.inset]:
+        _inner_shadow(pen, inner, shadow)
     if frame is not None:
         fill_slices(pen, outer.rect, frame, style)
     elif bordered:

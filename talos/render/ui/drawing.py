@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from talos.render.glyphs import Atlas
 from talos.render.ui.boxes import ImageFinder, draw_box, draw_outline
 from talos.render.ui.gradients import Ramps
-from talos.render.ui.marks import NO_MASK, Pen, Run, mask_of, merged
+from talos.render.ui.marks import NO_MASK, Pen, Run, faded, mask_of, merged
 from talos.render.ui.words import draw_text
 
 if TYPE_CHECKING:
@@ -18,13 +18,16 @@ if TYPE_CHECKING:
 
 Mask = tuple[float, ...]
 
+# A group costs two draw calls, and each level of them a texture. Past these limits each mark fades by itself.
+_MOST_GROUPS, _DEEPEST_GROUP = 8, 3
+
 
 class _Drawn(NamedTuple):
     """A node's marks, and all that they were made from."""
 
     box: Box
     style: Style
-    given: tuple[float, Mask, str | None]  # its opacity with its ancestors', what cuts it, and its image
+    given: tuple[float, Mask, str | None]  # the opacity that no group applies for it, what cuts it, and its image
     inner_mask: Mask
     runs: list[Run]
 
@@ -47,20 +50,23 @@ class Drawing:
         before, self._drawn = self._drawn, {}
         runs: list[Run] = []
         masks: dict[int, Mask] = {}  # by the id of a box that clips
-        opacities: dict[Node | None, float] = {None: 1.0}
+        fades = _Fades()
         for order in screens:
             for node in order:
                 if (box := node.box) is None:
                     continue
-                mask = masks.get(id(box.clipper), NO_MASK)
-                given = _opacity(node, opacities), mask, node.attributes.get("src")
+                groups, opacity = fades[node]
+                given = opacity, masks.get(id(box.clipper), NO_MASK), node.attributes.get("src")
                 drawn = before.get(node)
                 if drawn is None or drawn.box is not box or drawn.style is not node.style or drawn.given != given:
                     drawn = self._draw(box, node.style, given)
                 self._drawn[node] = drawn
                 if box.inner_clip is not None:
                     masks[id(box)] = drawn.inner_mask
+                if groups is not fades.open and drawn.runs:
+                    fades.enter(groups, runs)
                 runs += drawn.runs
+        fades.enter((), runs)
         return merged(runs)
 
     def _draw(self, box: Box, style: Style, given: tuple[float, Mask, str | None]) -> _Drawn:
@@ -78,10 +84,43 @@ class Drawing:
         return _Drawn(box, style, given, inner_mask, pen.runs())
 
 
-def _opacity(node: Node | None, known: dict[Node | None, float]) -> float:
-    if node is not None and node not in known:
-        known[node] = node.style.opacity * _opacity(node.parent, known)
-    return known[node]
+class _Fades(dict["Node | None", tuple[tuple["Node", ...], float]]):
+    """For each node, the translucent nodes whose groups it is in, outermost first, and the opacity that is left over."""
+
+    def __init__(self) -> None:
+        self[None] = (), 1.0
+        self._made = 0
+        self.open: tuple[Node, ...] = ()
+        self._starts: list[int] = []  # the first run of each
+
+    def __missing__(self, node: Node) -> tuple[tuple[Node, ...], float]:
+        groups, opacity = fade = self[node.parent]
+        if (own := node.style.opacity) < 1:
+            if own * opacity > 0 and self._made < _MOST_GROUPS and len(groups) < _DEEPEST_GROUP and _layered(node):
+                self._made += 1
+                fade = (*groups, node), opacity
+            else:
+                fade = groups, opacity * own
+        self[node] = fade
+        return fade
+
+    def enter(self, groups: tuple[Node, ...], runs: list[Run]) -> None:
+        """Make ready for runs that are in `groups`, folding up those of each group that ends here."""
+        while self.open != groups[: len(self.open)]:
+            start = self._starts.pop()
+            runs[start:] = faded(runs[start:], self.open[-1].style.opacity)
+            self.open = self.open[:-1]
+        self._starts += [len(runs)] * (len(groups) - len(self.open))
+        self.open = groups
+
+
+def _layered(node: Node) -> bool:
+    """Say whether a node in sight may paint one thing over another."""
+    box, style = node.box, node.style
+    if box is None or box.shown.empty:
+        return False
+    paints = style.background_color.a, style.background_image, style.border_image_source, style.text_shadow
+    return bool(node.children) or sum(map(bool, (*paints, any(box.border), node.text, node.attributes.get("src")))) > 1
 
 
 def _out_of_sight(box: Box, style: Style) -> bool:

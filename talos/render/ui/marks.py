@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ ATTRIBUTES = dict.fromkeys(
     4,
 )
 WIDTH = 4 * len(ATTRIBUTES)
-QUAD, DETAIL, CLIP = slice(0, 4), slice(40, 44), slice(44, 48)
+QUAD, COLOR, DETAIL, CLIP = slice(0, 4), slice(36, 40), slice(40, 44), slice(44, 48)
 NO_MARKS: Marks = np.zeros((0, WIDTH), np.float32)
 NO_MASK = (0.0,) * 12
 _ZEROS: Four = (0.0, 0.0, 0.0, 0.0)
@@ -82,7 +83,26 @@ class Run(NamedTuple):
     """Marks that follow one another, and the one image that they may show."""
 
     marks: Marks
-    image: Image | None = None
+    image: Image | Group | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Runs that are painted apart and then shown as one image, so that none shows through another as they fade."""
+
+    runs: list[Run]
+    area: tuple[int, ...]  # left, top, right, bottom
+
+
+def faded(runs: list[Run], opacity: float) -> list[Run]:
+    """Return what shows some runs as a group."""
+    runs = merged(runs)
+    if (area := extent([run.marks for run in runs])) is None:
+        return []
+    left, top, right, bottom = area
+    rect = left, top, right - left, bottom - top
+    row = *rect, *IDENTITY, IMAGE, -1, *rect, *_ZEROS * 5, *(opacity,) * 4, *rect, *rect, *NO_MASK
+    return [Run(np.array([row], np.float32), Group(runs, area))]
 
 
 def snapped(rect: Rect) -> Rect:
@@ -114,6 +134,22 @@ def bounds(marks: Marks) -> NDArray[np.int32]:
     high = low + marks[:, CLIP][:, 2:]
     corners = [np.fmin(np.fmax(corner, low), high) for corner in (centre - reach, centre + reach)]
     return np.hstack(corners).astype(np.int32)
+
+
+def extent(marks: list[Marks]) -> tuple[int, ...] | None:
+    """Return the left, top, right and bottom of all that some marks can touch, or None if that is nothing."""
+    boxes = bounds(np.concatenate([NO_MARKS, *marks]))
+    boxes = boxes[(boxes[:, :2] < boxes[:, 2:]).all(axis=1)]
+    return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()) if len(boxes) else None
+
+
+def floods(mark: Marks, area: tuple[int, ...]) -> bool:
+    """Say whether a mark is one flat colour over all of an area, given as its left, top, right and bottom."""
+    quad, clip = mark[QUAD].tolist(), mark[CLIP].tolist()
+    plain = *quad, *IDENTITY, FLAT, 0, *quad, *_ZEROS * 5, *mark[COLOR], *_ZEROS, *clip, *NO_MASK
+    x, y, width, height = Rect(*quad).intersection(Rect(*clip))
+    covers = x <= area[0] and y <= area[1] and x + width >= area[2] and y + height >= area[3]
+    return covers and np.array_equal(mark, plain)
 
 
 class Pen:
@@ -187,7 +223,7 @@ class Pen:
 def merged(runs: list[Run]) -> list[Run]:
     """Join runs into as few as keep the order. Only a change of image ends one."""
     groups: list[list[Marks]] = [[]]
-    images: list[Image | None] = [None]
+    images: list[Image | Group | None] = [None]
     for marks, image in runs:
         if image is not None and image is not images[-1]:
             if images[-1] is not None:

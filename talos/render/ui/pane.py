@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from talos.render.ui.boxes import ImageFinder
 from talos.render.ui.drawing import Drawing
-from talos.render.ui.marks import NO_MARKS, Marks, Run, bounds
+from talos.render.ui.marks import COLOR, NO_MARKS, Group, Marks, Run, bounds, extent, floods
 
 if TYPE_CHECKING:
     import moderngl
@@ -28,8 +28,8 @@ class Pane:
     def __init__(self, gl: moderngl.Context, marks: Quads, overlay: Quads, find: ImageFinder) -> None:
         self._gl, self._marks, self._overlay = gl, marks, overlay
         self._drawing = Drawing(find)
-        self._texture = gl.texture((1, 1), 4)
-        self._target = gl.framebuffer(self._texture)
+        self._size = 0, 0
+        self._levels: list[tuple[moderngl.Texture, moderngl.Framebuffer]] = []  # the picture, then those for groups
         self._tables: dict[int, tuple[int, moderngl.Texture]] = {}  # by texture unit: a version and its upload
         self._images: dict[Image, moderngl.Texture] = {}
         self._version: Hashable = None
@@ -40,11 +40,11 @@ class Pane:
         """Paint what differs from last time, unless `version` is the same. This may bind another target."""
         if (version, size) == self._version:
             return
-        if size != self._texture.size:
-            self._target.release()
-            self._texture.release()
-            self._texture = self._gl.texture(size, 4)
-            self._target, self._runs = self._gl.framebuffer(self._texture), None
+        if size != self._size:
+            for texture, target in self._levels:
+                target.release()
+                texture.release()
+            self._size, self._levels, self._runs = size, [], None
         if self._drawing.tidy():
             self._runs = None
         runs = self._drawing.runs(screens)
@@ -55,29 +55,43 @@ class Pane:
 
     def show(self, stats: Stats) -> None:
         """Lay the picture over the target that is bound."""
-        self._texture.use(0)
-        self._overlay.draw(self._patches, {"viewport": self._texture.size}, stats)
+        self._levels[0][0].use(0)
+        self._overlay.draw(self._patches, {"viewport": self._size}, stats)
 
     def _paint(self, runs: list[Run], area: tuple[int, ...], stats: Stats) -> None:
-        left, top, right, bottom = area
-        target, size = self._target, self._texture.size
-        target.use()
-        target.scissor = scissor = left, top, right - left, bottom - top
-        target.clear(viewport=scissor)
         for unit, table in enumerate((self._drawing.atlas, self._drawing.ramps)):
             self._use_table(unit, table.version, table.pixels)
-        touched = np.zeros((size[1] // _TILE + 1, size[0] // _TILE + 1), np.bool_)
-        for marks, image in runs:
-            boxes = bounds(marks)
-            _touch(touched, boxes)
-            within = (boxes[:, 0] < right) & (boxes[:, 1] < bottom) & (boxes[:, 2] > left) & (boxes[:, 3] > top)
-            # Some drivers complain of a sampler with no texture, though no mark reads it.
-            (self._tables[1][1] if image is None else self._image(image)).use(2)
-            self._marks.draw(marks[within], {"viewport": size, "glyphs": 0, "ramps": 1, "image": 2}, stats)
-        self._patches = _patches(touched)
-        shown = {image for _, image in runs}
+        self._paint_level(0, runs, area, stats)
+        self._patches = _patches(bounds(np.concatenate([NO_MARKS, *(run.marks for run in runs)])), self._size)
+        shown = {image for _, image in _flattened(runs)}
         for image in [image for image in self._images if image not in shown][:-_SPARE_IMAGES]:
             self._images.pop(image).release()
+
+    def _paint_level(self, level: int, runs: list[Run], area: tuple[int, ...], stats: Stats) -> moderngl.Texture:
+        if level == len(self._levels):
+            texture = self._gl.texture(self._size, 4)
+            self._levels.append((texture, self._gl.framebuffer(texture)))
+        (texture, target), (left, top, right, bottom) = self._levels[level], area
+        target.scissor = scissor = left, top, right - left, bottom - top
+        color = [0.0] * 4
+        if runs and floods(runs[0].marks[0], area):  # a menu's backdrop, which in software is most of the cost
+            color = runs[0].marks[0, COLOR].tolist()
+            runs = [runs[0]._replace(marks=runs[0].marks[1:]), *runs[1:]]
+        target.clear(*color, viewport=scissor)
+        for marks, image in runs:
+            boxes = bounds(marks)
+            within = (boxes[:, 0] < right) & (boxes[:, 1] < bottom) & (boxes[:, 2] > left) & (boxes[:, 3] > top)
+            source = self._tables[1][1]  # some drivers complain of a sampler with no texture, though no mark reads it
+            if isinstance(image, Group):
+                shared = *map(max, area[:2], image.area[:2]), *map(min, area[2:], image.area[2:])
+                if shared[0] < shared[2] and shared[1] < shared[3]:
+                    source = self._paint_level(level + 1, image.runs, shared, stats)
+            elif image is not None:
+                source = self._image(image)
+            source.use(2)
+            target.use()
+            self._marks.draw(marks[within], {"viewport": self._size, "glyphs": 0, "ramps": 1, "image": 2}, stats)
+        return texture
 
     def _use_table(self, unit: int, version: int, pixels: NDArray[np.uint8]) -> None:
         uploaded, texture = self._tables.get(unit, (None, None))
@@ -101,15 +115,23 @@ class Pane:
         return self._images[image]
 
 
+def _flattened(runs: list[Run]) -> Iterator[Run]:
+    for run in runs:
+        if isinstance(run.image, Group):
+            yield from _flattened(run.image.runs)
+            yield Run(run.marks)
+        else:
+            yield run
+
+
 def _damage(old: list[Run], new: list[Run]) -> tuple[int, ...] | None:
     """Return the left, top, right and bottom of what may look different, or None if nothing does."""
+    old, new = list(_flattened(old)), list(_flattened(new))
     if [run.image for run in old] == [run.image for run in new]:
         changed = [each for a, b in zip(old, new, strict=True) for each in _differing(a.marks, b.marks)]
     else:
         changed = [run.marks for run in (*old, *new)]
-    boxes = bounds(np.concatenate([NO_MARKS, *changed]))
-    boxes = boxes[(boxes[:, :2] < boxes[:, 2:]).all(axis=1)]
-    return (*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist()) if len(boxes) else None
+    return extent(changed)
 
 
 def _differing(old: Marks, new: Marks) -> tuple[Marks, Marks]:
@@ -121,19 +143,16 @@ def _differing(old: Marks, new: Marks) -> tuple[Marks, Marks]:
     return old, new
 
 
-def _touch(tiles: NDArray[np.bool_], boxes: NDArray[np.int32]) -> None:
+def _patches(boxes: NDArray[np.int32], size: tuple[int, int]) -> Marks:
+    """Return the left, top, right and bottom of each unbroken stretch, in a row, of the tiles that boxes touch."""
     boxes = boxes[(boxes[:, :2] < boxes[:, 2:]).all(axis=1)]
-    height, width = tiles.shape
+    width, height = size[0] // _TILE + 1, size[1] // _TILE + 1
     low = np.minimum(boxes[:, :2] // _TILE, (width, height))
     high = np.minimum((boxes[:, 2:] - 1) // _TILE + 1, (width, height))
     # Each box adds one at two corners and takes one at the others, so that running sums count the boxes on a tile.
     counts = np.zeros((height + 1) * (width + 1), np.int64)
     for xs, ys, sign in ((low, low, 1), (high, high, 1), (low, high, -1), (high, low, -1)):
         counts += sign * np.bincount(ys[:, 1] * (width + 1) + xs[:, 0], minlength=len(counts))
-    tiles |= counts.reshape(height + 1, width + 1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
-
-
-def _patches(tiles: NDArray[np.bool_]) -> Marks:
-    """Return the left, top, right and bottom of each unbroken stretch of tiles in a row."""
+    tiles = counts.reshape(height + 1, width + 1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
     rows, columns = np.nonzero(np.diff(tiles, axis=1, prepend=False, append=False))
     return (np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1) * _TILE).astype(np.float32)
