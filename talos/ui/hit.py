@@ -41,7 +41,7 @@ def hittable(node: Node) -> bool:
 
 def disabled(node: Node) -> bool:
     """Say whether it or an ancestor is disabled."""
-    return any(each.disabled for each in lineage(node))
+    return node.disabled or (node.parent is not None and disabled(node.parent))
 
 
 def pressable(node: Node) -> bool:
@@ -60,7 +60,9 @@ def focusable(node: Node) -> bool:
 def hit_test(screens: Sequence[Screen], popup: Node | None, x: float, y: float) -> Node | None:
     """Return the node at a logical point, or None where the pointer reaches the world."""
     for screen in reversed(screens):
-        under = [node for node in reversed(screen.order) if node.box and node.box.contains(x, y) and hittable(node)]
+        # Upright bounds rule out nearly every node, at a fraction of the exact test's cost.
+        near = [node for node in screen.order if node.box and node.box.logical.contains(x, y)]
+        under = [node for node in reversed(near) if node.box and node.box.contains(x, y) and hittable(node)]
         if popup is not None:
             under.sort(key=lambda node: popup not in lineage(node))
         if screen.click_through:

@@ -57,7 +57,7 @@ class UiPlugin(Plugin):
         for node in dict.fromkeys((ui.focus, ui.pointer.holder)):
             if node is not None and node.widget is not None:
                 node.widget.tick()
-        self._game.between_ticks(self._update)  # after every system, and in a pause too
+        self._game.history.between_ticks(self._update)  # after every system, and in a pause too
 
     def _update(self) -> None:
         if self._game.plugins.get(self.name) is self:  # the scene may have ended with the tick

@@ -40,6 +40,7 @@ class Screen:
         self._templates: dict[Node, Node] = {}
         self._items: dict[Node, tuple[int, Any]] = {}  # by the root of each copy of a template
         self._speaking: dict[Node, None] = {}  # those whose text may change
+        self._quoting: dict[Node, None] = {}  # those among them that show a field
         self._bound: dict[Node, list[tuple[str, str]]] = {}
         self._adopt(root)
 
@@ -75,6 +76,7 @@ class Screen:
     def write(self, node: Node, name: str, value: Any) -> None:
         """Set a property, or raise `TalosError` and change nothing."""
         bindings.check(name, value)
+        self._ui.repaint()
         if node.widget is not None and node.widget.set(name, value):
             return  # it saves its own state
         if name == "items":
@@ -100,9 +102,9 @@ class Screen:
         """Let each widget place its parts, and say whether any moved."""
         return sum(node.widget.arranged() for node in tuple(self.order) if node.widget is not None) > 0
 
-    def speak(self) -> None:
-        """Bring the text up to date with the locale and the HUD."""
-        for node in self._speaking:
+    def speak(self, everywhere: bool = False) -> None:
+        """Bring up to date the text that shows fields; or all of it, for another locale."""
+        for node in tuple(self._speaking if everywhere else self._quoting):
             self._say(node)
 
     def follow(self) -> None:
@@ -150,7 +152,7 @@ class Screen:
         for each in gone:
             self.writes.pop(each.id, None)
             self.seen.pop(each.id, None)
-            for table in tables:
+            for table in (*tables, self._quoting):
                 table.pop(each, None)
         suffix = "".join(node.id.partition("#")[1:])
         copies = [_copy(template, f"{suffix}#{index}") for index in range(len(items))]
@@ -173,6 +175,7 @@ class Screen:
             node.text = fill(wording, lambda name: self._blank(node, name)) if "{" in wording else wording
 
     def _blank(self, node: Node, name: str) -> str | None:
+        self._quoting[node] = None
         value = self._look_up(node, name)
         return None if value is _MISSING else bindings.as_text(value)
 

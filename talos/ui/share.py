@@ -74,7 +74,7 @@ class Share:
                 ui.pointer.leave()
             case Point(at=(x, y, (width, height))):
                 ui.pointer.move(x / width * ui.viewport[0] / ui.ratio, y / height * ui.viewport[1] / ui.ratio)
-            case ReleaseDevices():
+            case ReleaseDevices() if "mouse.left" in self._game.input.save().levels:
                 ui.pointer.cancel()
             case Motion():
                 return ui.cursor

@@ -87,7 +87,7 @@ class Ui:
 
     @property
     def themes(self) -> list[str]:
-        return sorted({"default", *self.styler.themes})
+        return list(self.library.themes)
 
     @property
     def locales(self) -> list[str]:
@@ -247,7 +247,7 @@ class Ui:
         """Show a new theme or locale."""
         for screen in self.screens:
             self._dress(screen)
-            screen.speak()
+            screen.speak(everywhere=True)
             for node in screen.nodes:
                 if node.widget is not None:
                     node.widget.localised()
@@ -283,8 +283,9 @@ class Ui:
 
     def changed(self, node: Node) -> None:
         """Tell of a value that the player has changed, and write it to the HUD field that it is bound to."""
-        if field := node.attributes.get("bind"):
+        if (field := node.attributes.get("bind")) and (screen := self.screen_of(node)) is not None:
             self._game.hud.put(field, node.widget.value)
+            screen.seen.setdefault(node.id, {})["value"] = node.widget.value  # or its echo would move the caret
         self._raise("changed", node, node.role != "textfield")
 
     def submitted(self, node: Node) -> None:

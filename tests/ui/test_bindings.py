@@ -92,3 +92,18 @@ def test_a_bad_write_changes_nothing(game, write, message):
     with pytest.raises(TalosError, match=message):
         game.ui.set(*write)
     assert game.state_hash() == before
+
+
+def test_typing_in_the_middle_of_a_bound_field_leaves_the_caret_there(screens):
+    game = screens(ui={"open": ["m"]}, m='<screen><input id="name" bind="name"></screen>')
+    for event in ({"type": "text", "text": "ad"}, {"type": "key", "key": "left"}):
+        game.ui.input([event])
+    for letter in "bc":
+        game.ui.input([{"type": "text", "text": letter}])
+    assert game.hud["name"] == "abcd"
+
+
+def test_a_scene_that_starts_in_an_unknown_theme_or_locale_is_told(screens):
+    game = screens(ui={"theme": "defualt", "locale": "fr"}, m="<screen></screen>")
+    theme, locale = game.ui.live.problems
+    assert 'did you mean "default"' in theme and 'no locale "fr"' in locale

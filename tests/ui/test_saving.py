@@ -9,7 +9,8 @@ from talos import TalosError
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording
 
-CSS = "button { transition: transform 0.2s } button:hover { transform: translateX(30px) } ul { height: 40px; overflow: auto }"
+CSS = """button { transition: transform 0.2s } button:hover { transform: translateX(30px) }
+ul { height: 40px; overflow: auto }"""
 FORM = """<screen dismissible><button id="go" opens="ask">{n}</button><input id="name" bind="name">
 <input type="range" bind="n"><input type="checkbox"><select><option>a</option><option>b</option></select>
 <ul id="list"><li id="row" draggable droppable emit="row">{item}</li></ul></screen>"""
