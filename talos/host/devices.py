@@ -148,6 +148,7 @@ class Devices:
 
     def _on_scroll(self, window: object, across: float, along: float) -> None:
         if along:
+            self._point()  # a list scrolls under where the pointer is now, though it came there within the frame
             self._controls.wheel(max(-_MOST_NOTCHES, min(along, _MOST_NOTCHES)))
 
     def _on_cursor(self, window: object, x: float, y: float) -> None:

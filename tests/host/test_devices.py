@@ -73,3 +73,17 @@ def test_pads_keep_their_players_as_others_come_and_go(game, monkeypatch):
     game.restore(without)
     pads.announce()
     assert read() == ([-1, -1], (1, 2))
+
+
+def test_a_menu_frees_the_cursor_and_closing_it_takes_it_back_with_no_click(pad, game, monkeypatch):
+    modes, on_key = [], []
+    monkeypatch.setattr(glfw, "set_key_callback", lambda window, callback: on_key.append(callback))
+    monkeypatch.setattr(glfw, "set_input_mode", lambda window, name, mode: modes.append(mode))
+    monkeypatch.setattr(glfw, "raw_mouse_motion_supported", lambda: False)
+    monkeypatch.setattr(glfw, "get_cursor_pos", lambda window: (0, 0))
+    window = devices.Devices(None, game.input, lambda: None)
+    for pointing in (False, True):
+        window.poll(wants_cursor=True, pointing=pointing)
+        on_key[0](None, glfw.KEY_ESCAPE, 0, glfw.PRESS, 0)
+    window.poll(wants_cursor=True)
+    assert modes == [glfw.CURSOR_DISABLED, glfw.CURSOR_NORMAL, glfw.CURSOR_DISABLED]

@@ -153,6 +153,11 @@ def test_courtyard_is_played_with_real_keys(window):
     start, coins = game.position(), len(game.get("/entities?tag=coin"))
     assert coins and game.picture(320, 180).std() > 20
 
+    for key, stack in (("Return", []), ("Escape", ["pause"]), ("Escape", [])):
+        game.xdotool("key", key)
+        game.until(lambda stack=stack: [screen["name"] for screen in game.get("/ui/screens")["stack"]] == stack)
+        game.ticks_pass(5)
+
     game.xdotool("keydown", "w")
     game.until(lambda: len(game.get("/entities?tag=coin")) < coins)
     game.xdotool("keyup", "w")
@@ -267,3 +272,44 @@ def test_no_display_gets_one_message_with_the_remedy():
         command, env={**NO_DISPLAY, "XDG_SESSION_TYPE": "x11"}, capture_output=True, text=True, check=False
     )
     assert run.returncode != 0 and "--record" in run.stderr and len(run.stderr.splitlines()) == 1
+
+
+MENU = """<screen modal dismissible>
+  <input id="name"><input id="copy"><input id="volume" type="range" value="0" bind="volume">
+  <ul id="list"><li style="height: 500px">Long</li></ul>
+</screen>"""
+MENU_STYLE = "screen { gap: 2px } ul { width: 200px; height: 30px } #copy { background: #c02020 }"
+
+
+def test_a_menu_is_used_with_real_keys_mouse_and_clipboard_on_a_dense_display(window, project):
+    project.write("ui/menu.html", MENU)
+    project.write("ui/menu.css", MENU_STYLE)
+    scene = project.scene(ui={"screens": {"menu": "ui/menu.html"}, "styles": ["ui/menu.css"], "open": ["menu"]})
+    game = window(scene, scale=2)
+
+    def node(id):
+        return game.get(f"/ui?id={id}")["nodes"][0]
+
+    def at(id, across=0.5):
+        x, y, width, height = node(id)["bounds"]["device"]
+        return round(x + width * across), round(y + height / 2)
+
+    game.until(lambda: at("copy")[0] == 320)
+    assert game.size() == (640, 360) and node("copy")["bounds"]["device"][2] == 400
+    game.until(lambda: tuple(game.picture(640, 360)[at("copy")[::-1]]) == approx((0xC0, 0x20, 0x20), abs=2))
+
+    game.xdotool("type", "Hi <b>x")
+    game.xdotool("key", "BackSpace", "ctrl+a", "ctrl+c", "mousemove", *at("copy"), "click", 1, "key", "ctrl+v")
+    game.until(lambda: node("copy")["field"]["value"] == "Hi <b>")
+
+    game.xdotool("mousemove", *at("volume"), "mousedown", 1, "mousemove", 639, 10, "mouseup", 1, "key", "Left")
+    game.until(lambda: node("volume")["value"] == 99)
+
+    top = node("list")["bounds"]["logical"][1]
+    game.xdotool("mousemove", *at("list"), "click", 5)
+    game.until(lambda: game.get("/ui?role=listitem")["nodes"][0]["bounds"]["logical"][1] < top - 20)
+
+    game.xdotool("windowsize", game.id, 800, 400)
+    game.until(lambda: at("copy")[0] == 400)
+    game.xdotool("key", "Escape")
+    game.until(lambda: game.get("/ui/screens")["stack"] == [])
