@@ -1,3 +1,7 @@
+import re
+from pathlib import Path
+from runpy import run_path
+
 import pytest
 
 from talos import Behavior, TalosError
@@ -115,3 +119,15 @@ def test_a_mistake_in_a_screen_is_told_once_and_the_rest_shows(screens):
 def test_a_scene_cannot_open_a_screen_that_it_lacks(screens):
     with pytest.raises(TalosError, match='did you mean "menu"'):
         screens(ui={"open": ["men"]}, menu=MENU)
+
+
+def test_the_manuals_pause_menu_works(screens, project):
+    page = (Path(__file__).parents[2] / "docs" / "ui.md").read_text(encoding="utf-8")
+    html, code = (re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1] for language in ("html", "python"))
+    game = screens(pause=html)
+    game.spawn(run_path(project.write("menus.py", f"import talos\n{code}"))["Menus"]())
+    game.input.press("interact")
+    game.step(3)
+    assert game.paused and game.ui.live.problems == [] and game.ui.activate("again")
+    game.step()
+    assert (game.frame, game.ui.stack) == (0, [])
