@@ -19,6 +19,7 @@ MOST_GROWTH_MB = 10
 
 def measure() -> Iterator[Figure]:
     with talos.load(COURTYARD) as game:
+        game.ui.activate("play")
         options = {
             "": {},
             ", with depth and ids": {"depth": True, "ids": True},

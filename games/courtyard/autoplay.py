@@ -75,4 +75,5 @@ class Autopilot(talos.Behavior):
 def setup(game: talos.Game) -> None:
     game.load_scene("scenes/main.scene.json")
     game.ui.activate("play")
+    game["referee"]["Referee"].keeps_records = False  # the best time is the player's
     game.spawn(Autopilot(), id="autopilot")

@@ -21,6 +21,8 @@ def start(name, folder, physics="rapier-2d"):
         scene = root / "scenes" / "main.scene.json"
         scene.write_text(scene.read_text("utf-8").replace('"pymunk"', f'"{physics}"'), "utf-8")
     game = talos.load(root, strict=True)
+    if name == "courtyard":
+        game.ui.activate("play")
     if name == "swarm":
         game["arena"].set("rules", crowd=300)
         game.input.press("restart")

@@ -19,6 +19,10 @@ class Hint(talos.Behavior):
         if self.inside:  # said anew in each tick, since the language and the keys may change
             ctx.hud["hint"] = None if ctx.ui.stack else controls.say(ctx, self.key)
 
+    def while_paused(self, ctx: talos.Context) -> None:
+        if self.inside:
+            ctx.hud["hint"] = None
+
     def on_event(self, ctx: talos.Context, name: str, data: object) -> None:
         if name == self.until:
             ctx.entity.despawn()

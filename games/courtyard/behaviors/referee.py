@@ -10,6 +10,7 @@ class Referee(talos.Behavior):
     taken: int = 0
     seconds: float = 0.0  # of play
     won: bool = False
+    keeps_records: bool = True
     start: talos.Vec3 = talos.Vec3(0, 0, 0)
 
     def init(self, ctx: talos.Context) -> None:
@@ -18,6 +19,7 @@ class Referee(talos.Behavior):
         ctx.events.on("coin-taken", self.on_coin)
         ctx.events.on("player-caught", self.on_caught)
         ctx.events.on("goal-reached", self.on_goal)
+        ctx.events.on("cheered", self.show_victory)
 
     def update(self, ctx: talos.Context, dt: float) -> None:
         if self.won or "title" in ctx.ui.stack:  # the world lives on behind those screens
@@ -39,9 +41,14 @@ class Referee(talos.Behavior):
     def on_goal(self, ctx: talos.Context, data: Any) -> None:
         self.won = True
         ctx.particles.emit("confetti", ctx.game["gem"].position)
+        ctx.after(1, "cheered")  # or a last press of the jump key would land on the screen's first button
+
+    def show_victory(self, ctx: talos.Context, data: Any) -> None:
         best = ctx.save.get("best")
         if record := not isinstance(best, float) or self.seconds < best:
-            best = ctx.save["best"] = self.seconds
+            best = self.seconds
+            if self.keeps_records:
+                ctx.save["best"] = best
         ctx.ui.push(
             "victory", {"coins": self.taken, "time": clock(self.seconds), "best": clock(best), "record": record}
         )

@@ -33,7 +33,7 @@ def test_the_autopilot_wins_before_the_demo_ends():
     with talos.load(PROJECT / "autoplay.py", strict=True) as game:
         game.step(21 * 60, until=lambda: game.ui.stack)
         assert game.ui.stack == ["victory"] and game.goals.complete
-        assert game.ui.get("score", "text").startswith("8 coins in 0:")
+        assert game.ui.get("score", "text").startswith("8 coins in 0:") and "best" not in game.save
         assert game.events.named("teleported") == []
         game.step(60)
         feel = game.feel()

@@ -38,7 +38,7 @@ def click(game, *ids):
 
 def win(game):
     game["player"].teleport(game["gem"].position.with_y(0))
-    game.step(5)
+    game.step(70)
 
 
 def test_the_title_keeps_the_keys_and_the_clock_until_enter_starts_the_game(game):
