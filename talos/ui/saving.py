@@ -61,9 +61,22 @@ def save(ui: Ui) -> Saved:
         screens.append(SavedScreen(screen.name, screen.props, focus, screen.writes, screen.seen, widgets, transitions))
     pointer = ui.pointer
     return Saved(
-        *(screens, ui.theme, ui.scale, ui.locale, ui.window, ui.clipboard, ui.listening, ui.held, ui.context),
-        *(_id(ui.focus), ui.focusing.ring, pointer.at),
-        *(_id(pointer.hovered), _id(pointer.pressed), _id(pointer.holder), pointer.last),
+        screens=screens,
+        theme=ui.theme,
+        scale=ui.scale,
+        locale=ui.locale,
+        window=ui.window,
+        clipboard=ui.clipboard,
+        listening=ui.listening,
+        held=ui.held,
+        context=ui.context,
+        focus=_id(ui.focus),
+        ring=ui.focusing.ring,
+        pointer=pointer.at,
+        hovered=_id(pointer.hovered),
+        pressed=_id(pointer.pressed),
+        holder=_id(pointer.holder),
+        last_press=pointer.last,
     )
 
 
