@@ -13,7 +13,7 @@ from talos.ui.css.sheet import read_stylesheet
 from talos.ui.css.styler import Styler
 from talos.ui.css.values import Context, CssError, tokenize
 from talos.ui.css.variables import references, substitute
-from talos.ui.layout.fonts import Fonts
+from talos.ui.layout.fonts import BUILT_IN_FAMILIES, Fonts
 from talos.ui.markup import read_screen
 from talos.ui.node import Node
 from talos.ui.strings import Strings
@@ -83,7 +83,7 @@ def _declaration_flaws(declarations: list[Declaration], folder: Path, styler: St
     """Judge every declaration, those of rules that match nothing yet included."""
     media, tokens = Context().media, styler.tokens
     declared = {each.name: each.value for each in declarations if each.name.startswith("--")}
-    families = {*(font.family.casefold() for font in styler.fonts), "sans-serif", "system-ui", "noto sans"}
+    families = {*(font.family.casefold() for font in styler.fonts), *BUILT_IN_FAMILIES}
     for each in declarations:
         try:
             needed = [name for name, spared in references(tokenize(each.value)) if name[:2] == "--" and not spared]

@@ -10,7 +10,7 @@ from talos.ui.css.style import FontFace, Style
 from talos.ui.layout.text import TextStyle
 
 _ALIGNMENTS = {"center": 0.5, "right": 1.0}
-_BUILT_IN = ("sans-serif", "system-ui", "noto sans")
+BUILT_IN_FAMILIES = ("sans-serif", "system-ui", "noto sans")
 _SHAPELESS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _SPACES = re.compile(r"[ \t]+")
 _WORD_STARTS = re.compile(r"(?<![\w'\u2019])\w")
@@ -64,7 +64,7 @@ class Fonts:
                     self._families[family], key=lambda each: (each[0].style != slant, abs(nearest(each[0]) - weight))
                 )
                 return typeface(file, nearest(face))
-            if family in _BUILT_IN:
+            if family in BUILT_IN_FAMILIES:
                 break
         return typeface(built_in_font(italic=slant == "italic"), max(100, min(weight, 900)))
 

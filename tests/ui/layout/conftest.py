@@ -8,12 +8,12 @@ from talos.ui.markup import parse_screen
 
 
 class Page:
-    """A screen that is styled, without the theme, and laid out."""
+    """A screen that is styled, by default without the theme, and laid out."""
 
-    def __init__(self, html, css="", size=(640, 360), scale=1.0, fonts=None):
+    def __init__(self, html, css="", size=(640, 360), scale=1.0, fonts=None, theme=False):
         parsed, sheet = parse_screen(f"<screen>{html}</screen>", "page"), parse_stylesheet(css, "page.css")
         self.root, self.size, self.scale = parsed.root, size, scale
-        self.styler, self.layouter = Styler([sheet], theme=False), Layouter(fonts)
+        self.styler, self.layouter = Styler([sheet], theme=theme), Layouter(fonts)
         self.settle()
         assert [*parsed.problems, *sheet.problems, *self.styler.problems] == []
 

@@ -166,3 +166,8 @@ def test_the_default_theme_has_no_problems():
 def test_laying_out_leaves_a_games_logging_alone():
     code = "import logging, talos.ui.layout.layouter; assert not logging.root.handlers"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_themed_panel_that_is_too_tall_for_the_view_scrolls(page):
+    box = page('<div id="a" class="panel">' + "<button>Go</button>" * 6 + "</div>", scale=2, theme=True)["a"].box
+    assert box.shown == box.logical and box.scroll_range[1] > 100
