@@ -86,7 +86,9 @@ class Puppet:
             else:
                 path, keys = "translation", keys + self.bones[bone][1]
             channels.append({"sampler": len(samplers), "target": {"node": list(self.bones).index(bone), "path": path}})
-            samplers.append({"input": self._add(phases[:, None] * seconds), "output": self._add(keys)})
+            samplers.append(
+                {"input": self._add(phases[:, None] * abs(seconds) + 2 * min(seconds, 0)), "output": self._add(keys)}
+            )
         return {"name": name, "samplers": samplers, "channels": channels}
 
     def _add(self, rows, kind="<f4"):

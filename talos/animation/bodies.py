@@ -1,5 +1,6 @@
 """Between a troupe and the world: what its entities' bodies tell it, and where its root motion takes them."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,29 +18,51 @@ from talos.physics.components import Controller
 Handles = NDArray[np.int64]
 
 
-def sense(world: World, troupe: Troupe) -> None:
-    """Fill in a troupe's `senses`. A child's place in the world must be up to date."""
-    handles, senses = troupe.handles, troupe.senses
-    senses[:, t.TEMPO] = world.read(handles, Animator, "speed")
-    scales = np.abs(_in_world(world, handles, "scale"))
-    senses[:, t.SCALE] = 0.5 * (scales[:, 0] + scales[:, 2])
-    if not troupe.graph.senses:
-        return
-    senses[:, t.POSITION : t.POSITION + 3] = np.nan_to_num(_in_world(world, handles, "position"))
-    rows, movers = _carriers(world, handles, Velocity)
-    senses[:, t.HAS_VELOCITY], senses[:, t.GROUNDED] = 0, 1
-    if len(rows):
-        senses[rows, t.HAS_VELOCITY], senses[rows, t.VELOCITY : t.VELOCITY + 3] = (
-            1,
-            world.read(movers, Velocity, "linear"),
-        )
-        walking = world.has(movers, Controller)
-        if walking.any():
-            rows, movers = rows[walking], movers[walking]
-            senses[rows, t.GROUNDED] = world.read(movers, Controller, "grounded")
-            senses[rows, t.VELOCITY : t.VELOCITY + 3] -= world.read(
-                movers, Controller, "drift"
-            )  # riding is not walking
+class Senses:
+    """Fills in troupes' `senses`. Where each comes from is worked out again only when the world changes shape."""
+
+    def __init__(self, world: World) -> None:
+        self._world, self._parents = world, world.query(Parent)
+        self._structure, self._mark = -1, 0
+        self._nerves: dict[Troupe, _Nerves] = {}
+
+    def fill(self, troupes: Sequence[Troupe]) -> None:
+        """A child's place in the world must be up to date."""
+        world = self._world
+        if self._structure != world.structure or self._parents.written_since(self._mark):
+            self._structure, self._mark, self._nerves = world.structure, world.mark(), {}
+        self._nerves = {troupe: self._nerves.get(troupe) or _Nerves(world, troupe) for troupe in troupes}
+        for troupe, nerves in self._nerves.items():
+            nerves.feel(troupe.senses)
+
+
+class _Nerves:
+    """Reads what a troupe feels, for as long as no entity changes its parent or its kinds of component."""
+
+    def __init__(self, world: World, troupe: Troupe) -> None:
+        handles, self._moves = troupe.handles, troupe.graph.senses
+        self._tempo, self._scale = world.reader(handles, Animator, "speed"), _in_world(world, handles, "scale")
+        if self._moves:
+            self._position = _in_world(world, handles, "position")
+            self._moving, movers = _carriers(world, handles, Velocity)
+            self._velocity, walking = world.reader(movers, Velocity, "linear"), world.has(movers, Controller)
+            self._walking = self._moving[walking]
+            self._grounded = world.reader(movers[walking], Controller, "grounded")
+            self._drift = world.reader(movers[walking], Controller, "drift")
+
+    def feel(self, senses: t.Table) -> None:
+        scales, velocities = np.abs(self._scale()), senses[:, t.VELOCITY : t.VELOCITY + 3]
+        senses[:, t.TEMPO], senses[:, t.SCALE] = self._tempo(), 0.5 * (scales[:, 0] + scales[:, 2])
+        if not self._moves:
+            return
+        positions = self._position()
+        senses[:, t.POSITION : t.POSITION + 3] = positions if np.isfinite(positions).all() else np.nan_to_num(positions)
+        senses[:, t.HAS_VELOCITY], senses[:, t.GROUNDED] = 0, 1
+        if len(self._moving):
+            senses[self._moving, t.HAS_VELOCITY], velocities[self._moving] = 1, self._velocity()
+        if len(self._walking):
+            senses[self._walking, t.GROUNDED] = self._grounded()
+            velocities[self._walking] -= self._drift()  # riding is not walking
 
 
 def carry(world: World, troupe: Troupe, dt: float) -> None:
@@ -51,7 +74,7 @@ def carry(world: World, troupe: Troupe, dt: float) -> None:
     rows, characters = _carriers(world, handles, Controller)
     if len(rows):
         own = handles[rows]
-        way = _turned(_in_world(world, own, "rotation"), steps[rows] * _in_world(world, own, "scale")) / dt
+        way = _turned(_in_world(world, own, "rotation")(), steps[rows] * _in_world(world, own, "scale")()) / dt
         speeds = np.maximum(world.read(characters, Controller, "speed"), 1e-6)
         world.write(characters, Controller, "move", way[:, ::2] * (1, -1) / speeds[:, None])
         handles, steps = np.delete(handles, rows), np.delete(steps, rows, axis=0)
@@ -60,11 +83,17 @@ def carry(world: World, troupe: Troupe, dt: float) -> None:
         world.write(handles, Transform, "position", world.read(handles, Transform, "position") + way)
 
 
-def _in_world(world: World, handles: Handles, field: str) -> NDArray[Any]:
-    values = world.read(handles, Transform, field)
-    if (children := world.has(handles, WorldTransform)).any():
-        values[children] = world.read(handles[children], WorldTransform, field)
-    return values
+def _in_world(world: World, handles: Handles, field: str) -> Callable[[], NDArray[Any]]:
+    """Return what reads a field of some entities' poses in the world."""
+    children = world.has(handles, WorldTransform)
+    own, placed = world.reader(handles, Transform, field), world.reader(handles[children], WorldTransform, field)
+
+    def mixed() -> NDArray[Any]:
+        values = own()
+        values[children] = placed()
+        return values
+
+    return placed if children.all() else mixed if children.any() else own
 
 
 def _carriers(world: World, handles: Handles, cls: type) -> tuple[NDArray[np.intp], Handles]:

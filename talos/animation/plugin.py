@@ -62,7 +62,7 @@ class AnimationPlugin(Plugin):
         self._changes = 0
 
     def build(self, game: "Game") -> None:
-        self._game, self._casting = game, Casting(game)
+        self._game, self._casting, self._senses = game, Casting(game), bodies.Senses(game.world)
         aside = Aside([machine.advance])  # which takes as long to compile as all the others
         try:
             sampling.prepare()
@@ -85,8 +85,8 @@ class AnimationPlugin(Plugin):
         changed = self._shown != self._changes
         if changed or self._posed is not self.troupes:
             self._game.hierarchy.propagate()
+            self._senses.fill(self.troupes)
             for troupe in self.troupes if changed else self._unposed():
-                bodies.sense(self._game.world, troupe)
                 if not changed:  # so that the others are still blended between ticks
                     troupe.take_over(self._posed, last_two=True)
                 self._pose(troupe)
@@ -161,17 +161,16 @@ class AnimationPlugin(Plugin):
         world = self._game.world
         self._recast()
         self._game.hierarchy.propagate()
+        self._senses.fill(self.troupes)
         if not self._posed:
             self.refresh()
         elif self._posed is not self.troupes:  # all are about to be posed, and need only the pose that they leave
             for troupe in self._unposed():
-                bodies.sense(world, troupe)
                 troupe.take_over(self._posed, last_two=False)
             self._posed = self.troupes
             self.inspector.meet(self.troupes)
         self.commit()
         for troupe in self.troupes:
-            bodies.sense(world, troupe)
             if troupe.advance(dt):
                 self._announce(troupe)
         for troupe in self.troupes:

@@ -1,7 +1,7 @@
 """Entities: the half of a world that spawns, changes and reads entities."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import index
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ import numpy as np
 
 from talos.ecs.columns import Batch
 from talos.ecs.deferral import Deferral
-from talos.ecs.fields import NDArray
+from talos.ecs.fields import Field, NDArray
 from talos.ecs.kinds import Kind, Unborn
 from talos.ecs.layout import SLOT_BITS, WORD, Op, Root, Slot
 from talos.ecs.registry import Registry
@@ -23,6 +23,13 @@ from talos.errors import TalosError
 C = TypeVar("C")
 Handles = int | Sequence[int] | NDArray
 _SHORTCUTS = {"spawn": Op.SPAWN, "despawn": Op.DESPAWN, "add": Op.ADD, "remove": Op.REMOVE, "get": None}
+
+
+def _gather(field: Field, groups: list[tuple[Table, Any, NDArray]], count: int) -> NDArray:
+    cells = np.empty((count, *field.shape), field.dtype)
+    for table, chosen, rows in groups:
+        cells[chosen] = table.columns[field].cells.take(rows, axis=0)
+    return cells
 
 
 class Entities:
@@ -147,11 +154,20 @@ class Entities:
     def read(self, handles: Handles, cls: type, name: str) -> NDArray:
         """Return a new array of one field's cells, with a row for each handle."""
         handles, kind = as_handles(handles), self._registry.component(cls)
-        field = kind.schema.field(name)
-        cells = np.empty((len(handles), *field.shape), field.dtype)
-        for table, chosen, rows in self._groups(handles, kind):
-            cells[chosen] = table.columns[field].cells.take(rows, axis=0)
-        return cells
+        return _gather(kind.schema.field(name), self._groups(handles, kind), len(handles))
+
+    def reader(self, handles: Handles, cls: type, name: str) -> Callable[[], NDArray]:
+        """Return a function that does this `read`, and looks for the rows again only when `structure` has changed."""
+        handles, kind = as_handles(handles).copy(), self._registry.component(cls)
+        field, found_at, groups = kind.schema.field(name), -1, list[tuple[Table, Any, NDArray]]()
+
+        def read() -> NDArray:
+            nonlocal found_at, groups
+            if found_at != self.structure:
+                found_at, groups = self.structure, self._groups(handles, kind)
+            return _gather(field, groups, len(handles))
+
+        return read
 
     def write(self, handles: Handles, cls: type, name: str, values: Any) -> None:
         """Write one field of many entities, from an array with a row for each handle, or from one value."""

@@ -27,6 +27,13 @@ _BOUNDS = {
 _INT_LIMIT = 1 << 63
 
 
+def _number(value: Any) -> Any:
+    """Give msgspec a numpy number as a Python one."""
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"cannot hold a {type(value).__name__}")
+
+
 def decode_maths(kind: type, value: Any) -> Any:
     """Build a vector or a rotation for msgspec, which meets them inside other values."""
     if isinstance(kind, type) and issubclass(kind, Floats):
@@ -263,7 +270,7 @@ class SharedField(Field):
             return self.choices[self.choices.index(value)]
         if type(value) is not self.base or self.metas:
             # The round trip makes equal values one value: a list becomes the tuple, and 1 the 1.0, that was declared.
-            value = msgspec.convert(msgspec.to_builtins(value), self.json_type, dec_hook=decode_maths)
+            value = msgspec.convert(msgspec.to_builtins(value, enc_hook=_number), self.json_type, dec_hook=decode_maths)
         if type(value) is dict:
             value = FrozenDict(value)
         hash(value)

@@ -70,6 +70,16 @@ def test_parameters_follow_the_character_that_carries_the_model(actor):
     assert model.param("rise") > 2 and not model.param("down")
 
 
+def test_a_model_that_changes_its_parent_feels_the_new_one(actor):
+    game, _ = actor.start()
+    slow, fast = (game.spawn(Velocity(linear=(speed, 0, 0))) for speed in (1, 5))
+    model = game.spawn(Mesh("puppet.gltf"), Animator(params=FELT), parent=slow)
+    game.step(2)
+    model.parent = fast
+    game.step()
+    assert game.animator(model).param("speed") == 5
+
+
 def test_without_a_velocity_speed_is_how_far_it_moved_but_not_by_teleport(actor):
     game, hero = actor.start(params=FELT)
     game.step()

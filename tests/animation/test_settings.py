@@ -154,3 +154,9 @@ def test_settings_are_shared_so_they_cannot_be_changed_in_place():
     assert list(animator.params) == ["a", "b"]
     with pytest.raises(TalosError, match="assign the field a new one"):
         animator.params["a"] = 3
+
+
+def test_a_clip_whose_keys_are_all_before_zero_holds_its_last(actor):
+    actor.clip("Early", -1.0, Head=lambda phase: (0, 1, 0))
+    game, _ = actor.start(states={"early": {"clip": "Early"}})
+    assert actor.joint(game, "Head") == approx((0, 1, 0))

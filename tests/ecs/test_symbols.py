@@ -3,6 +3,7 @@
 from dataclasses import field
 from typing import Annotated, Any
 
+import numpy as np
 import pytest
 
 from talos import TalosError
@@ -28,7 +29,7 @@ def test_a_shared_dict_is_a_copy_that_nothing_can_change_and_it_survives_a_resto
 
 def test_dicts_are_one_value_in_any_order_but_true_is_not_one():
     world = World()
-    for odds in ({"a": 1, "b": 2}, {"b": 2, "a": 1}, {"a": True, "b": 2}):
+    for odds in ({"a": 1, "b": 2}, {"b": np.int64(2), "a": 1}, {"a": True, "b": 2}):
         world.spawn(Loot(odds))
     ((loot,),) = world.query(Loot).tables(readonly=True)
     assert loot.odds[0] == loot.odds[1] != loot.odds[2]

@@ -322,6 +322,20 @@ def test_a_class_that_the_world_has_met_can_be_given_by_name(world):
         world.query("helth")
 
 
+def test_a_reader_follows_its_entities_as_they_move_and_are_restored(world):
+    first, *handles = (world.spawn(Health(hp)) for hp in (1, 2, 3))
+    read, saved = world.reader(handles, Health, "hp"), world.save()
+    assert read().tolist() == [2, 3]
+    world.despawn(first)
+    world.write(handles, Health, "hp", [4, 5])
+    assert read().tolist() == [4, 5]
+    world.load(saved)
+    assert read().tolist() == [2, 3]
+    world.despawn(handles[0])
+    with pytest.raises(TalosError, match="despawned"):
+        read()
+
+
 def test_many_small_tables_keep_their_own_rows_as_they_grow(world):
     tags = [talos.component(type(f"Group{n}", (), {})) for n in range(12)]
     handles = np.concatenate([world.spawn_batch(3**step, Health(), tag()).handles for step in range(9) for tag in tags])

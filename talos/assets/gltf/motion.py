@@ -59,7 +59,7 @@ def read_clips(
         while name in clips:
             repeats[stem] = repeats.get(stem, 1) + 1
             name = f"{stem}.{repeats[stem]}"
-        clips[name] = Clip(name, max((float(each.times[-1]) for each in channels), default=0.0), tuple(channels))
+        clips[name] = Clip(name, max([0.0, *(float(each.times[-1]) for each in channels)]), tuple(channels))
     return list(clips.values())
 
 
