@@ -5,9 +5,23 @@ Stock waitress goes round them all, so each request of one client meets a cold s
 
 from __future__ import annotations
 
+import ctypes
+import platform
 import threading
 
 from waitress.task import ThreadedTaskDispatcher
+
+_M_ARENA_MAX = -8
+
+
+def _share_one_heap() -> None:
+    """Have new threads allocate from the heaps that there are.
+
+    glibc gives each thread a heap of its own, which keeps the most that it ever held, so memory would creep up as one
+    thread after another met a large body. Threads that take turns at the GIL gain nothing from them.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class _LastInFirstOut:
@@ -37,5 +51,6 @@ class _LastInFirstOut:
 class Workers(ThreadedTaskDispatcher):  # type: ignore[misc]
     def __init__(self, threads: int) -> None:
         super().__init__()
+        _share_one_heap()
         self.queue_cv = _LastInFirstOut(self.lock)
         self.set_thread_count(threads)
