@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from talos.assets.files import locate, read_bytes
-from talos.assets.images import read_image
 from talos.errors import TalosError, suggest
 from talos.scene.meta import Meta
 from talos.scene.screens import UiSettings
@@ -17,8 +15,8 @@ from talos.ui.layout.fonts import BUILT_IN_FAMILIES, Fonts
 from talos.ui.markup import read_screen
 from talos.ui.node import Node
 from talos.ui.strings import Strings
+from talos.ui.widgets.image import read_picture
 
-_LARGEST_IMAGE = 256 << 20
 _IMAGES = ("background-image", "border-image-source")
 
 
@@ -73,7 +71,7 @@ def _attribute_flaws(
 
 def _image_flaw(folder: Path, path: str) -> str:
     try:
-        read_image(path, read_bytes(locate(folder.resolve(), path), _LARGEST_IMAGE))
+        read_picture(folder, path)
     except TalosError as error:
         return str(error)
     return ""

@@ -79,8 +79,9 @@ class Sheet:
 
     def _frame(self, block: TextBlock | None) -> bool:
         style: dict[str, str | float] = {"display": "block", "position": "relative", "overflow": "hidden"}
-        if self._rows is not None and block is not None:
-            style["height"] = self._rows * block.line_height if self._field.style.height is None else "100%"
+        if block is not None:
+            fills = self._rows is not None and self._field.style.height is not None
+            style["height"] = "100%" if fills else (self._rows or 1) * block.line_height
         return place(self.window, width="100%", min_width=0, **style)
 
     def _slide(self) -> bool:

@@ -38,7 +38,7 @@ class Form:
 
     def looks(self):
         self.ui.live.settle()
-        nodes = self.ui.live.screens[0].nodes
+        nodes = self.ui.live.screens[0].order
         return {
             node.id: (node.text, node.states, node.box and [round(n, 2) for n in node.box.logical]) for node in nodes
         }
@@ -56,8 +56,8 @@ class Form:
 def form(project):
     """A function that shows this markup in the default theme, on a screen of 400 by 300."""
 
-    def load(html, css="", **meta):
-        project.write("ui/form.html", f"<screen dismissible>{html}</screen>")
+    def load(html, css="", flags="dismissible", **meta):
+        project.write("ui/form.html", f"<screen {flags}>{html}</screen>")
         project.write("ui/style.css", SCENE + css)
         settings = {"screens": {"form": "ui/form.html"}, "styles": ["ui/style.css"], "open": ["form"]}
         project.scene(ui=settings, render={"size": [400, 300]}, **meta)

@@ -92,6 +92,11 @@ def test_a_long_line_scrolls_to_keep_the_caret_in_sight(form):
     assert page["f::value::caret"].box.logical.x == approx(window.x)
 
 
+def test_an_empty_field_is_one_line_high(form):
+    page = form('<input id="f">', "input { line-height: 30px; padding: 0; border: none }")
+    assert page["f"].box.logical.height == 30
+
+
 def test_the_caret_blinks_and_goes_with_the_focus(form):
     page = form('<input id="f"><button id="b">B</button>')
     seen = set()
