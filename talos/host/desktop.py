@@ -68,8 +68,8 @@ class Desktop:
 
     def _paste(self) -> str:
         with warnings.catch_warnings(action="ignore"):  # glfw complains of a clipboard that holds no text
-            held: bytes | None = glfw.get_clipboard_string(self._window)
-        return (held or b"").decode(errors="replace")[:_MOST_PASTED]
+            held: Any = glfw.get_clipboard_string(self._window)  # bytes or None, whatever its stub says
+        return bytes(held or b"").decode(errors="replace")[:_MOST_PASTED]
 
     def _copy(self, text: str) -> None:
         glfw.set_clipboard_string(self._window, text)
@@ -85,6 +85,7 @@ class Desktop:
 def _cursor(shape: str) -> Any:
     """Return glfw's cursor for a value of CSS's `cursor`. None is the arrow."""
     if shape == "none":
-        return glfw.create_cursor((1, 1, [[[0, 0, 0, 0]]]), 0, 0)
+        clear: Any = 1, 1, [[[0, 0, 0, 0]]]
+        return glfw.create_cursor(clear, 0, 0)
     with warnings.catch_warnings(action="ignore"):  # a desktop may lack a shape
         return (glfw.create_standard_cursor(_SHAPES[shape]) or None) if shape in _SHAPES else None
