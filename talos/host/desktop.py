@@ -68,11 +68,11 @@ class Desktop:
 
     def _paste(self) -> str:
         with warnings.catch_warnings(action="ignore"):  # glfw complains of a clipboard that holds no text
-            held: Any = glfw.get_clipboard_string(self._window)  # bytes or None, whatever its stub says
+            held: Any = glfw.get_clipboard_string(None)  # bytes or None, whatever its stub says
         return bytes(held or b"").decode(errors="replace")[:_MOST_PASTED]
 
     def _copy(self, text: str) -> None:
-        glfw.set_clipboard_string(self._window, text)
+        glfw.set_clipboard_string(None, text)
 
     def _show(self, shape: str) -> None:
         if shape != self._shape:
