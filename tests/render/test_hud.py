@@ -58,6 +58,14 @@ def test_the_hud_has_one_layout_at_any_display_scale(opengl):
     assert np.abs(np.array(scaled) - plain).max() < 0.015
 
 
+def test_a_label_that_is_a_key_shows_as_its_string(opengl, project):
+    pictures = []
+    for label in ("hud.coins", "Coins"):
+        project.scene(hud={"coins": {"value": 1, "label": label}}, ui={}, strings={"hud.coins": "Coins"})
+        pictures.append(project.load().capture(160, 48))
+    assert pictures[0] == pictures[1]
+
+
 def test_the_hud_grows_with_the_ui_scale():
     (plain,), (large,) = (panels(CROWD[:1], (640, 360), scale) for scale in (1, 1.5))
     assert large.height == pytest.approx(1.5 * plain.height)

@@ -85,7 +85,7 @@ class Drawing:
 
 
 class _Fades(dict["Node | None", tuple[tuple["Node", ...], float]]):
-    """For each node, the translucent nodes whose groups it is in, outermost first, and the opacity that is left over."""
+    """For each node, the translucent nodes whose groups it is in, outermost first, and the opacity left over."""
 
     def __init__(self) -> None:
         self[None] = (), 1.0

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from talos.render.ui.marks import LINEAR, RADIAL, Pen, Rounded
 from talos.ui.css.style import WHITE, Color, Gradient
@@ -13,6 +14,8 @@ _STEPS, _FIRST_ROWS, _MOST_ROWS = 1024, 8, 1024
 
 class Ramps:
     """Rows of premultiplied colours in `pixels`. `version` rises as they change; a row is good until `tidy` says."""
+
+    pixels: NDArray[np.uint8]
 
     def __init__(self) -> None:
         self.version = 0

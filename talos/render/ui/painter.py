@@ -38,6 +38,8 @@ class UiPainter:
         self, lines: Sequence[HudLine], target: moderngl.Framebuffer, size: tuple[int, int], stats: Stats
     ) -> None:
         hud, ui = self._hud, ui_of(self._app)
+        if ui is not None:  # a label may be the key of a string
+            lines = [(anchor, label and ui.text(label), text) for anchor, label, text in lines]
         hud.show(lines, size, 1.0 if ui is None else ui.scale)
         self._draw(self._hud_pane, hud.version, [hud.order], target, size, stats)
 

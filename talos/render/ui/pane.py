@@ -32,6 +32,7 @@ class Pane:
         self._levels: list[tuple[moderngl.Texture, moderngl.Framebuffer]] = []  # the picture, then those for groups
         self._tables: dict[int, tuple[int, moderngl.Texture]] = {}  # by texture unit: a version and its upload
         self._images: dict[Image, moderngl.Texture] = {}
+        self._blank = _as_image(gl.texture((3, 3), 4))  # bound while no mark shows an image
         self._version: Hashable = None
         self._runs: list[Run] | None = None  # those on the texture, unless it must be painted whole
         self._patches = NO_MARKS
@@ -59,8 +60,9 @@ class Pane:
         self._overlay.draw(self._patches, {"viewport": self._size}, stats)
 
     def _paint(self, runs: list[Run], area: tuple[int, ...], stats: Stats) -> None:
-        for unit, table in enumerate((self._drawing.atlas, self._drawing.ramps)):
-            self._use_table(unit, table.version, table.pixels)
+        atlas, ramps = self._drawing.atlas, self._drawing.ramps
+        self._use_table(0, atlas.version, atlas.pixels)
+        self._use_table(1, ramps.version, ramps.pixels)
         self._paint_level(0, runs, area, stats)
         self._patches = _patches(bounds(np.concatenate([NO_MARKS, *(run.marks for run in runs)])), self._size)
         shown = {image for _, image in _flattened(runs)}
@@ -70,18 +72,18 @@ class Pane:
     def _paint_level(self, level: int, runs: list[Run], area: tuple[int, ...], stats: Stats) -> moderngl.Texture:
         if level == len(self._levels):
             texture = self._gl.texture(self._size, 4)
-            self._levels.append((texture, self._gl.framebuffer(texture)))
+            self._levels.append((_as_image(texture) if level else texture, self._gl.framebuffer(texture)))
         (texture, target), (left, top, right, bottom) = self._levels[level], area
         target.scissor = scissor = left, top, right - left, bottom - top
-        color = [0.0] * 4
+        color = 0.0, 0.0, 0.0, 0.0
         if runs and floods(runs[0].marks[0], area):  # a menu's backdrop, which in software is most of the cost
-            color = runs[0].marks[0, COLOR].tolist()
+            color = tuple(runs[0].marks[0, COLOR].tolist())
             runs = [runs[0]._replace(marks=runs[0].marks[1:]), *runs[1:]]
-        target.clear(*color, viewport=scissor)
+        target.clear(color=color, viewport=scissor)
         for marks, image in runs:
             boxes = bounds(marks)
             within = (boxes[:, 0] < right) & (boxes[:, 1] < bottom) & (boxes[:, 2] > left) & (boxes[:, 3] > top)
-            source = self._tables[1][1]  # some drivers complain of a sampler with no texture, though no mark reads it
+            source = self._blank
             if isinstance(image, Group):
                 shared = *map(max, area[:2], image.area[:2]), *map(min, area[2:], image.area[2:])
                 if shared[0] < shared[2] and shared[1] < shared[3]:
@@ -109,10 +111,15 @@ class Pane:
 
             # Premultiplied, or the colour of clear pixels would seep into their neighbours.
             picture = fromarray(image.pixels((0, 0, 0, 0))).convert("RGBa")
-            texture = self._images[image] = self._gl.texture(picture.size, 4, picture.tobytes())
-            texture.build_mipmaps()
-            texture.repeat_x = texture.repeat_y = False
+            self._images[image] = _as_image(self._gl.texture(picture.size, 4, picture.tobytes()))
         return self._images[image]
+
+
+def _as_image(texture: moderngl.Texture) -> moderngl.Texture:
+    """All that the shader reads as its image are sampled alike, since software OpenGL compiles it anew for each way."""
+    texture.build_mipmaps()
+    texture.repeat_x = texture.repeat_y = False
+    return texture
 
 
 def _flattened(runs: list[Run]) -> Iterator[Run]:
@@ -155,4 +162,4 @@ def _patches(boxes: NDArray[np.int32], size: tuple[int, int]) -> Marks:
         counts += sign * np.bincount(ys[:, 1] * (width + 1) + xs[:, 0], minlength=len(counts))
     tiles = counts.reshape(height + 1, width + 1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
     rows, columns = np.nonzero(np.diff(tiles, axis=1, prepend=False, append=False))
-    return (np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1) * _TILE).astype(np.float32)
+    return np.asarray(np.stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1], axis=1) * _TILE, np.float32)

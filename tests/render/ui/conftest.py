@@ -85,5 +85,6 @@ def easel(opengl):
     gl = open_offscreen()
     with gl:
         quads = Quads(gl, programs.build(gl, "ui"), ATTRIBUTES), Quads(gl, programs.build(gl, "overlay"), {"area": 4})
-    yield Easel(gl, quads)
+        made = Easel(gl, quads)
+    yield made
     gl.release()
