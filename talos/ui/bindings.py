@@ -40,10 +40,15 @@ _NAMED = re.compile(r"(class\.|style\.|data-)[\w-]+")
 _LONGEST = 65_536
 
 
-def check(name: str, value: Any) -> None:
-    """Raise `TalosError` unless `name` is a property and `value` is of its kind."""
+def check_name(name: str) -> None:
+    """Raise `TalosError` unless `name` is a property."""
     if not isinstance(name, str) or not (name in BINDINGS or _NAMED.fullmatch(name)):
         raise TalosError(f'a node has no property "{name}"{suggest(str(name), BINDINGS)}')
+
+
+def check(name: str, value: Any) -> None:
+    """Raise `TalosError` unless `name` is a property and `value` is of its kind."""
+    check_name(name)
     if name == "items":
         if not isinstance(value, list):
             raise TalosError(f'"items" takes a list, not {value!r}')

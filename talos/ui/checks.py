@@ -5,16 +5,14 @@ from pathlib import Path
 
 from talos.errors import TalosError, suggest
 from talos.scene.meta import Meta
-from talos.scene.screens import UiSettings
 from talos.ui.css.declarations import Declaration, explain, meanings, read_inline
-from talos.ui.css.sheet import read_stylesheet
 from talos.ui.css.styler import Styler
 from talos.ui.css.values import Context, CssError, tokenize
 from talos.ui.css.variables import references, substitute
 from talos.ui.layout.fonts import BUILT_IN_FAMILIES, Fonts
+from talos.ui.library import Library
 from talos.ui.markup import read_screen
 from talos.ui.node import Node
-from talos.ui.strings import Strings
 from talos.ui.widgets.image import read_picture
 
 _IMAGES = ("background-image", "border-image-source")
@@ -22,9 +20,9 @@ _IMAGES = ("background-image", "border-image-source")
 
 def check_ui(folder: Path, meta: Meta, scene: str) -> list[str]:
     """Return every problem, with its file and line, in the UI of the scene whose file is `scene`."""
-    settings = meta.ui or UiSettings()
+    library = Library(folder, meta)
+    settings, styler = library.settings, library.styler
     screens = [read_screen(folder, path, name) for name, path in settings.screens.items()]
-    styler = Styler([read_stylesheet(folder, path) for path in settings.styles])
     found = [problem for screen in screens for problem in screen.problems]
     sheets = [*styler.sheets, *(sheet for screen in screens for sheet in screen.styles)]
     declarations = [each for sheet in sheets for rule in sheet.rules for each in rule.declarations]
@@ -44,13 +42,7 @@ def check_ui(folder: Path, meta: Meta, scene: str) -> list[str]:
     told = {tuple(problem.split(": ")[:2]) for problem in styler.problems}
     untold = [each for each in dict.fromkeys(declarations) if (f"{each.file}:{each.line}", each.name) not in told]
     found += _declaration_flaws(untold, folder, styler)
-
-    themes = {"default", *(name for sheet in sheets for name in sheet.themes)}
-    if settings.theme not in themes:
-        found.append(f'{scene}: meta.ui.theme: no stylesheet has "{settings.theme}"{suggest(settings.theme, themes)}')
-    if not (strings := Strings(meta.strings)).resolves(settings.locale):
-        remedy = suggest(settings.locale, strings.locales[1:])
-        found.append(f'{scene}: meta.ui.locale: meta.strings has nothing in "{settings.locale}"{remedy}')
+    found += [f"{scene}: {flaw}" for flaw in library.setting_flaws()]
     return list(dict.fromkeys(found))
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _WAYS = {"left": (0, -1), "right": (0, 1), "up": (1, -1), "down": (1, 1)}  # the axis, and the sign along it
 _SIDEWAYS = 3.0  # a pixel to the side counts as this many ahead
 _SLACK = 1.0
+_FAR = 1e6  # pixels: off any screen
 
 
 class Focus:
@@ -105,15 +106,24 @@ class Focus:
         if named is not None and focusable(named):
             self.move(named)
             return True
-        others = [node for node in _stops(screen) if node is not here]
+        stops = [node for node in _stops(screen) if node is not here]
+        line = lineage(here)
+        beside = dict.fromkeys(node for node in stops if _beside(line, node))
+        upright = direction in ("up", "down")
+        others = [node for node in stops if node not in beside] if upright else stops
         # What is scrolled away lies behind its list's neighbours, so a list is walked to its end before it is left.
         clipper = here.box.clipper
         inside = [node for node in others if clipper is not None and node.box and node.box.clipper is clipper]
         shown = [node for node in others if node.box and not node.box.shown.empty]
         start = here.box.logical
         found = next(filter(None, (_nearest(start, nodes, direction) for nodes in (inside, shown, others))), None)
-        if found is None and direction in ("up", "down"):
-            found = _nearest(start._replace(y=start.y - _WAYS[direction][1] * 1e6), others, direction)
+        if found is None and upright:
+            # A slider keeps left and right for itself, so the end of its column must lead to the next one.
+            kept = here.role in ("slider", "textfield") and beside
+            far = start._replace(y=start.y - _WAYS[direction][1] * _FAR)
+            found = _nearest(far, list(beside) if kept else others or stops, direction)
+        elif found is None:
+            found = _nearest(start, list(beside), direction, in_row=False)
         if found is not None:
             self.move(found)
         return True
@@ -131,7 +141,21 @@ def _tabindex(node: Node) -> float:
         return 0.0
 
 
-def _nearest(start: Rect, nodes: list[Node], direction: str) -> Node | None:
+def _beside(line: list[Node], node: Node) -> bool:
+    """Say whether a node is in another column than the first of `line`, which goes on with that one's ancestors."""
+    while node.parent is not None and node.parent not in line:
+        node = node.parent
+    if node in line or node.parent is None or node.parent is line[0]:
+        return False
+    one, other = line[line.index(node.parent) - 1].box, node.box
+    if one is None or other is None:
+        return False
+    a, b = one.logical, other.logical
+    across, down = (min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]) for i in (0, 1))
+    return across < _SLACK < down
+
+
+def _nearest(start: Rect, nodes: list[Node], direction: str, in_row: bool = True) -> Node | None:
     axis, sign = _WAYS[direction]
     side = 1 - axis
     best, least = None, float("inf")
@@ -146,7 +170,7 @@ def _nearest(start: Rect, nodes: list[Node], direction: str) -> Node | None:
         off = abs(rect.centre[side] - start.centre[side])
         aside = max(0.0, off - (start[side + 2] + rect[side + 2]) / 2)
         # Menus are rows: up and down go to the next row wherever its control is, and left and right stay in theirs.
-        if axis == 0 and aside > max(gap, 0.0):
+        if axis == 0 and in_row and aside > max(gap, 0.0):
             continue
         cost = max(gap, 0.0) + aside * (_SIDEWAYS if axis == 0 else 0.1) + off * 0.01
         if gap > -min(start[axis + 2], rect[axis + 2]) / 2 and cost < least:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from talos.scene.meta import Meta
     from talos.ui.css.styler import Styler
     from talos.ui.layout.fonts import Fonts
+    from talos.ui.markup import Parsed
     from talos.ui.node import Node
 
 
@@ -36,6 +38,13 @@ class Library:
         return Styler([read_stylesheet(self.folder, path) for path in self.settings.styles])
 
     @cached_property
+    def _parse(self) -> Callable[[str, str, str], Parsed]:
+        """Parses only text that has changed, since each push and each restore reads a screen again."""
+        from talos.ui.markup import parse_screen
+
+        return lru_cache(2 * len(self.settings.screens))(parse_screen)
+
+    @cached_property
     def fonts(self) -> Fonts:
         from talos.ui.layout.fonts import Fonts
 
@@ -43,20 +52,25 @@ class Library:
 
     @cached_property
     def themes(self) -> list[str]:
-        return sorted({"default", *self.styler.themes})
+        """Those that the stylesheets select, a screen's own among them."""
+        own = (sheet for name in self.settings.screens for sheet in self.parse(name).sheets)
+        return sorted({"default", *self.styler.themes, *(name for sheet in own for name in sheet.themes)})
 
     @property
     def problems(self) -> list[str]:
         """What is wrong in the files, each with its place."""
         if not (self.settings.screens or self.settings.styles):
             return []
-        found = [*self._problems, *self.styler.problems, *self.fonts.problems]
+        flaws = list(self.setting_flaws())
+        return list(dict.fromkeys([*self._problems, *self.styler.problems, *self.fonts.problems, *flaws]))
+
+    def setting_flaws(self) -> Iterator[str]:
+        """Yield what is wrong with the theme and the locale that the scene starts in."""
         theme, locale = self.settings.theme, self.settings.locale
         if theme not in self.themes:
-            found.append(f'meta.ui: no stylesheet has the theme "{theme}"{suggest(theme, self.themes)}')
+            yield f'meta.ui.theme: no stylesheet has "{theme}"{suggest(theme, self.themes)}'
         if not self.strings.resolves(locale):
-            found.append(f'meta.ui: the strings have no locale "{locale}"{suggest(locale, self.strings.locales[1:])}')
-        return list(dict.fromkeys(found))
+            yield f'meta.ui.locale: meta.strings has nothing in "{locale}"{suggest(locale, self.strings.locales[1:])}'
 
     def note(self, problem: str) -> None:
         """Add a problem that showed only in play, such as an image that code has named."""
@@ -77,9 +91,9 @@ class Library:
             import_module("talos.ui.screen")
 
     def parse(self, name: str) -> Node:
-        """Return a new tree of a screen."""
+        """Return a screen as its file has it now. The tree is shared, so change only a copy."""
         from talos.ui.markup import read_screen
 
-        parsed = read_screen(self.folder, self.settings.screens[name], name)
+        parsed = read_screen(self.folder, self.settings.screens[name], name, self._parse)
         self._problems = list(dict.fromkeys([*self._problems, *parsed.problems]))
         return parsed.root

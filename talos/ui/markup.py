@@ -3,11 +3,13 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
 
 from talos.errors import TalosError, suggest
+from talos.ui.bindings import check_name
 from talos.ui.css.declarations import Report, read_inline
 from talos.ui.css.sheet import Stylesheet, parse_stylesheet, read_source
 from talos.ui.css.values import project_path
@@ -31,14 +33,6 @@ class Parsed(NamedTuple):
     styles: list[Stylesheet]  # from <style>, for this screen alone
 
 
-def read_screen(folder: Path, path: str, name: str) -> Parsed:
-    """Return the screen at a path from a project's folder. One that cannot be read is empty, with a problem."""
-    try:
-        return parse_screen(read_source(folder, path), name, path)
-    except TalosError as error:
-        return parse_screen("<screen></screen>", name, path)._replace(problems=[f"{path}: {error}"])
-
-
 def parse_screen(text: str, name: str, file: str = "") -> Parsed:
     """Return a new tree for the screen `name`. `file` is what problems call it."""
     reader = _Reader(name, file or name)
@@ -52,6 +46,14 @@ def parse_screen(text: str, name: str, file: str = "") -> Parsed:
     except (AssertionError, ValueError):  # how HTMLParser meets a broken <![ or an endless character number
         reader.complain("this is not HTML, and the rest is left out; mend or remove it")
     return reader.finish()
+
+
+def read_screen(folder: Path, path: str, name: str, parse: Callable[[str, str, str], Parsed] = parse_screen) -> Parsed:
+    """Return the screen at a path from a project's folder. One that cannot be read is empty, with a problem."""
+    try:
+        return parse(read_source(folder, path), name, path)
+    except TalosError as error:
+        return parse_screen("<screen></screen>", name, path)._replace(problems=[f"{path}: {error}"])
 
 
 class _Open(NamedTuple):
@@ -142,6 +144,8 @@ class _Reader(HTMLParser):
             raise TalosError(f'unknown value "{value[:60]}"{suggest(value[:60], choices)}')
         if (name in NUMBER_ATTRIBUTES or (tag, name) == ("progress", "value")) and (name, value) != ("step", "any"):
             _check_number(name, value)
+        if name.startswith("bind-"):
+            check_name(name.removeprefix("bind-"))
         if name == "id":
             if not re.fullmatch(r"[^\s:/]+", value):
                 raise TalosError(f'"{value[:60]}" is not an id; give a name with no space, colon or slash')

@@ -42,7 +42,7 @@ class UiPlugin(Plugin):
         return None  # between ticks only its verbs change it, and those are logged
 
     def check(self, data: Any) -> None:
-        saving.load(Ui(self._game, self.ui.library, lambda: None), msgspec.convert(data, saving.Saved))
+        saving.check(Ui(self._game, self.ui.library, lambda: None), msgspec.convert(data, saving.Saved))
 
     def load(self, data: Any) -> None:
         saving.load(self.ui, msgspec.convert(data, saving.Saved))

@@ -80,8 +80,21 @@ def save(ui: Ui) -> Saved:
     )
 
 
+def check(spare: Ui, saved: Saved) -> None:
+    """Raise whatever loading a state would. No state makes styling or layout fail, so those are left out."""
+    _rebuild(spare, saved)
+    _resume(spare, saved)
+
+
 def load(ui: Ui, saved: Saved) -> None:
     """Take back a state, and raise no event. What was saved of nodes that the markup no longer has is dropped."""
+    _rebuild(ui, saved)
+    ui.settle()
+    _resume(ui, saved)
+    ui.settle()
+
+
+def _rebuild(ui: Ui, saved: Saved) -> None:
     ui.theme, ui.scale, ui.locale, ui.window = saved.theme, saved.scale, saved.locale, saved.window
     ui.clipboard, ui.listening, ui.held, ui.context = saved.clipboard, saved.listening, saved.held, saved.context
     ui.screens, ui.popup, ui.focusing, ui.pointer = [], None, Focus(ui), Pointer(ui)
@@ -111,10 +124,11 @@ def load(ui: Ui, saved: Saved) -> None:
     pointer.hover(find(saved.hovered))
     pointer.press(find(saved.pressed))
     ui.refresh()
-    ui.settle()
+
+
+def _resume(ui: Ui, saved: Saved) -> None:
     for screen, each in zip(ui.screens, saved.screens, strict=True):
         load_transitions(screen.root, each.transitions)
-    ui.settle()
 
 
 def _id(node: Node | None) -> str | None:

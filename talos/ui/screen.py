@@ -22,7 +22,9 @@ _MISSING = object()
 class Screen:
     """`writes` and `seen` are its state, with that of its widgets; its text follows from them and from the HUD."""
 
-    def __init__(self, ui: Ui, name: str, root: Node, props: dict[str, Any]) -> None:
+    def __init__(self, ui: Ui, name: str, markup: Node, props: dict[str, Any]) -> None:
+        root = _copy(markup, "")
+        root.sheets = markup.sheets
         self._ui, self.name, self.root, self.props = ui, name, root, props
         flags = root.attributes
         self.modal, self.dismissible = _flag(root, "modal"), _flag(root, "dismissible")
@@ -34,7 +36,7 @@ class Screen:
         self.writes: dict[str, dict[str, Any]] = {}  # by id and property
         self.seen: dict[str, dict[str, Any]] = {}  # likewise: the value that each binding last took
         self.layouter = Layouter(ui.library.fonts)
-        self._markup = _copy(root, "")
+        self._markup = markup
         self._by_id: dict[str, Node] = {}
         self._authored: dict[Node, str] = {}  # the markup's text
         self._templates: dict[Node, Node] = {}
@@ -42,6 +44,8 @@ class Screen:
         self._speaking: dict[Node, None] = {}  # those whose text may change
         self._quoting: dict[Node, None] = {}  # those among them that show a field
         self._bound: dict[Node, list[tuple[str, str]]] = {}
+        self._ordered: list[Node] | None = None  # the paint order that `_parted` was picked from
+        self._parted: dict[Node, None] = {}
         self._adopt(root)
 
     @property
@@ -53,10 +57,6 @@ class Screen:
     def order(self) -> list[Node]:
         """The nodes that are laid out, from the back to the front."""
         return self.layouter.order
-
-    def id_of(self, node: Node) -> str:
-        """Return the id that is unique across the stack."""
-        return node.qualified
 
     def holds(self, node: Node) -> bool:
         """Say whether a node is in this tree."""
@@ -94,13 +94,17 @@ class Screen:
 
     def read(self, node: Node, name: str) -> Any:
         """Return a property."""
-        bindings.check(name, [] if name == "items" else None)
+        bindings.check_name(name)
         value = bindings.read(node, name)
         return self.writes.get(node.id, {}).get(name, []) if name == "items" and value is None else value
 
     def arrange(self) -> bool:
         """Let each widget place its parts, and say whether any moved."""
-        return sum(node.widget.arranged() for node in tuple(self.order) if node.widget is not None) > 0
+        if self._ordered is not self.order:  # which is made anew whenever a node comes or goes
+            self._ordered = self.order
+            self._parted = {node: None for node in self.order for child in node.children if child.role == "part"}
+        nodes = self._parted | dict.fromkeys(self.layouter.watched)  # one that scrolls may be due its first bar
+        return sum(node.widget.arranged() for node in nodes if node.widget is not None) > 0
 
     def speak(self, everywhere: bool = False) -> None:
         """Bring up to date the text that shows fields; or all of it, for another locale."""

@@ -148,9 +148,6 @@ class Ui:
         screens = self.reachable
         return screens[-1].cursor if screens else any(screen.cursor for screen in self.screens)
 
-    def id_of(self, node: Node) -> str:
-        return node.qualified
-
     def screen_of(self, node: Node) -> Screen | None:
         """Return the screen that holds a node, unless the node has gone."""
         root = lineage(node)[-1]

@@ -106,4 +106,4 @@ def test_typing_in_the_middle_of_a_bound_field_leaves_the_caret_there(screens):
 def test_a_scene_that_starts_in_an_unknown_theme_or_locale_is_told(screens):
     game = screens(ui={"theme": "defualt", "locale": "fr"}, m="<screen></screen>")
     theme, locale = game.ui.live.problems
-    assert 'did you mean "default"' in theme and 'no locale "fr"' in locale
+    assert 'did you mean "default"' in theme and 'nothing in "fr"' in locale

@@ -28,6 +28,7 @@ def test_a_sound_ui_has_no_problems(tmp_path):
         ({"html": "<buton></buton>"}, "menu.html:2", '"button"'),
         ({"html": '<p key="pley"></p>'}, "menu.html:2", '"play"'),
         ({"html": '<button opens="men"></button>'}, "menu.html:2", '"menu"'),
+        ({"html": '<p bind-visble="won"></p>'}, "menu.html:2", '"visible"'),
         ({"html": '<label for="x"></label>'}, "menu.html:2", "no id"),
         ({"html": '<img src="pane.png">'}, "menu.html:2", '"panel.png"'),
         ({"css": "p { colr: red }"}, "a.css:2", '"color"'),

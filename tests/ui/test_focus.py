@@ -23,6 +23,25 @@ def test_directions_follow_the_layout_and_a_column_wraps(screens):
     assert keys(game, "right", "right", "down", "left", "down", "down", "up") == list("bbdceae")
 
 
+def columns(screens, left, footer=""):
+    right = "".join(f'<button id="{id}">{id}</button>' for id in "wxyz")
+    css = "main { display: flex; gap: 10px; align-items: flex-start } #left { display: grid; gap: 45px }"
+    markup = f'<screen><main><div id="left">{left}</div><div>{right}</div></main>{footer}</screen>'
+    return screens(css, ui={"open": ["m"]}, m=markup)
+
+
+def test_up_and_down_keep_to_a_column_whose_neighbour_has_closer_rows(screens):
+    game = columns(screens, '<button id="a">a</button><button id="b">b</button>', '<button id="ok">ok</button>')
+    assert keys(game, "down", "down", "down", "right", "down", "down", "left", "up") == [
+        *("b", "ok", "a", "w", "x", "y", "b", "a")
+    ]
+
+
+def test_a_column_of_sliders_does_not_trap_the_arrows(screens):
+    game = columns(screens, '<input id="a" type="range"><input id="b" type="range">')
+    assert keys(game, "down", "down", "left") == list("bwa")
+
+
 def test_markup_chooses_the_first_focus_and_a_neighbour(screens):
     game = screens(ui={"open": ["m"]}, m=GRID.replace('id="c"', 'id="c" autofocus nav-left="f"'))
     assert (game.ui.focused, game.ui.navigate("left").focus) == ("m:c", "m:f")

@@ -131,3 +131,20 @@ def test_the_manuals_pause_menu_works(screens, project):
     assert game.paused and game.ui.live.problems == [] and game.ui.activate("again")
     game.step()
     assert (game.frame, game.ui.stack) == (0, [])
+
+
+def test_a_theme_may_be_declared_in_a_screens_own_style(screens):
+    game = screens(m='<screen><style>[data-theme="ember"] p { width: 7px }</style><p id="p">p</p></screen>')
+    game.ui.set_theme("ember")
+    game.ui.push("m")
+    assert game.ui.live.find("p")[0].box.layout.width == 7
+
+
+def test_a_screen_is_pushed_as_its_file_is_now_and_not_as_it_was_left(screens, project):
+    game = screens(ui={"open": ["m"]}, m='<screen><p id="p">old</p></screen>')
+    game.ui.set("p", "class", "marked")
+    game.ui.replace("m")
+    assert game.ui.get("p", "class") is None
+    project.write("ui/m.html", '<screen><p id="p">new</p></screen>')
+    game.ui.replace("m")
+    assert game.ui.get("p", "text") == "new"

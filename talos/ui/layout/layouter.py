@@ -34,7 +34,7 @@ class Layouter:
         self._view = 0.0, 0.0, 0.0
         self._styles: dict[int, tuple[Style, Translation, TextStyle]] = {}
         self._measured = lru_cache(_MOST_TEXTS)(Paragraphs)  # the rows of a list say much the same
-        self._watched: dict[Node, Slot] = {}  # those that scroll or have a size of their own
+        self.watched: dict[Node, Slot] = {}  # those that scroll or have a size of their own
         self._mixed: dict[Node, Slot] = {}
 
     def lay_out(self, root: Node, viewport: tuple[float, float], scale: float = 1.0) -> bool:
@@ -50,7 +50,7 @@ class Layouter:
             relink |= self._follow_marks(root)
         if relink:
             self._relink(root)
-        for node, slot in list(self._watched.items()):
+        for node, slot in list(self.watched.items()):
             if node.natural_size != slot.natural:
                 self._update(node, slot)
             if node.scroll != slot.scroll:
@@ -152,10 +152,10 @@ class Layouter:
         slot.translation, text_style = self._translate(node)
         self._set_rules(slot, slot.translation.rules)
         watched = scrolls(style) or node.tag == "img" or slot.natural
-        self._watched.pop(node, None)
+        self.watched.pop(node, None)
         self._mixed.pop(node, None)
         if watched:
-            self._watched[node] = slot
+            self.watched[node] = slot
         if slot.translation.mixed:
             self._mixed[node] = slot
 
@@ -256,7 +256,7 @@ class Layouter:
             inline.box = None
         if slot.node is not None:
             slot.node.box = None
-            for group in (self._slots, self._watched, self._mixed):
+            for group in (self._slots, self.watched, self._mixed):
                 group.pop(slot.node, None)
 
 

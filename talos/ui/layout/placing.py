@@ -133,13 +133,14 @@ def _reach(slot: Slot, *, padded: bool) -> Size:
             if child.node is None:
                 continue
             (x, y, width, height), style = child.placed, child.style
-            if padded and style.position not in ("absolute", "fixed"):
-                right = max(right, x + width + child.margin.right + after)
-                bottom = max(bottom, y + height + child.margin.bottom + below)
+            across, down = _STILL
             if style.overflow_x == style.overflow_y == "visible":
-                across, down = _reach(child, padded=False)
-                width, height = max(width, across), max(height, down)
-            right, bottom = max(right, x + width), max(bottom, y + height)
+                across, down = child.reach or _reach(child, padded=False)
+            if padded and style.position not in ("absolute", "fixed"):
+                right = max(right, x + width, x + across, x + width + child.margin.right + after)
+                bottom = max(bottom, y + height, y + down, y + height + child.margin.bottom + below)
+            else:
+                right, bottom = max(right, x + width, x + across), max(bottom, y + height, y + down)
         slot.reach = right, bottom
     return slot.reach
 
