@@ -196,9 +196,7 @@ def test_attaching_to_nothing_says_how_to_serve():
             client.attach(unheard.getsockname()[1])
 
 
-@pytest.mark.parametrize(
-    "address", ["", "https://localhost", "localhost:port", "localhost:70000", "localhost/?a", 0]
-)
+@pytest.mark.parametrize("address", ["", "https://localhost", "localhost:port", "localhost:70000", "localhost/?a", 0])
 def test_what_is_no_address_is_refused(address):
     with pytest.raises(TalosError, match="an address is"):
         client.Connection(address)
