@@ -89,7 +89,9 @@ class Runner:
             self._owed += elapsed * self.scale * self.game.session.pace
             due = int(self._owed / self.game.dt + _ROUNDING)
             self._owed = max(self._owed - due * self.game.dt, 0.0)
-            self.advance(due)
+            # A scene that has just begun is not shown until its behaviours have, or its first menu would flash by.
+            if self.advance(due) and self.game.frame == 0:
+                self.advance(1)
         self._drain()
         # A paused picture shows the state that a reader is told about, not a blend with the one before it.
         return 1.0 if self.paused else self._owed / self.game.dt

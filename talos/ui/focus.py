@@ -116,7 +116,8 @@ class Focus:
         inside = [node for node in others if clipper is not None and node.box and node.box.clipper is clipper]
         shown = [node for node in others if node.box and not node.box.shown.empty]
         start = here.box.logical
-        found = next(filter(None, (_nearest(start, nodes, direction) for nodes in (inside, shown, others))), None)
+        hidden = [node for node in others if not _behind(line, node, direction)]
+        found = next(filter(None, (_nearest(start, nodes, direction) for nodes in (inside, shown, hidden))), None)
         if found is None and upright:
             # A slider keeps left and right for itself, so the end of its column must lead to the next one.
             kept = here.role in ("slider", "textfield") and beside
@@ -141,18 +142,30 @@ def _tabindex(node: Node) -> float:
         return 0.0
 
 
-def _beside(line: list[Node], node: Node) -> bool:
-    """Say whether a node is in another column than the first of `line`, which goes on with that one's ancestors."""
+def _branches(line: list[Node], node: Node) -> tuple[Rect, Rect] | None:
+    """Return the boxes of the two siblings that hold the first of `line`, which lists its ancestors, and `node`."""
     while node.parent is not None and node.parent not in line:
         node = node.parent
     if node in line or node.parent is None or node.parent is line[0]:
-        return False
+        return None
     one, other = line[line.index(node.parent) - 1].box, node.box
-    if one is None or other is None:
-        return False
-    a, b = one.logical, other.logical
-    across, down = (min(a[i] + a[i + 2], b[i] + b[i + 2]) - max(a[i], b[i]) for i in (0, 1))
-    return across < _SLACK < down
+    return None if one is None or other is None else (one.logical, other.logical)
+
+
+def _overlap(one: Rect, other: Rect, axis: int) -> float:
+    return min(one[axis] + one[axis + 2], other[axis] + other[axis + 2]) - max(one[axis], other[axis])
+
+
+def _beside(line: list[Node], node: Node) -> bool:
+    """Say whether a node is in another column."""
+    pair = _branches(line, node)
+    return pair is not None and _overlap(*pair, 0) < _SLACK < _overlap(*pair, 1)
+
+
+def _behind(line: list[Node], node: Node, direction: str) -> bool:
+    """Say whether what holds a node lies the other way, wherever the node has been scrolled to."""
+    pair, (axis, sign) = _branches(line, node), _WAYS[direction]
+    return pair is not None and _overlap(*pair, axis) < _SLACK and (pair[1][axis] - pair[0][axis]) * sign < 0
 
 
 def _nearest(start: Rect, nodes: list[Node], direction: str, in_row: bool = True) -> Node | None:

@@ -100,10 +100,11 @@ class Screen:
 
     def arrange(self) -> bool:
         """Let each widget place its parts, and say whether any moved."""
+        before = self._parted  # one that has just been hidden gives up its parts, as a restore would not make them
         if self._ordered is not self.order:  # which is made anew whenever a node comes or goes
             self._ordered = self.order
             self._parted = {node: None for node in self.order for child in node.children if child.role == "part"}
-        nodes = self._parted | dict.fromkeys(self.layouter.watched)  # one that scrolls may be due its first bar
+        nodes = before | self._parted | dict.fromkeys(self.layouter.watched)  # one of those may be due its first bar
         return sum(node.widget.arranged() for node in nodes if node.widget is not None) > 0
 
     def speak(self, everywhere: bool = False) -> None:

@@ -134,3 +134,11 @@ def test_a_paused_loop_answers_another_thread_and_stops_for_it():
     runner.stop()
     loop.join()
     assert answered_on is loop and runner.game.frame == 0
+
+
+def test_a_scene_that_has_just_begun_has_its_first_tick_before_it_is_shown(runner, clock):
+    steps = iter([0, 1])  # the first tick restarts the scene
+    runner.game.step = lambda ticks: setattr(runner.game, "frame", next(steps))
+    clock.now += 1 / 60
+    runner.pump()
+    assert runner.game.frame == 1

@@ -59,6 +59,11 @@ def test_the_focus_scrolls_a_list_to_reach_what_is_clipped(screens):
     assert game.ui.activate("f").activated == ["m:f"]
 
 
+def test_down_from_below_a_list_wraps_round_and_not_into_the_rows_scrolled_behind_it(screens):
+    markup = GRID.replace("</div>", '</div><button id="ok" autofocus>ok</button>')
+    assert keys(screens("div { height: 40px; overflow-y: auto }", ui={"open": ["m"]}, m=markup), "down") == ["a"]
+
+
 @pytest.mark.parametrize(("flag", "reached"), [("modal", False), ("", True)])
 def test_only_a_modal_screen_keeps_input_from_those_below(screens, flag, reached):
     game = screens(ui={"open": ["m", "top"]}, m=GRID, top=f'<screen {flag}><button id="t">t</button></screen>')

@@ -111,6 +111,15 @@ def test_play_again_skips_the_title_and_a_slower_win_is_no_record(game):
     assert game.ui.stack == ["title"]
 
 
+def test_the_settings_outlast_starting_again(game):
+    click(game, "settings", "language", "german", "key#4")
+    tap(game, "J")
+    click(game, "back", "play")
+    tap(game, "Escape")
+    click(game, "again")
+    assert (game.frame, game.ui.stack, game.ui.locale, game.input.binding("jump").keys[0]) == (1, [], "de", "J")
+
+
 def test_saved_settings_that_will_not_do_are_left_out(game):
     game.save.update(master="loud", scale=40, language="xx", keys={"jump": ["Spcae", "J"]}, music=50)
     game.session.restart()

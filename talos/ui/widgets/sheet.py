@@ -54,7 +54,7 @@ class Sheet:
         """Scroll, as little more as shows the index `follow`. Place the caret, and a part over each marked span."""
         block, box = self.block, self.window.box
         if block is None or box is None:
-            return False
+            return sum(cover(self.window, name, []) for name in marks) > 0
         (x, y), (across, down) = scroll, self.reach
         if follow is not None:
             rect = block.caret(follow)

@@ -52,3 +52,18 @@ def test_whatever_a_player_does_goes_on_the_same_from_a_restore(form, seed):
         first = play(gestures)
         page.game.restore(snapshot)
         assert play(gestures) == first
+
+
+def test_what_is_hidden_has_the_same_parts_after_a_restore(form):
+    page = form(f'<div id="all">{EVERYTHING}</div>', CSS)
+    page.ui.set("l", "items", list("abcdefghijkl"))
+    page.keys("select-all")
+
+    def ids():
+        return [node.id for node in page.ui.live.screens[0].nodes]
+
+    assert any("::scrollbar" in id for id in ids()) and any("::selection" in id for id in ids())
+    page.ui.set("all", "visible", False)
+    hidden = ids()
+    page.game.restore(page.game.snapshot())
+    assert ids() == hidden
