@@ -137,6 +137,7 @@ class UiScreensView(Struct, frozen=True, omit_defaults=True):
 
     stack: list[UiScreenView]
     registered: list[str]
+    wanted_context: str
     active_context: str
     cursor: bool
     scale: float
@@ -146,4 +147,3 @@ class UiScreensView(Struct, frozen=True, omit_defaults=True):
     ratio: Annotated[float, Meta(description="device pixels to a logical one")]
     problems: Annotated[list[str], Meta(description="mistakes in the screens and stylesheets")]
     frame: int
-    wanted_context: str | None = None

@@ -166,3 +166,10 @@ def test_the_client_drives_screens_with_the_verbs_of_a_game_in_process(menu):
                 mistake()
         assert ui.pop() and ui.replace("sure").stack == ui.stack == ["sure"]
         assert "pushed" in [event.what for event in game.events if event.type == "ui"]
+
+
+def test_with_no_screen_that_asks_the_wanted_context_is_the_active_one(menu):
+    while menu.post("/ui/pop")["ok"]:
+        pass
+    view = menu.get("/ui/screens")
+    assert view["wanted_context"] == view["active_context"]

@@ -31,7 +31,7 @@ def screens(game: Game) -> wire.UiScreensView:
     return wire.UiScreensView(
         stack=stack,
         registered=ui.registered,
-        wanted_context=ui.wanted_context,
+        wanted_context=ui.wanted_context or ui.active_context,
         active_context=ui.active_context,
         cursor=ui.cursor,
         scale=ui.scale,

@@ -166,6 +166,8 @@ class Scroller(Widget):
             self._bars[axis] = self.node.add_part("scrollbar")
             self._bars[axis].id += f"-{_AXES[axis]}"
             self._bars[axis].set_class(_AXES[axis], True)
+            # The vertical one is in front where they cross, whichever came first, as it is after a restore.
+            self.node.set_children(sorted(self.node.children, key=lambda child: child is self._bars.get(1)))
         return self._bars[axis]
 
     def _place_bar(self, box: Box, axis: int) -> bool:

@@ -67,3 +67,11 @@ def test_what_is_hidden_has_the_same_parts_after_a_restore(form):
     hidden = ids()
     page.game.restore(page.game.snapshot())
     assert ids() == hidden
+
+
+def test_crossing_scrollbars_lie_the_same_way_after_a_restore(form):
+    page = form('<ul id="l"><li id="row" style="height: 300px"></li></ul>', CSS)
+    page.ui.set("row", "style.width", "900px")
+    ids = [node.id for node in page["l"].children]
+    page.game.restore(page.game.snapshot())
+    assert len(ids) == 3 and [node.id for node in page["l"].children] == ids
