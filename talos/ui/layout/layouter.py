@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from talos.ui.css.style import INITIAL, Length, Style, Track
 from talos.ui.layout.fonts import Fonts, shown_text
 from talos.ui.layout.geometry import IDENTITY, Rect
@@ -16,7 +18,7 @@ from talos.ui.tags import PHRASES
 
 _MOST_STYLES = 1024  # that are remembered; a transition makes a new one each tick
 _MOST_TEXTS = 256
-_MOST_PASSES = 8  # each settles one level of calc() within calc()
+_MOST_PASSES = 8  # each settles one level of calc() within calc(), or of grids that repeat their columns
 _PLAIN = Translation(INITIAL, (), None)
 
 
@@ -201,17 +203,27 @@ class Layouter:
         # Starting from the percentages each time keeps the last layout from affecting this one.
         for slot in self._mixed.values():
             self._set_rules(slot, slot.translation.rules)
+        bounded: dict[Node, Style] = {}
         for _ in range(_MOST_PASSES):
             self._tree.compute(self._viewport.handle, width, height, self._measure)
             self._read(self._viewport)
-            for node, slot in self._mixed.items():
-                holder = slot.parent or self._viewport
-                outer = holder.padding_size if node.style.position in ("absolute", "fixed") else holder.content_size
-                column = holder.style.flex_direction.startswith("column")
-                exact = Translation(node.style, _areas(node), slot.natural, outer, slot.content_size, column=column)
-                self._set_rules(slot, exact.rules)
+            self._refine(bounded)
             if not self._viewport.unread:
-                break
+                waiting = {node for node, slot in self._mixed.items() if slot.translation.unbounded} - bounded.keys()
+                if not waiting:
+                    break
+                # Outermost first, since a grid's columns decide the width of one within it.
+                bounded |= {n: _bounded(self._mixed[n]) for n in waiting if waiting.isdisjoint(n.ancestors())}
+                self._refine(bounded)
+
+    def _refine(self, bounded: dict[Node, Style]) -> None:
+        """Give Taffy the lengths that could be worked out only from a layout."""
+        for node, slot in self._mixed.items():
+            holder, style = slot.parent or self._viewport, bounded.get(node, node.style)
+            outer = holder.padding_size if style.position in ("absolute", "fixed") else holder.content_size
+            column = holder.style.flex_direction.startswith("column")
+            exact = Translation(style, _areas(node), slot.natural, outer, slot.content_size, column=column)
+            self._set_rules(slot, exact.rules)
 
     def _measure(self, handle: int, room: float) -> Size:
         slot = self._handles[handle]
@@ -266,6 +278,12 @@ def _filling(width: float, height: float) -> Rules:
     columns, rows = (Track(wide, wide),), (Track(tall, tall),)
     style = Style(display="grid", width=wide, height=tall, grid_template_columns=columns, grid_template_rows=rows)
     return Translation(style, (), None).rules
+
+
+def _bounded(slot: Slot) -> Style:
+    """Return a slot's style, with the width that it has come to as its greatest."""
+    width = slot.content_size[0] if slot.style.box_sizing == "content-box" else slot.placed.width
+    return replace(slot.style, max_width=Length(width))
 
 
 def _structure(node: Node) -> object:

@@ -46,7 +46,9 @@ class Translation:
         *,
         column: bool = False,
     ) -> None:
-        self.mixed = False
+        # Taffy repeats columns until they overflow a grid that has no width of its own, so it is given one later.
+        repeats = style.display == "grid" and any(isinstance(each, Repeat) for each in style.grid_template_columns)
+        self.mixed = self.unbounded = repeats and style.width is None and style.max_width is None
         wide, tall = outer or (None, None)
         across, down = inner or (None, None)
         length = self._length

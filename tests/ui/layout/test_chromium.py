@@ -76,6 +76,15 @@ LAYOUTS = {
             ".g > div {aspect-ratio: 1}"
         ),
     ),
+    "inventories as wide as what holds them": (
+        f'<div class="row"><div class="side"></div>{group(SIX + group(SIX))}</div>',
+        (
+            ".row {display: flex; width: calc(50% + 200px)} .side {width: 90px}"
+            ".g {display: grid; grid-template-columns: repeat(auto-fill, minmax(120px, 1fr)); gap: 6px; padding: 5px}"
+            ".row > .g {flex: 1} .g > div {min-height: 20px}"
+            ".g .g {grid-template-columns: repeat(auto-fit, minmax(38px, 1fr)); box-sizing: border-box}"
+        ),
+    ),
     "spans packed densely": (
         group(SIX + SIX),
         (
