@@ -148,3 +148,12 @@ def test_a_screen_is_pushed_as_its_file_is_now_and_not_as_it_was_left(screens, p
     project.write("ui/m.html", '<screen><p id="p">new</p></screen>')
     game.ui.replace("m")
     assert game.ui.get("p", "text") == "new"
+
+
+def test_long_text_in_a_row_wraps_within_a_screen_that_has_no_stylesheet(screens):
+    words = "many more words than a line holds " * 3
+    markup = f'<screen><div id="row" class="row"><p>{words}</p></div><label id="label">{words}</label></screen>'
+    game = screens(ui={"open": ["m"], "styles": []}, m=markup)
+    for id in ("row", "label"):
+        box = game.ui.live.find(id)[0].box.logical
+        assert box.width <= 400 and box.height > 40
