@@ -23,6 +23,7 @@ _SHAPES = {
     "ew-resize": glfw.HRESIZE_CURSOR,
     "ns-resize": glfw.VRESIZE_CURSOR,
 }
+_NO_WINDOW: Any = None  # the clipboard's calls want none, though their stubs ask for one
 _MOST_PASTED = 65_536  # characters; a replay keeps all that is read
 
 
@@ -68,11 +69,11 @@ class Desktop:
 
     def _paste(self) -> str:
         with warnings.catch_warnings(action="ignore"):  # glfw complains of a clipboard that holds no text
-            held: Any = glfw.get_clipboard_string(None)  # bytes or None, whatever its stub says
+            held: Any = glfw.get_clipboard_string(_NO_WINDOW)  # bytes or None, whatever its stub says
         return bytes(held or b"").decode(errors="replace")[:_MOST_PASTED]
 
     def _copy(self, text: str) -> None:
-        glfw.set_clipboard_string(None, text)
+        glfw.set_clipboard_string(_NO_WINDOW, text)
 
     def _show(self, shape: str) -> None:
         if shape != self._shape:
