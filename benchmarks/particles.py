@@ -29,4 +29,5 @@ def _fountains(emitters: int) -> Iterator[Figure]:
         best = race({"a tick": game.step, "place and sort": lambda: layer.gather(shot), "a snapshot": game.snapshot}, 1)
         gl.release()
         for work, seconds in best.items():
-            yield Figure(f"{emitters * 96:,} particles from {emitters:,} emitters: {work}", duration(seconds))
+            source = "1 emitter" if emitters == 1 else f"{emitters:,} emitters"
+            yield Figure(f"{emitters * 96:,} particles from {source}: {work}", duration(seconds))
