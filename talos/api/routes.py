@@ -226,7 +226,7 @@ ROUTES = (
         wire.SceneResponse,
         wire.SceneRequest("scenes/main.scene.json"),
     ),
-    Route("POST", "/reload", ("reload",), "hot reload"),
+    Route("POST", "/reload", ("reload",), "hot reload", control.reload, wire.ReloadResponse, wire.ReloadRequest()),
     Route("POST", "/stop", ("stop",), "ending the process", about.stop, wire.StopResponse),
     Route("POST", "/spawn", _EDIT, "spawning", control.spawn, wire.EditResponse, _BOX),
     Route("POST", "/entity/{id}/despawn", _EDIT, "despawning", control.despawn, wire.EditResponse),

@@ -195,6 +195,9 @@ class QuerySource(Protocol):
     def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]:
         raise _lack(self, "load_scene")
 
+    def reload(self, request: wire.ReloadRequest) -> Stamped[wire.ReloadResponse]:
+        raise _lack(self, "reload")
+
     def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]:
         raise _lack(self, "set_camera")
 

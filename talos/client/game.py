@@ -36,6 +36,7 @@ from talos.wire import (
     HitView,
     PathResult,
     PerfSample,
+    ReloadResponse,
     SessionHandshake,
     SpawnPart,
     TimeRequest,
@@ -196,6 +197,14 @@ class RemoteGame:
     def load_scene(self, path: str | os.PathLike[str]) -> None:
         """Start a scene at frame 0, given its path from the project's root. One with a mistake changes nothing."""
         self.api.post("/scene", {"scene": PurePath(path).as_posix() if isinstance(path, os.PathLike) else path})
+
+    def reload(self, *paths: str | os.PathLike[str]) -> ReloadResponse:
+        """Take up the project's files that have changed, and `paths` even if they have not. State is kept.
+
+        A broken edit raises nothing: the old version runs on, and the answer's `errors` give the file and line.
+        """
+        named = [PurePath(path).as_posix() if isinstance(path, os.PathLike) else path for path in paths]
+        return self.api.post("/reload", {"paths": named}, ReloadResponse)
 
     def raycast(
         self,

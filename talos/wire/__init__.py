@@ -61,6 +61,7 @@ from talos.wire.navigation import NavLinkView, NavMeshView, NavPolyView, PathLin
 from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.profile import ProfileCapture, ProfileTrace, ProfileView
+from talos.wire.reload import ReloadFailure, ReloadRequest, ReloadResponse
 from talos.wire.rewind import RewindRequest, RewindResponse
 from talos.wire.scene import SceneRequest, SceneResponse
 from talos.wire.session import (
@@ -206,6 +207,9 @@ __all__ = [
     "RaycastBatch",
     "RaycastRequest",
     "RaysOverlay",
+    "ReloadFailure",
+    "ReloadRequest",
+    "ReloadResponse",
     "ResourcesRequest",
     "ResourcesView",
     "RestoreResponse",

@@ -28,6 +28,10 @@ def load_scene(call: Call) -> Reply:
     return Reply(*call.source.load_scene(call.body))
 
 
+def reload(call: Call) -> Reply:
+    return Reply(*call.source.reload(call.body))
+
+
 def set_camera(call: Call) -> Reply:
     return Reply(*call.source.set_camera(call.body))
 
