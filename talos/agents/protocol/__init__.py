@@ -1,0 +1,1 @@
+"""The Model Context Protocol: JSON-RPC, its revisions, and its two transports."""
