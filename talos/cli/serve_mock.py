@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from talos.cli.serving import access_from, serving_options
+from talos.cli.serving import access_from, announce, serving_options
 
 
 @click.command("serve-mock")
@@ -27,5 +27,5 @@ def serve_mock(entities: int, seed: int, paused: bool, **flags: Any) -> None:
         stopping_on_signals(source.runner),
         Server(source, flags["port"], flags["ws_port"], access=access) as server,
     ):
-        click.echo(server.ready_line)
+        announce(server)
         source.wait()

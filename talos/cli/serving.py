@@ -13,6 +13,7 @@ from talos.errors import TalosError
 
 if TYPE_CHECKING:
     from talos.api.access import Access
+    from talos.api.http.server import Server
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,6 +48,13 @@ _OPTIONS = (
 def serving_options(command: F) -> F:
     """Give a command `port`, `ws_port` and the flags that `access_from` reads."""
     return reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), command)
+
+
+def announce(server: Server) -> None:
+    """Print the ready line for programs, and the inspector's address for people, of whom a test session has none."""
+    click.echo(server.ready_line)
+    if server.handshake.kind != "test":
+        click.echo(f"Inspector: {server.handshake.endpoints.http}/inspect", err=True)
 
 
 def access_from(flags: dict[str, Any], window: bool = False, audio: bool = False) -> Access:

@@ -1,4 +1,4 @@
-"""The body of `POST /rewind`, and its answer."""
+"""The body of `POST /rewind`, and the answers of `/rewind`."""
 
 from typing import Annotated
 
@@ -9,6 +9,13 @@ class RewindRequest(Struct, frozen=True):
     """A frame of the last 30 seconds."""
 
     frame: Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class RewindView(Struct, frozen=True):
+    """Every frame from `earliest` to `frame` can be reached without undoing a restore or a change of scene."""
+
+    earliest: int
+    frame: int
 
 
 class RewindResponse(Struct, frozen=True):

@@ -16,7 +16,7 @@ BAD = (400, "bad_request")
         ("GET", "/entity/ghost", 404),
         ("DELETE", "/entities", 405),
         ("POST", "/input", 400),
-        ("GET", "/inspect", 501),
+        ("GET", "/inspect", 200),
     ],
 )
 def test_every_reply_is_stamped_and_every_error_has_one_shape(bare, method, path, status):

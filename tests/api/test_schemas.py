@@ -22,7 +22,7 @@ def test_the_index_lists_every_route_with_what_it_needs(bare):
     rows = {(row["method"], row["path"]): row for row in index["endpoints"]}
     assert index["version"] == "1.0.0" and len(rows) == len(ROUTES)
     assert (rows["GET", "/session"]["capability"], rows["POST", "/step"]["needs"]) == ("none", ["time", "input"])
-    assert rows["GET", "/entities"]["served"] and not rows["GET", "/inspect"]["served"]
+    assert rows["GET", "/entities"]["served"] and rows["GET", "/inspect"]["served"]
 
 
 def test_each_listed_schema_is_valid_and_stands_alone(bare):

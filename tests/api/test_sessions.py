@@ -90,9 +90,9 @@ def test_a_step_needs_input_as_well_as_time(guarded):
     assert api.call("POST", "/time", {"step": 1}, api.mine).json["frame"] == 1
 
 
-def test_every_route_but_the_handshake_needs_a_capability(guarded):
+def test_every_route_but_the_handshake_and_the_inspector_s_code_needs_a_capability(guarded):
     api = guarded(session=ManagedSession(ID, "preview", (), ()))
-    for route in (route for route in ROUTES if route.path != "/session"):
+    for route in (route for route in ROUTES if route.path not in ("/session", "/inspect/{file}")):
         path = route.path.format(id="rock", name="x")
         for headers, refusal in ((api.mine, (403, "capability_denied")), ({}, (428, "session_required"))):
             reply = api.call(route.method, path, None, headers)

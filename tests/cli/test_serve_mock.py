@@ -10,7 +10,7 @@ def test_the_mock_serves_until_it_is_told_to_stop(start):
         assert len(json.load(reply)) == 25
     with opener.open(f"{address}/stop", b"") as reply:
         assert json.load(reply)["stopping"]
-    assert process.communicate(timeout=60) == ("", "") and process.returncode == 0
+    assert process.communicate(timeout=60) == ("", f"Inspector: {address}/inspect\n") and process.returncode == 0
 
 
 def test_too_many_entities_are_refused(cli):

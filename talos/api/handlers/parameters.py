@@ -7,13 +7,14 @@ from falcon import Request
 from msgspec.structs import replace
 
 from talos.api.feed import EventFilter
-from talos.api.source import EntitySelector
+from talos.api.source import EntitySelector, TreeQuery
 from talos.wire import ENTITY_FIELDS, ApiError, StateStamp
 
 _COUNT = re.compile(r"[0-9]{1,20}")
 _TRANSFORM = ("position", "rotation", "scale")
 # Each pattern is tried against every entity, so a request must not be able to bring thousands.
 _MOST_PATTERNS = 64
+_TREE_ROWS, _MOST_ROWS = 200, 1000
 
 
 def entity_selector(request: Request) -> EntitySelector:
@@ -37,6 +38,21 @@ def entity_filters(request: Request) -> EntitySelector:
         inside=box(request, "inside"),
         cursor=count(request, "cursor") or 0,
         limit=count(request, "limit"),
+    )
+
+
+def tree_query(request: Request) -> TreeQuery:
+    opened, limit = tuple(_all(request, "open")), count(request, "limit")
+    if max(len(opened), limit or 0) > _MOST_ROWS:
+        raise ApiError("bad_request", f"`limit` and the number of `open` ids are at most {_MOST_ROWS:,}; ask for less")
+    return TreeQuery(
+        open=opened,
+        reveal=_one(request, "reveal"),
+        search=_one(request, "search") or "",
+        tags=tuple(_all(request, "tag")),
+        components=tuple(_all(request, "component")),
+        cursor=count(request, "cursor") or 0,
+        limit=_TREE_ROWS if limit is None else limit,
     )
 
 

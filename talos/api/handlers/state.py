@@ -19,5 +19,9 @@ def state_hash(call: Call) -> Reply:
     return Reply(*call.source.state_hash())
 
 
+def rewindable(call: Call) -> Reply:
+    return Reply(*call.source.rewindable())
+
+
 def rewind(call: Call) -> Reply:
     return Reply(*call.source.rewind(call.body))

@@ -64,7 +64,7 @@ class Published:
     def entities(self, selector: EntitySelector) -> EntityPage:
         if page := self._pages.get(selector):
             return page
-        matches = self._matches(selector)
+        matches = self.matches(selector)
         end = len(matches) if selector.limit is None else selector.cursor + selector.limit
         rows, following = matches[selector.cursor : end], end if end < len(matches) else None
         if len(rows) <= BATCH:
@@ -99,7 +99,8 @@ class Published:
             values[rows != ABSENT] = placed.columns[field][rows[rows != ABSENT]]
         return values
 
-    def _matches(self, selector: EntitySelector) -> Rows:
+    def matches(self, selector: EntitySelector) -> Rows:
+        """Return the roster's rows that pass the selector's filters."""
         handles = self.roster.handles
         keep = self._with_ids(selector.ids) if selector.ids else np.ones(len(handles), bool)
         if selector.name is not None:

@@ -1,0 +1,80 @@
+// The bar's controls: pause, step, speed, and the slider that rewinds.
+
+import { get, post } from "./api.js";
+import { $, toast, write } from "./dom.js";
+import { Follower } from "./follower.js";
+
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10];
+const MOST_TICKS = 3600; // in one request
+
+export class Clock {
+  follower = new Follower(() => this.#readReach(), () => (this.#earliest = this.#frame), { least: 500 });
+  #paused = false; #frame = 0; #artifact = 0; #earliest = 0;
+  #furthest = 0; // where the game was before a rewind, which keeps the slider's scale still
+  #held = false; #mayRewind = false; #inHand = 0;
+  #orders = Promise.resolve();
+
+  constructor() {
+    const slider = $("rewind");
+    $("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
+    $("play").onclick = () => this.#order(() => this.#time({ paused: !this.#paused }));
+    $("step").onclick = () => this.#order(() => this.#time({ paused: true, step: 1 }));
+    $("leap").onclick = () => this.#order(() => this.#time({ paused: true, step: 60 }));
+    $("speed").onchange = ({ target: { value } }) => this.#order(() => this.#time({ scale: Number(value) }));
+    slider.oninput = () => {
+      // Pausing at the first touch keeps the frames under the slider from being forgotten.
+      if (!this.#held && !this.#paused) this.#order(() => this.#time({ paused: true }));
+      this.#held = true;
+      write($("frame"), slider.value);
+    };
+    slider.onchange = () => {
+      const frame = slider.valueAsNumber;
+      this.#held = false;
+      this.#order(() => this.#goTo(frame));
+    };
+    slider.onpointerup = slider.onpointercancel = () => (this.#held = false); // no change fires if it ends where it began
+  }
+
+  allow(granted) {
+    for (const id of ["play", "step", "leap", "speed"]) $(id).disabled = !granted.has("time");
+    this.#mayRewind = granted.has("time") && granted.has("snapshot-restore");
+    $("rewind").disabled = true;
+  }
+
+  show(perf, stamp) {
+    if (this.#inHand || this.#held) return;
+    if (stamp.artifact !== this.#artifact || !perf.paused) this.#furthest = 0;
+    [this.#paused, this.#frame, this.#artifact] = [perf.paused, stamp.frame, stamp.artifact];
+    this.#furthest = Math.min(Math.max(this.#furthest, stamp.frame), stamp.frame + MOST_TICKS);
+    const earliest = Math.min(this.#earliest, stamp.frame);
+    Object.assign($("rewind"), { min: earliest, max: this.#furthest, value: stamp.frame });
+    $("rewind").disabled = !this.#mayRewind || earliest === this.#furthest;
+    write($("earliest"), earliest);
+    write($("frame"), stamp.frame);
+    write($("play"), perf.paused ? "Play" : "Pause");
+    const speed = $("speed"), scale = String(perf.time_scale);
+    if (![...speed.options].some((option) => option.value === scale)) speed.append(new Option(`${scale}×`, scale));
+    if (speed.value !== scale) speed.value = scale;
+  }
+
+  async #readReach() {
+    this.#earliest = (await get("rewind")).body.earliest;
+  }
+
+  /** Orders go one at a time, so that quick clicks act in the order in which they were made. */
+  #order(act) {
+    this.#inHand++;
+    this.#orders = this.#orders.then(act).catch((error) => toast(error.message)).finally(() => this.#inHand--);
+  }
+
+  async #time(request) {
+    const { body } = await post("time", request);
+    [this.#paused, this.#frame] = [body.paused, body.frame];
+  }
+
+  async #goTo(frame) {
+    await this.#time({ paused: true });
+    if (frame < this.#frame) await post("rewind", { frame });
+    else if (frame > this.#frame) await this.#time({ step: frame - this.#frame });
+  }
+}
