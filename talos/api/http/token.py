@@ -10,12 +10,12 @@ from talos.errors import TalosError
 class TokenFile:
     """Holds the port and the token, a line each, from construction until `remove`."""
 
-    def __init__(self, path: Path, port: int, token: str) -> None:
+    def __init__(self, path: Path, port: int, token: str, flag: str = "--token-file") -> None:
         self._path = Path(path).absolute()
         self._content = f"{port}\n{token}\n".encode()
         with suppress(OSError):  # a path that cannot be examined is reported by the write
             if self._path.exists() and not self._path.is_file():
-                raise TalosError(f"--token-file {path} is a folder or a device; give the name of a file")
+                raise TalosError(f"{flag} {path} is a folder or a device; give the name of a file")
         write_atomically(self._path, self._content, mode=0o600)
 
     def remove(self) -> None:
