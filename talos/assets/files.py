@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from talos.assets.sources import consult
 from talos.errors import TalosError, suggest
 
 
@@ -11,16 +12,23 @@ class MissingFileError(TalosError):
     """The path is inside the project, and nothing is there."""
 
 
-def locate(root: Path, relative: str | Path, folder: Path | None = None) -> Path:
-    """Return the existing file at a path from `folder`, or from `root`. Links are followed before it is judged."""
+def within(root: Path, relative: str | Path, folder: Path | None = None) -> Path:
+    """Return where a path from `folder`, or from `root`, leads. Links are followed before it is judged."""
     try:
         path = ((folder or root) / str(relative).replace("\\", "/")).resolve()
-        exists = path.is_file()
+        path.is_file()  # which refuses a name that is too long
     except (OSError, ValueError, RuntimeError):
         raise TalosError(f"{str(relative)!r} is not a usable path; give one such as scenes/main.json") from None
     if not path.is_relative_to(root):
         raise TalosError(f'"{relative}" is outside the project; move it under {root}')
-    if not exists:
+    return path
+
+
+def locate(root: Path, relative: str | Path, folder: Path | None = None) -> Path:
+    """Return the existing file that `within` finds."""
+    path = within(root, relative, folder)
+    consult(path)
+    if not path.is_file():
         wanted = path.relative_to(root).as_posix()
         alike = (other for other in path.parent.glob("*") if other.suffix == path.suffix and other.is_file())
         nearby = [other.relative_to(root).as_posix() for other in alike]

@@ -66,6 +66,11 @@ class Assets:
         self._images: list[Image] = []
         self._surfaces: dict[Color | Material, Surface] = {}
 
+    @property
+    def files(self) -> list[tuple[str, Path]]:
+        """The kind and the path of each file that has been read."""
+        return list(self._loaded)
+
     def declare(self, name: str, kind: str, path: str) -> None:
         """Give a file an id. It is read when it is first asked for."""
         if kind not in KINDS:

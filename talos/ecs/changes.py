@@ -30,7 +30,7 @@ class Tracker:
         for schema in watched:
             if schema.objects:
                 raise TalosError(f"`changed` cannot compare {schema.objects[0]}, which holds Python objects")
-        self._storage = storage
+        self._storage, self.watched = storage, watched
         self._fields: list[Field] = [field for schema in watched for field in schema.fields]
         self._width = sum(field.size for field in self._fields)
         self._mark = 0

@@ -1,6 +1,6 @@
 """Readers: what one world keeps for its systems and queries between runs: trackers, by name, and sortings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from talos.ecs.changes import Seen, Tracker
 from talos.ecs.grid import Sortings
@@ -22,6 +22,13 @@ class Readers:
         if reader not in self._trackers:
             self._trackers[reader] = Tracker(self.storage, watched, self._waiting.pop(reader, None))
         return self._trackers[reader]
+
+    def retire(self, gone: Callable[[str, Tracker], bool]) -> Callable[[], None]:
+        """Let go of some readers' trackers, and return a function that takes them back."""
+        leaving = {reader: tracker for reader, tracker in self._trackers.items() if gone(reader, tracker)}
+        for reader in leaving:
+            del self._trackers[reader]
+        return lambda: self._trackers.update(leaving)
 
     def marks(self) -> list[int]:
         """Return something that changes whenever a reader has read."""

@@ -81,6 +81,19 @@ class Registry:
             return self.component(cls)
         return self.resource(cls).kind if role == "resource" else self.channel(cls).kind
 
+    def retire(self, gone: Callable[[type], bool]) -> Callable[[], None]:
+        """Free the names of some classes for others to take, and return a function that gives them back."""
+        named = {key: self.named.pop(key) for key, schema in list(self.named.items()) if gone(schema.cls)}
+        resources = {cls: self.resources.pop(cls) for cls in list(self.resources) if gone(cls)}
+        channels = {cls: self.channels.pop(cls) for cls in list(self.channels) if gone(cls)}
+
+        def recall() -> None:
+            self.named.update(named)
+            self.resources.update(resources)
+            self.channels = dict(sorted((self.channels | channels).items(), key=lambda item: item[1].kind.schema.name))
+
+        return recall
+
     def _schema(self, cls: Any, role: Role) -> Schema:
         """Return the schema of a class or, for a test that cannot import a project's classes, of a name."""
         if not isinstance(cls, str):

@@ -155,6 +155,24 @@ class World(Entities):
         """Make a declared class known to this world ahead of its first use."""
         self._registry.register(cls)
 
+    def retire(self, gone: Callable[[Any], bool]) -> Callable[[], None]:
+        """Forget the classes and systems that `gone` picks, so that new versions of them can take their names.
+
+        `load` a state next. Returns a function that undoes this.
+        """
+        runners = {system: self._runners.pop(system) for system in list(self._runners) if gone(system)}
+        names = {runner.name for runner in runners.values()}
+        trackers = self._readers.retire(lambda name, each: name in names or any(gone(s.cls) for s in each.watched))
+        classes = self._registry.retire(gone)
+        self._calls.clear()
+
+        def recall() -> None:
+            classes()
+            trackers()
+            self._runners.update(runners)
+
+        return recall
+
     def on_register(self, listener: Callable[[type], None]) -> None:
         """Call `listener` with each declared class that this world meets from now on."""
         self._registry.listeners.append(listener)

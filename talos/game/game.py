@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from talos.feel.asking import Words
     from talos.feel.views import FeelView
     from talos.game.debug import Debug
+    from talos.game.reloading.outcome import Reloaded
     from talos.nav.navigator import Navigator
     from talos.nav.path import Path as Route
     from talos.particles.handle import Bursts
@@ -96,7 +97,7 @@ class Game(Casts):
         self.display = Display(self)
         self._studio: Studio | None = None
         self._bare = self._level = self._library.empty(meta)
-        self.world.on_register(self.catalog.learn)
+        self.world.on_register(self._learn)
         self.history = History(self, self._tick)
         self.history.for_replay = _for_replay
         self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
@@ -265,6 +266,15 @@ class Game(Casts):
             raise TalosError("the project's entry runs for every scene, so it cannot load one; set scene in talos.toml")
         self._enter(self._library.level(str(path)))
 
+    def reload(self, *paths: str | Path) -> "Reloaded":
+        """Take up the project's files that have changed, and `paths` even if they have not. State is kept.
+
+        A broken edit raises nothing: the old version runs on, and the answer's `errors` give the file and line.
+        """
+        from talos.game.reloading.reloader import reload
+
+        return reload(self, paths)
+
     def after(self, seconds: float, event: str, data: object = None, *, repeat: bool = False) -> int:
         """Raise an event after `seconds` of play, or with `repeat` every `seconds`. Return an id for `cancel`."""
         return self._timing.after(seconds, event, data, repeat, 0, False)
@@ -378,6 +388,7 @@ class Game(Casts):
         finally:
             self._close_offscreen()
             super().close()
+            self._library.sources.close()
             self.modules.close()
 
     def _advance(self, watched: bool) -> None:
@@ -387,6 +398,9 @@ class Game(Casts):
 
     def _expect_from(self, function: object) -> None:
         self.subsystems.expect_from(function)
+
+    def _learn(self, cls: type) -> None:
+        self.catalog.learn(cls)  # whichever is the catalog by now, since a reload brings another
 
     def _physics(self) -> "PhysicsPlugin | None":
         return cast("PhysicsPlugin | None", self.plugins.get("physics"))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from talos.assets.sources import Sources, consult
 from talos.assets.store import Assets
 from talos.core.callbacks import check_callback
 from talos.errors import TalosError
@@ -31,8 +32,12 @@ class Level:
 class Library:
     """Reads a project for one game."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, sources: Sources | None = None) -> None:
         self.project = project
+        self.sources = sources or Sources(project.root)
+        consult(project.root / PROJECT_FILE)
+        self.script: str | None = None  # a Python file that is the whole game
+        self.script_setup: Setup | None = None
         self.modules = Modules(project)
         self.catalog = Catalog(self.modules)
 
@@ -46,6 +51,11 @@ class Library:
         except TalosError as error:
             raise TalosError(f"{relative}: {error}") from None
         return setup
+
+    def adopt(self, script: str) -> Setup:
+        """Return the `setup` of a Python file that stands alone, and keep it for a reload to run again."""
+        self.script, self.script_setup = script, self.setup_of(script)
+        return self.script_setup
 
     def empty(self, meta: Meta) -> Level:
         """Return a level with nothing in it, for a game that is all code."""

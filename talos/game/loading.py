@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from talos.core.callbacks import check_callback
+from talos.core.schedule import Rank
 from talos.errors import TalosError, suggest
 from talos.game.blame import blaming
 from talos.game.game import Game
@@ -50,12 +51,13 @@ def _load(path: str | os.PathLike[str] | Setup, seed: int | None, strict: bool, 
     library = Library(target.project)
     with ExitStack() as on_failure:
         on_failure.callback(library.modules.close)
-        setup = path if callable(path) else library.setup_of(target.script) if target.script else None
+        setup = path if callable(path) else library.adopt(target.script) if target.script else None
         library.modules.mentions.update(used_by(setup))
         level = library.level(target.scene) if setup is None else library.empty(Meta())
         game = on_failure.enter_context(Game(seed, strict=strict, _start=(library, level), _for_replay=for_replay))
         if setup is not None:
-            with blaming(library.project.root):
+            # A reload takes away what a file's `setup` has added, and runs the new one.
+            with blaming(library.project.root), game._adding(library if target.script else game, Rank.GAME):
                 setup(game)
                 game.ready()
             game._session.scenes.note_opening()
@@ -103,7 +105,7 @@ def _locate(given: str | os.PathLike[str]) -> _Target:
     if not path.is_dir() and path.name != PROJECT_FILE:
         relative = project.relative(path)
         if path.suffix == ".json":
-            return _Target(project, scene=relative)
+            return _Target(*project.opening(path))
         if path.suffix != ".py":
             raise TalosError(f"{given} is not a game; give a project's folder, a .json scene or a .py file")
         if project.entry is None or (project.root / project.entry).resolve() != path:

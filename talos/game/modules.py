@@ -42,6 +42,7 @@ class Modules:
         self._package = f"{PREFIX}{next(_NUMBERS)}"
         self._classes: dict[str, type] = {}
         self.mentions: set[str] = set()  # every global and attribute name in the code imported so far
+        self.files: list[str] = []  # those that have been imported, from the project's root
 
     def close(self) -> None:
         """Take these modules out of `sys.modules`."""
@@ -56,9 +57,13 @@ class Modules:
         with blaming(self._project.root):
             return self._import_path(path.parent if path.name == "__init__.py" else path)
 
-    def owns(self, cls: type) -> bool:
-        """Return whether one of these modules defines `cls`."""
-        return cls.__module__.partition(".")[0] == self._package
+    def owns(self, defined: object) -> bool:
+        """Return whether one of these modules defines a class, a function or a system."""
+        return str(getattr(defined, "__module__", "")).partition(".")[0] == self._package
+
+    def counterpart(self, name: str) -> ModuleType | None:
+        """Return this game's copy of the module that another copy of the project has under `name`."""
+        return sys.modules.get(f"{self._package}.{name.partition('.')[2]}")
 
     def name_of(self, cls: type) -> str:
         """Return the name under which a snapshot keeps `cls`: `behaviors/coin.py:Coin`, or `package.module:Class`."""
@@ -113,6 +118,7 @@ class Modules:
         except BaseException:
             del sys.modules[name]
             raise
+        self.files.append(self._project.relative(source))
         return module
 
     def _import(

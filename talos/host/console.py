@@ -5,6 +5,7 @@ from typing import TextIO
 from talos.core.events import LogRecord, ScriptErrorRecord, ScriptWarningRecord
 from talos.game import Game
 from talos.game.behavior import HOOKS
+from talos.game.reloading.outcome import Reloaded
 
 
 class Console:
@@ -25,7 +26,7 @@ class Console:
             if isinstance(record, LogRecord):
                 data = "" if record.data is None else f" {record.data}"
                 self._say(f"[{record.frame}] {record.entity}: {record.message}{data}")
-            elif isinstance(record, ScriptErrorRecord):
+            elif isinstance(record, ScriptErrorRecord) and record.phase != "reload":
                 # By its place, since the rest of a message often names the entity.
                 if self._is_new(record.module, record.message.partition(": ")[0]):
                     hook = "on" if record.phase == "budget" else f"in {HOOKS.get(record.phase, record.phase)} of"
@@ -34,6 +35,17 @@ class Console:
             elif isinstance(record, ScriptWarningRecord) and self._is_new(record.module, record.message):
                 where = f', on "{record.entity}"' if record.entity else ""
                 self._say(f"Warning: {record.module}{where}: {record.message}")
+
+    def reloaded(self, outcome: Reloaded) -> None:
+        """Say what came of a reload. The mistakes of the new code are new, even where the old code's were."""
+        self.catch_up()
+        for error in outcome.errors:
+            self._say(f"Error: {error.message} (not reloaded; the game goes on as it was)")
+        if outcome.reloaded:
+            self._shown.clear()
+            self._say(f"Reloaded {', '.join(outcome.reloaded)}")
+        for note in outcome.notes:
+            self._say(f"Warning: {note}")
 
     def _is_new(self, module: str, mistake: str) -> bool:
         new = (module, mistake) not in self._shown

@@ -77,16 +77,14 @@ def running(
     what: Path | Setup, seed: int | None, paused: bool = False, frames: int | None = None, *, replaying: bool = False
 ) -> Iterator[Runner]:
     """Load a game and yield its runner. What the game's own code raises comes out as a `TalosError` with its place."""
-    token = _loading.set(True)
-    try:
+    with _importing():
         game = load_for_replay(what, seed) if replaying else load(what, seed=seed)
-    finally:
-        _loading.reset(token)
     runner, console = Runner(game, paused, frames), Console(game, sys.stderr)
+    runner.on_reload.append(console.reloaded)
     game.profiler.recorder.automatic = not replaying
     game.history.vouched = True  # between this run's ticks there are only its devices, its pictures and its commands
     try:
-        with stopping_on_signals(runner), game:
+        with stopping_on_signals(runner), _importing(), game:  # a reload imports the files again
             yield runner
     except Exception as error:
         message = users_mistake(error, game.project.root)
@@ -98,6 +96,15 @@ def running(
         raise TalosError(f"{message}\n{left}" if left else message) from error
     finally:
         console.catch_up()  # a dispose hook runs as the game closes
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    token = _loading.set(True)
+    try:
+        yield
+    finally:
+        _loading.reset(token)
 
 
 @contextmanager

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from talos.game import Game
+    from talos.game.reloading.outcome import Reloaded
+    from talos.host.screen import Screen
 
 T = TypeVar("T")
 
@@ -46,6 +48,8 @@ class Runner:
         self.ticks = 0
         self.stopped = False
         self.on_picture: Callable[[Image, int], object] | None = None  # gets some of those drawn, and their frames
+        self.window: Screen | None = None  # while one shows the game
+        self.on_reload: list[Callable[[Reloaded], object]] = []  # since a paused game has no tick to tell of one
         self._clock = clock
         self._last: float | None = None
         self._owed = 0.0  # simulated seconds that are due and not run yet
@@ -76,6 +80,13 @@ class Runner:
     def watch(self, callback: Callable[[], None]) -> None:
         """Call `callback` after each batch of ticks: once a drawn frame, however many ticks the frame held."""
         self._watchers.append(callback)
+
+    def reload(self, *paths: str) -> Reloaded:
+        """Do as `Game.reload`, and tell `on_reload` what came of it."""
+        outcome = self.game.reload(*paths)
+        for callback in self.on_reload:
+            callback(outcome)
+        return outcome
 
     def pump(self, now: float | None = None) -> float:
         """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1.

@@ -9,6 +9,7 @@ from talos.camera.lens import Lens
 from talos.render import programs
 from talos.render.context import is_software
 from talos.render.effects import Effects, Sheet
+from talos.render.faults import Faults
 from talos.render.frame import Stats
 from talos.scene.look import Effect, RenderSettings, ShaderEffect
 
@@ -23,12 +24,12 @@ _CURVES = ("none", "neutral", "filmic")
 class Canvas:
     """For each picture: `begin`, draw the world, `develop`, draw what must keep its colours, and `present`."""
 
-    def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App) -> None:
+    def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App, faults: Faults) -> None:
         self._gl, self._settings = gl, settings
         self._antialias = settings.antialias
         if settings.antialias == "auto":
             self._antialias = "fxaa" if is_software(gl) else "msaa"
-        self._effects = Effects(gl, app)
+        self._effects = Effects(gl, app, faults)
         self._passes: dict[object, programs.ScreenPass] = {}
         self._owned: list[moderngl.Framebuffer | moderngl.Renderbuffer | moderngl.Texture | Sheet] = []
         self._size, self._samples, self._crisp = (0, 0), 0, False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 
 from talos.assets.colors import light_color, linear
 from talos.camera.lens import Lens
+from talos.errors import TalosError
 from talos.render import programs
+from talos.render.faults import Faults
 from talos.render.frame import Stats
 from talos.scene.look import Bloom, Effect, Grade, ShaderEffect, Vignette
 
@@ -39,8 +41,8 @@ class Sheet:
 class Effects:
     """Nothing is compiled or allocated for an effect until a picture has it."""
 
-    def __init__(self, gl: moderngl.Context, app: App) -> None:
-        self._gl, self._app = gl, app
+    def __init__(self, gl: moderngl.Context, app: App, faults: Faults) -> None:
+        self._gl, self._app, self._faults = gl, app, faults
         self._size = (0, 0)
         self._sheets: dict[int, Sheet] = {}  # by how often the picture is halved; those under 1 are full size
         self._bloom: list[programs.ScreenPass] = []
@@ -54,16 +56,15 @@ class Effects:
             self._size = light.size
             while self._sheets:
                 self._sheets.popitem()[1].release()
-        for index, effect in enumerate(each for each in effects if isinstance(each, ShaderEffect)):
-            triangle, sheet = self._shader(effect.path), self._sheet(-(index % 2))
+        for index, (triangle, own) in enumerate(self._usable(effects)):
+            sheet = self._sheet(-(index % 2))
             given: dict[str, ArrayLike] = {
                 "time": float(self._app.time),
                 "resolution": light.size,
                 "talos_depth": _SECOND_UNIT,
                 "talos_lens": (lens.near, lens.far, lens.orthographic),
             }
-            programs.assign(triangle.program, given)
-            programs.assign_own(triangle.program, effect.uniforms, effect.path)
+            programs.assign(triangle.program, {name: value for name, value in given.items() if name not in own})
             sheet.target.use()
             light.use(0)
             depth.use(_SECOND_UNIT)
@@ -114,6 +115,19 @@ class Effects:
             spread.draw({"texel": _texel(small.texture), "share": 0.25 + 0.65 * bloom.radius}, stats)
         gl.enable_only(gl.NOTHING)
         return chain[0].texture
+
+    def _usable(self, effects: Sequence[Effect]) -> Iterator[tuple[moderngl.VertexArray, Container[str]]]:
+        """Yield the shader of each of the project's effects, and the names of its own uniforms, which are set."""
+        for effect in (each for each in effects if isinstance(each, ShaderEffect)):
+            if effect.path in self._faults.broken and effect.path not in self._shaders:
+                continue
+            try:
+                triangle = self._shader(effect.path)
+                programs.assign_own(triangle.program, effect.uniforms, effect.path)
+            except TalosError as error:
+                self._faults.meet(effect.path, error)
+            else:
+                yield triangle, effect.uniforms
 
     def _sheet(self, level: int) -> Sheet:
         if level not in self._sheets:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from talos.render import picking, programs
 from talos.render.canvas import Canvas
 from talos.render.culling import VEILED
+from talos.render.faults import Faults
 from talos.render.frame import HudLine, Stats
 from talos.render.layer import Buffers, Layer, Pass, Shot, Stage, ui_of
 from talos.render.lighting import Lighting
@@ -54,11 +55,11 @@ class Painter:
     """Owns what it makes in `gl`, which must be current whenever it is used. Releasing `gl` frees it all."""
 
     def __init__(self, gl: moderngl.Context, settings: RenderSettings, app: App, real_time: bool = False) -> None:
-        self._gl, self._app = gl, app
-        self._lighting, self._canvas = Lighting(gl, settings, app, real_time), Canvas(gl, settings, app)
+        self._gl, self._app, self.faults = gl, app, Faults()
+        self._lighting, self._canvas = Lighting(gl, settings, app, real_time), Canvas(gl, settings, app, self.faults)
         self.software = self._lighting.software
         budget = (_SOFTWARE_IN_A_HURRY if real_time else _SOFTWARE) if self.software else _GPU
-        self.surfaces = Surfaces(gl, self.software, budget)
+        self.surfaces = Surfaces(gl, self.software, budget, self.faults)
         self._curtain = programs.ScreenPass(gl, "curtain")
         self.culling_seconds = 0.0  # of the last frame, packing included
 

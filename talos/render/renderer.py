@@ -111,6 +111,10 @@ class Renderer:
             for cast in casts:
                 self._painter.draw(Frame(shot, lens, cast, layers, each, _SOME_HUD), target, Stats())
 
+    def forgive(self) -> None:
+        """From now on, warn of a project's shader that cannot be drawn with, and leave out what uses it."""
+        self._painter.faults.warn = self._app.assets.warn
+
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
         self.stats.ms = self._app.profiler.rendered(started)

@@ -12,6 +12,7 @@ from talos.assets.shapes import DETAIL, built_in
 from talos.errors import TalosError, suggest
 from talos.render import programs
 from talos.render.culling import BLENDED, MIRRORED, VEILED
+from talos.render.faults import Faults
 from talos.render.meshes import MeshBuffers, segments_for
 from talos.render.pose_textures import PoseTextures
 from talos.render.styles import COLOR_PASS, SHADOW_PASS, Variant
@@ -32,8 +33,8 @@ _CROWD, _SPECK_PIXELS = 500, 6  # so many, of no greater radius, are worth a pla
 class Surfaces:
     """`triangles` is the budget of one built-in mesh in one pass, past which round ones get coarser."""
 
-    def __init__(self, gl: moderngl.Context, software: bool, triangles: int) -> None:
-        self._gl, self._software, self._triangles = gl, software, triangles
+    def __init__(self, gl: moderngl.Context, software: bool, triangles: int, faults: Faults) -> None:
+        self._gl, self._software, self._triangles, self._faults = gl, software, triangles, faults
         self._textures, self.poses = Textures(gl, software), PoseTextures(gl)
         self._variants: dict[tuple[Style, int, int, bool], Variant] = {}
         self._programs: dict[object, moderngl.Program] = {}
@@ -41,20 +42,17 @@ class Surfaces:
 
     def draw(self, batches: Sequence[Batch], which: int, view: Pass) -> None:
         """Draw the batches in order, in one of the passes of render/styles.py. It sets the culling of faces."""
-        gl, ready = self._gl, set()
+        gl, ready = self._gl, set[int]()
         gl.point_size = _POINT_PIXELS
         for batch in batches:
+            if batch.style.shader is not None and batch.style in self._faults.broken:
+                continue
             variant = self._variant(batch, which, view.size[1])
-            program = self._program(variant, batch.style.shader, view.defines if which == COLOR_PASS else {})
-            if program.glo not in ready:
-                ready.add(program.glo)
-                programs.assign(program, view.uniforms)
-            programs.assign(program, variant.uniforms)
-            path = batch.style.shader.path if batch.style.shader else ""
-            programs.assign_own(program, variant.own, path)
-            for unit, (name, texture, role) in enumerate(variant.textures):
-                self._textures.use(texture, unit, role)
-                programs.assign_own(program, {name: unit}, path, samplers=True)
+            try:
+                program = self._use(variant, batch.style.shader, which, view, ready)
+            except TalosError as error:
+                self._faults.meet(batch.style, error)
+                continue
             if any(batch.style.bending) and not isinstance(batch.style.geometry, str):
                 self.poses.use(program, batch.style.geometry, batch.style.bending)
             # A model may be an open sheet, whose back still blocks the sun.
@@ -75,6 +73,22 @@ class Surfaces:
         used = (each for style in styles for each in (*style.maps, *(value for _, value in style.uniforms)))
         self._textures.keep_only({each.image for each in used if isinstance(each, Texture)})
         self._variants.clear()
+
+    def _use(
+        self, variant: Variant, shader: Shader | None, which: int, view: Pass, ready: set[int]
+    ) -> moderngl.Program:
+        """Return a variant's program, with its uniforms and textures set. Those in `ready` have the view's already."""
+        program = self._program(variant, shader, view.defines if which == COLOR_PASS else {})
+        if program.glo not in ready:
+            ready.add(program.glo)
+            programs.assign(program, view.uniforms)
+        programs.assign(program, variant.uniforms)
+        path = shader.path if shader else ""
+        programs.assign_own(program, variant.own, path)
+        for unit, (name, texture, role) in enumerate(variant.textures):
+            self._textures.use(texture, unit, role)
+            programs.assign_own(program, {name: unit}, path, samplers=True)
+        return program
 
     def _variant(self, batch: Batch, which: int, height: int) -> Variant:
         specks = self._software and len(batch.rows) >= _CROWD and batch.size * height / 2 < _SPECK_PIXELS

@@ -24,6 +24,7 @@ class LiveEnvironment:
     def __init__(self, app: App) -> None:
         self._app = app
         self.authored = self.current = Environment()
+        self.untried: Environment | None = None  # as it was before something outside the game first changed it
 
     @property
     def sky(self) -> Sky:
@@ -47,6 +48,9 @@ class LiveEnvironment:
         None puts a field back to its default. Raises TalosError, and changes nothing, if any field is wrong.
         """
         before, self.current = self.current, merged(self.current, parts, self._app.assets)
+        app = self._app
+        if self.untried is None and not app._ticking and app._owner is app:
+            self.untried = before
         return before.differences(self.current)
 
     def effect(self, name: str, on: bool = True, /, **fields: object) -> None:
@@ -65,7 +69,12 @@ class LiveEnvironment:
 
     def reset(self) -> None:
         """Go back to the scene's own environment."""
-        self.current = self.authored
+        self.current, self.untried = self.authored, None
+
+    def end_trial(self) -> None:
+        """Take back what has been set from outside the game, as every reload does."""
+        if self.untried is not None:
+            self.current, self.untried = self.untried, None
 
 
 class EnvironmentPlugin(Plugin):
@@ -78,7 +87,8 @@ class EnvironmentPlugin(Plugin):
 
     def start(self, authored: Environment) -> None:
         """Begin a scene."""
-        self.handle.authored = self.handle.current = authored
+        self.handle.authored = authored
+        self.handle.reset()
 
     def save(self) -> Environment | None:
         live = self.handle

@@ -11,6 +11,7 @@ from talos.game.edits import carry_out
 from talos.game.history.log import Despawn, Spawn, Tune, Write
 from talos.game.props import own_resources, props_of
 from talos.game.switching import SceneError, switch_scene
+from talos.host.runner import Runner
 
 
 def set_component(game: Game, id: str, request: wire.SetRequest) -> wire.EditResponse:
@@ -46,6 +47,12 @@ def load_scene(game: Game, request: wire.SceneRequest) -> wire.SceneResponse:
     except SceneError as error:
         raise wire.ApiError("not_found" if error.code == "scene-missing" else "bad_request", str(error)) from None
     return wire.SceneResponse(str(game.scene_path), game.frame, len(game.world))
+
+
+def reload(runner: Runner, request: wire.ReloadRequest) -> wire.ReloadResponse:
+    outcome = runner.reload(*request.paths)
+    errors = [wire.ReloadFailure(each.file, each.line, each.message) for each in outcome.errors]
+    return wire.ReloadResponse(outcome.ok, runner.game.frame, outcome.reloaded, errors, outcome.notes)
 
 
 def set_camera(game: Game, request: wire.CameraRequest) -> wire.CameraResponse:

@@ -60,6 +60,7 @@ class History:
         self._game, self._simulate, self._watch = game, simulate, Watch(game)
         self._stale: Cause | None = "jump"  # why the log no longer leads to the game as it is
         self._looked = False
+        self._forgotten = ""  # why the past before some frame is not kept
         self._rewound: tuple[int, str | None] | None = None  # the frame and scene to which the tick in hand rewound
         self._loads = self._queued = 0  # as the log last saw the input
         self._entries: list[Entry] = []
@@ -122,6 +123,12 @@ class History:
         """Note a change from outside that leaves no trace to notice."""
         if self._turn is None and not self.rerunning:
             self._stale = self._stale or "write"
+
+    def forget(self, why: str) -> None:
+        """Let go of the past, whose ticks would no longer run as they did, and end the replay being recorded."""
+        self.timeline, self._stale, self._entries, self._forgotten = Timeline(), "jump", [], why
+        if self.sink is not None:
+            self.sink.spoil(why)
 
     def overlook(self, loads: int) -> None:
         """Say that what has been loaded since `input.loads` was this left the game at the same moment: no jump."""
@@ -323,6 +330,7 @@ class History:
             cause = f"the frames that are kept are {kept}" if kept else "no frame is kept yet"
             stretches = self.timeline.stretches
             cause = cause if kept or not stretches else stretches[-1].problem
+            cause += f"; {self._forgotten}, and the ticks before that ran on other files" if self._forgotten else ""
             raise TalosError(f"cannot rewind to frame {frame} from frame {game.frame}: {cause}")
         if stretch.checkpoint is None:
             raise TalosError(f"cannot rewind to frame {frame}: {stretch.problem}")

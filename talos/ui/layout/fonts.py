@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from talos.assets.fonts import Typeface, built_in_font, typeface
+from talos.assets.sources import consult
 from talos.ui.css.style import FontFace, Style
 from talos.ui.layout.text import TextStyle
 
@@ -28,7 +29,8 @@ class Fonts:
         self._chosen: dict[tuple[tuple[str, ...], int, str], Typeface] = {}
         for face in faces:
             try:
-                file = ((folder or Path()) / face.path).read_bytes()
+                consult(path := ((folder or Path()) / face.path).resolve())
+                file = path.read_bytes()
                 typeface(file, face.weight[0])
             except (OSError, ValueError) as error:
                 self.problems.append(
