@@ -29,7 +29,7 @@ def _shape(kind: Any) -> shapes.Type:
 
 def _fit(value: object, shape: shapes.Type) -> object:
     options = _options(shape)
-    if any(isinstance(each, shapes.AnyType | shapes.RawType) for each in options):
+    if any(isinstance(each, shapes.AnyType | shapes.CustomType) for each in options):
         return value
     if isinstance(value, str):
         value = _read(value, options)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from contextlib import ExitStack
 from functools import cached_property
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from talos.agents.editing import Editor
     from talos.agents.jobs import Jobs
     from talos.agents.playing import Player
+
+_log = logging.getLogger(__name__)
 
 
 class Host:
@@ -29,7 +32,9 @@ class Host:
     def editor(self) -> Editor:
         from talos.agents.editing import Editor
 
-        return Editor(self.path)
+        editor = Editor(self.path)
+        editor.before_leaving = self.player.close
+        return editor
 
     @cached_property
     def player(self) -> Player:
@@ -54,5 +59,8 @@ class Host:
         self.close()
 
     def close(self) -> None:
-        """End the game and the jobs. Closing twice is harmless."""
-        self.closing.close()
+        """Put unsaved work somewhere safe, and then end the game and the jobs. Closing twice is harmless."""
+        with self.closing:  # last, since a client that tires of waiting kills the host
+            editor: Editor | None = vars(self).pop("editor", None)
+            for path in editor.rescue() if editor else ():
+                _log.warning("The scene had unsaved changes; they are in %s", path)

@@ -9,8 +9,14 @@ Json = dict[str, Any]
 
 def inlined_schema(kind: object) -> Json:
     """Return the schema of an argument's type."""
-    (schema,), definitions = msgspec.json.schema_components([kind], ref_template="{name}")
+    (schema,), definitions = msgspec.json.schema_components([kind], schema_hook=_anything, ref_template="{name}")
     return _plain(schema, definitions, ())
+
+
+def _anything(kind: type) -> Json:
+    if kind is not object:
+        raise TypeError(f"a tool cannot take a {kind.__name__}; annotate the argument with a type that JSON has")
+    return {"description": "Any JSON value."}
 
 
 def _plain(schema: Json, definitions: Json, within: tuple[str, ...]) -> Json:

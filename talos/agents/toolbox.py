@@ -8,8 +8,26 @@ from talos.agents.tool import MARK, Tool
 # Under talos.agents, in the order in which their tools are listed.
 MODULES: tuple[str, ...] = (
     # The edit world.
+    "editing.project_tools",
+    "editing.object_tools",
+    "editing.component_tools",
+    "editing.prefab_tools",
+    "editing.grid_tools",
+    "editing.script_tools",
     # The running game.
+    "playing.state_tools",
+    "playing.play_tools",
+    "playing.runtime_tools",
+    "playing.history_tools",
+    "playing.reload_tools",
+    "playing.ui_tools",
+    "playing.evidence_tools",
+    "playing.preview_tools",
     # Files, help and jobs.
+    "file_tools",
+    "asset_tools",
+    "reference",
+    "testing_tools",
 )
 
 

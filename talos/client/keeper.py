@@ -5,18 +5,25 @@ parent-death signal would follow the thread that launched, not its process. It i
 """
 
 import os
+import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 
 GRACE = 5.0  # seconds in which a game may run its dispose hooks and write its saves
+WITH_CHILDREN = "--with-children"  # before the command: what it started ends with it, where there are process groups
 
 
 def keep(command: list[str]) -> int:
     """Return the command's status; for one that a signal ended, 128 and the signal's number, as a shell does."""
-    game = subprocess.Popen(command, stdin=subprocess.DEVNULL)
+    grouped = command[0] == WITH_CHILDREN
+    game = subprocess.Popen(command[1:] if grouped else command, stdin=subprocess.DEVNULL, start_new_session=grouped)
     threading.Thread(target=_end_with_input, args=(game,), daemon=True).start()
     status = game.wait()
+    if grouped and hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(game.pid, signal.SIGKILL)
     return status if status >= 0 else 128 - status
 
 
