@@ -20,6 +20,12 @@ _SCHEMES = {
     "nonce": {"type": "apiKey", "in": "header", "name": "x-argus-nonce", "description": "From the ready line."},
 }
 _STAMPED = {header.name: {"$ref": f"#/components/headers/{header.name}"} for header in _STAMPS}
+_LEASE: Json = {
+    "name": wire.LEASE_HEADER,
+    "in": "header",
+    "description": "The `leaseId`, while a lease from /control is held.",
+    "schema": {"type": "string"},
+}
 _REFUSED = {"$ref": "#/components/responses/Refusal"}
 
 
@@ -58,10 +64,11 @@ def _types(route: Route) -> Iterator[object]:
 
 
 def _operation(route: Route, schemas: dict[object, Json]) -> Json:
-    named = [
+    named: list[Json] = [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
         for name in re.findall(r"\{(\w+)\}", route.path)
     ]
+    named += [_LEASE] if route.drives else []
     headers = _STAMPED | {header.name: _value(header, schemas) for header in route.headers}
     answer = {"description": route.summary, "headers": headers}
     content = {} if route.answers is None else _content(schemas[route.answers])["content"]

@@ -42,5 +42,10 @@ class Route(NamedTuple):
     media: str | None = None
     """What a 200 may be that is not JSON. With no `answers`, it always is."""
 
+    @property
+    def drives(self) -> bool:
+        """Whether it uses the input or the clock, and so is kept for whoever has the lease."""
+        return "input" in self.needs or "time" in self.needs
+
     def __str__(self) -> str:
         return f"{self.method} {self.path}"

@@ -5,7 +5,19 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Raw
 
 from talos import wire
-from talos.api.handlers import about, control, feel, navigation, physics, pictures, reads, recordings, state, ui
+from talos.api.handlers import (
+    about,
+    control,
+    feel,
+    inspecting,
+    navigation,
+    physics,
+    pictures,
+    reads,
+    recordings,
+    state,
+    ui,
+)
 from talos.api.route import Parameter, Route
 
 _JUMP = wire.ActionInput("jump", held=True, frames=2)
@@ -64,6 +76,14 @@ _NODES = (
     Parameter("visible", str, "1, true or yes keeps the nodes that are visible; 0, false or no keeps the rest."),
     _AT,
 )
+_TREE = (
+    Parameter("open", list[str], "Ids whose children are listed; at most 1,000."),
+    Parameter("reveal", str, "An id whose ancestors are opened, and whose place is answered."),
+    Parameter("search", str, "Text that the id or the name holds, in any case."),
+    *(each for each in _FILTERS if each.name in ("tag", "component")),
+    Parameter("limit", _Count, "The most rows to answer with; 200 by default, and at most 1,000."),
+    Parameter("cursor", _Count, "The row at which the page starts."),
+)
 _FORMAT = Parameter("format", Literal["png", "json"], "`json` gets JSON, and so the buffers, for one picture too.")
 _FRESH = Parameter("fresh", str, "1, true or yes draws a picture now.")
 _LIVE = Parameter("x-argus-live-frame", wire.FrameIndex, "The game's tick; `x-argus-frame` is the picture's.", True)
@@ -93,6 +113,7 @@ ROUTES = (
     Route("GET", "/frame", _OBSERVE, "the tick", reads.frame, wire.FrameIndex),
     Route("GET", "/perf", _OBSERVE, "the cost of the last frame", reads.perf, wire.PerfSample, query=(_AT,)),
     Route("GET", "/stream", _OBSERVE, "events over a WebSocket", reads.stream, socket=True),
+    Route("GET", "/control", _OBSERVE, "leases, the window and recordings", reads.control, socket=True),
     Route(
         "POST",
         "/time",
@@ -140,12 +161,15 @@ ROUTES = (
         _RAY,
         wire.RaycastBatch((_RAY,)),
     ),
+    Route("GET", "/rewind", _OBSERVE, "how far a rewind reaches", state.rewindable, wire.RewindView),
     Route("POST", "/rewind", _EDIT, "rewinding", state.rewind, wire.RewindResponse, wire.RewindRequest(120)),
     Route("GET", "/", _OBSERVE, "the list of routes", about.index, wire.ApiIndex),
     Route("GET", "/schema", _OBSERVE, "the list of schemas", about.schema_names, list[str]),
     Route("GET", "/schema/{name}", _OBSERVE, "one JSON Schema", about.schema, dict[str, Any]),
     Route("GET", "/openapi.json", _OBSERVE, "the OpenAPI document", about.openapi, dict[str, Any]),
-    Route("GET", "/inspect", _OBSERVE, "the inspector"),
+    Route("GET", "/inspect", _OBSERVE, "the inspector", inspecting.file, media="text/html"),
+    Route("GET", "/inspect/{file}", (), "the inspector's scripts and styles", inspecting.file, media="*/*"),
+    Route("GET", "/tree", _OBSERVE, "the hierarchy, as an outline", inspecting.tree, wire.TreeView, query=_TREE),
     Route("GET", "/session", (), "the session handshake", about.session, wire.SessionHandshake),
     Route("GET", "/state", _OBSERVE, "the stamp and the ceilings", reads.state, wire.StateStampView),
     Route("GET", "/input", _OBSERVE, "the input map", control.input_state, wire.InputStateView),

@@ -53,6 +53,18 @@ class TracePage(NamedTuple):
     truncated: int
 
 
+class TreeQuery(NamedTuple):
+    """A page of the outline in which `open` and the ancestors of `reveal` are unfolded, or of what a search finds."""
+
+    open: tuple[str, ...]
+    reveal: str | None
+    search: str
+    tags: tuple[str, ...]
+    components: tuple[str, ...]
+    cursor: int
+    limit: int
+
+
 class MeshQuery(NamedTuple):
     """The polygons whose boxes touch `bounds`, or all of them. More than `most` are refused."""
 
@@ -224,6 +236,13 @@ class QuerySource(Protocol):
 
     def teleport(self, id: str, request: wire.TeleportRequest) -> Stamped[wire.TeleportResponse]:
         raise _lack(self, "teleport")
+
+    def tree(self, query: TreeQuery) -> Stamped[wire.TreeView]:
+        """Answer from what has been published, without waiting for the game."""
+        raise _lack(self, "tree")
+
+    def rewindable(self) -> Stamped[wire.RewindView]:
+        raise _lack(self, "rewindable")
 
     def rewind(self, request: wire.RewindRequest) -> Stamped[wire.RewindResponse]:
         raise _lack(self, "rewind")

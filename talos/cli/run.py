@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from talos.cli.serving import ACCESS_FLAGS, access_from, serving_options
+from talos.cli.serving import ACCESS_FLAGS, access_from, announce, serving_options
 
 if TYPE_CHECKING:
     from talos.api.access import Access
@@ -37,6 +37,7 @@ class _Options:
     fps: float
     save_replay: Path | None
     replay: Path | None
+    watch: bool
     serve: bool
     port: int
     ws_port: int
@@ -77,6 +78,7 @@ def _positive(context: click.Context, option: click.Parameter, number: float) ->
 @click.option("--fps", default=30.0, callback=_positive, metavar="F", help="Pictures recorded for each second.")
 @click.option("--save-replay", type=click.Path(path_type=Path), metavar="FILE", help="Save the run as a replay.")
 @click.option("--replay", type=click.Path(path_type=Path), metavar="FILE", help="Play a replay, not the controls.")
+@click.option("--watch", is_flag=True, help="Reload the project's files as they are saved.")
 @click.option("--serve", is_flag=True, help="Serve the query API on 127.0.0.1.")
 @serving_options
 @click.pass_context
@@ -115,6 +117,10 @@ def run(context: click.Context, /, **flags: Any) -> None:
                 options = replace(options, seconds=None)
         if options.save_replay:
             stack.enter_context(saving(runner.game, options.save_replay, partial(click.echo, err=options.serve)))
+        if options.watch:
+            from talos.host.watcher import watching
+
+            stack.enter_context(watching(runner))
         stack.enter_context(sounding(runner, options.audible))
         try:
             _play(runner, options)
@@ -131,7 +137,7 @@ def _play(runner: Runner, options: _Options) -> None:
         from talos.api.plugin import ApiPlugin
 
         plugin = ApiPlugin(runner, options.port, options.ws_port, access=options.access)
-        click.echo(runner.game.add_plugin(plugin).server.ready_line)
+        announce(runner.game.add_plugin(plugin).server)
     size = options.size or runner.game.project.size
     if options.record:
         _record(runner, options.record, size, options)
@@ -154,6 +160,8 @@ def _nonsense(options: _Options, given: set[str]) -> str | None:
             return f"--{flag.replace('_', '-')} does nothing without --{needed}; add --{needed}, or leave it out"
     if options.replay and options.seed is not None:
         return "--seed does nothing with --replay, which has its own; leave --seed out"
+    if options.replay and options.watch:
+        return "--watch would change the files that --replay was made with; leave --watch out"
     if options.record and options.frames:
         return "--frames and --record disagree on when to stop; give the length of a recording with --seconds"
     if options.record and options.audio:

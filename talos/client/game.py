@@ -11,6 +11,7 @@ from weakref import WeakSet
 from msgspec.structs import astuple, replace
 
 from talos.client.connection import Connection
+from talos.client.control import Control, Lease
 from talos.client.entity import RemoteEntity
 from talos.client.environment import RemoteEnvironment
 from talos.client.events import RemoteEvents, Stream
@@ -87,7 +88,7 @@ class RemoteGame:
         self.environment = RemoteEnvironment(api)
         self.photos = RemotePhotos(api)
         self.ui = RemoteUi(api)
-        self._streams: WeakSet[Stream] = WeakSet()
+        self._streams: WeakSet[Stream | Control] = WeakSet()
 
     def __repr__(self) -> str:
         return f"<RemoteGame at {self.api.url}>"
@@ -288,6 +289,16 @@ class RemoteGame:
         stream = Stream(self.api)
         self._streams.add(stream)
         return stream
+
+    def control(self) -> Control:
+        """Open the control channel, for the window, screenshots and recordings. It closes with the game."""
+        self._streams.add(channel := Control(self.api))
+        return channel
+
+    def lease(self, agent: str, task: str) -> Lease:
+        """Keep the input and the clock from every other client, who is told `agent` and `task`, until it is closed."""
+        self._streams.add(lease := Lease(self.api, agent, task))
+        return lease
 
     def stop(self) -> None:
         """End the game's process, whoever started it, and close."""

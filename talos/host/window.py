@@ -117,6 +117,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     screen.fill(display.filling)
     devices = Devices(window, game.input, lambda: setattr(display, "filling", not display.filling))
     desktop = Desktop(window, game)
+    runner.window = screen
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
@@ -132,9 +133,12 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
             drawing = perf_counter()
             with _current(glfw, window):
                 if renderer is None or renderer.meta is not game.meta:
-                    renderer = Renderer(game, game.meta, gl, history)
+                    playing, renderer = renderer is not None, Renderer(game, game.meta, gl, history)
+                    if playing:  # only a run that has not begun is ended by a shader's mistake
+                        renderer.forgive()
                     gl.gc()  # frees what the last scene's renderer held
                     renderer.warm(gl.screen, size, forecast(game))
+                    renderer.forgive()
                     drawing = perf_counter()
                 renderer.draw(gl.screen, Shot(size, detail=detail.scale))
                 glimpses.drawn(size)
@@ -144,6 +148,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                 detail.observe(renderer.stats.ms, size[1])
             _wait(runner, pacer.wake(perf_counter()))
     finally:
+        runner.window = None
         desktop.close()
         history.close()
 

@@ -111,7 +111,8 @@ def _set(ui: Ui, id: str, name: str, value: Any) -> None:
             screen.follow()
 
 
-def _activate(ui: Ui, id: str) -> None:
+def reach(ui: Ui, id: str) -> tuple[float, float]:
+    """Return the middle of what shows of a node, if a player's pointer would land on it there."""
     node = node_of(ui, id, "activate")
     ui.settle()
 
@@ -130,12 +131,27 @@ def _activate(ui: Ui, id: str) -> None:
         if over is None or not hit.hittable(node) or over in hit.lineage(node):
             raise refusal("not-hittable", "lets the pointer through", "give it a size, and pointer-events: all")
         raise refusal("occluded", f"is under {over.qualified}", "close or move what covers it")
+    return x, y
+
+
+def _activate(ui: Ui, id: str) -> None:
+    x, y = reach(ui, id)
     ui.pointer.last = 0, 0.0, 0.0, 0  # two activations are two clicks, however quick
     was = ui.pointer.at
     carry(ui, g.Click(x, y))
     # The player's own pointer has not moved, and what was pressed should not stay lit.
+    _leave(ui, was)
+
+
+def _cancel(ui: Ui, back: list[float] | None = None) -> None:
+    """End a press with no click and no drop, and put the pointer `back`."""
+    ui.pointer.cancel()
+    _leave(ui, None if back is None else (back[0], back[1]))
+
+
+def _leave(ui: Ui, back: tuple[float, float] | None) -> None:
     ui.pointer.leave()
-    ui.pointer.at = was
+    ui.pointer.at = back
     ui.repaint()
 
 
@@ -209,6 +225,7 @@ VERBS: dict[str, Callable[..., int | None]] = {
     "pop": _pop,
     "set": _set,
     "activate": _activate,
+    "cancel": _cancel,
     "focus": _focus,
     "navigate": _navigate,
     "input": _input,

@@ -24,6 +24,7 @@ from talos.feel.views import CameraFeel, FeelView, PlayerFeel
 from talos.wire.camera import CameraRequest, CameraResponse
 from talos.wire.capture import CaptureFrame, CaptureResponse
 from talos.wire.clock import StepRequest, StepResponse, TimeRequest, TimeResponse
+from talos.wire.control import CONTROL_VERSION, LEASE_HEADER, ControlRequest, ControlResponse
 from talos.wire.editing import (
     CvarView,
     EditResponse,
@@ -62,7 +63,7 @@ from talos.wire.perf import PerfSample, Unwired
 from talos.wire.physics import BoundAction, ContactRecord, DriftView, HitView, RaycastBatch, RaycastRequest, VehicleView
 from talos.wire.profile import ProfileCapture, ProfileTrace, ProfileView
 from talos.wire.reload import ReloadFailure, ReloadRequest, ReloadResponse
-from talos.wire.rewind import RewindRequest, RewindResponse
+from talos.wire.rewind import RewindRequest, RewindResponse, RewindView
 from talos.wire.scene import SceneRequest, SceneResponse
 from talos.wire.session import (
     API_VERSION,
@@ -90,6 +91,7 @@ from talos.wire.stamp import FrameIndex, StampText, StateStamp, StateStampView
 from talos.wire.stream import EventMessage, FrameMessage, Hello, Lagged, PerfMessage, StreamMessage
 from talos.wire.teleport import TeleportRequest, TeleportResponse
 from talos.wire.trace import FrameDelta, TransformDelta
+from talos.wire.tree import TreeRow, TreeView
 from talos.wire.ui import (
     UiBounds,
     UiFieldView,
@@ -126,7 +128,9 @@ from talos.wire.ui_driving import (
 __all__ = [
     "API_VERSION",
     "CAPABILITIES",
+    "CONTROL_VERSION",
     "ENTITY_FIELDS",
+    "LEASE_HEADER",
     "READY_PREFIX",
     "ActionInput",
     "AnimState",
@@ -154,6 +158,8 @@ __all__ = [
     "CollidersOverlay",
     "ComponentView",
     "ContactRecord",
+    "ControlRequest",
+    "ControlResponse",
     "CvarView",
     "DriftView",
     "EditResponse",
@@ -215,6 +221,7 @@ __all__ = [
     "RestoreResponse",
     "RewindRequest",
     "RewindResponse",
+    "RewindView",
     "SceneRequest",
     "SceneResponse",
     "ScriptState",
@@ -241,6 +248,8 @@ __all__ = [
     "TimeRequest",
     "TimeResponse",
     "TransformDelta",
+    "TreeRow",
+    "TreeView",
     "TriggersOverlay",
     "UiActivateRequest",
     "UiBounds",

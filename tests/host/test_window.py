@@ -17,6 +17,8 @@ import pytest
 from PIL import Image, ImageGrab
 from pytest import approx
 
+from talos import client
+
 COURTYARD = Path(__file__).parents[2] / "games" / "courtyard"
 PATIENCE = 120  # seconds; only a failing test waits this long
 NO_DISPLAY = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
@@ -313,3 +315,42 @@ def test_a_menu_is_used_with_real_keys_mouse_and_clipboard_on_a_dense_display(wi
     game.until(lambda: at("copy")[0] == 400)
     game.xdotool("key", "Escape")
     game.until(lambda: game.get("/ui/screens")["stack"] == [])
+
+
+def test_the_control_channel_moves_the_window_and_takes_its_picture(window, yard):
+    opened = window(yard)
+    with client.attach(opened.url) as game, game.control() as control:
+        game.pause()
+        frame = control.call("window.setFrame", x=30, y=20, width=240, height=160)
+        assert [frame[name] for name in ("x", "y", "width", "height")] == ["30", "20", "240", "160"]
+        assert opened.size() == (240, 160) and control.call("permissions.snapshot")["window"] == "available"
+        opened.xdotool("windowfocus", opened.xdotool("search", "--maxdepth", 0, "--name", "").split()[0])
+        opened.until(lambda: control.call("window.getFrame")["focused"] == "false")
+        control.call("app.activate")
+        opened.until(lambda: control.call("window.getFrame")["focused"] == "true")
+        with Image.open(control.call("capture.screenshotAppWindow", output="shot.png")["output"]) as shot:
+            opened.until(lambda: np.abs(opened.picture(270, 180)[20:, 30:] - np.asarray(shot)).mean() < 3)
+
+
+def test_a_window_shows_saved_edits_and_outlives_a_shader_that_does_not_compile(window, project):
+    def tint(color):
+        project.write("tint.glsl", f"vec3 effect(vec2 uv) {{\n    return vec3({color});\n}}")
+
+    def shows(channel):
+        opened.until(lambda: opened.picture(320, 180)[90, 160].argmax() == channel)
+
+    tint("0, 1, 0")
+    project.write("bad.glsl", "vec3 effect(vec2 uv) { return nothing; }")
+    effects = [{"kind": "shader", "path": "tint.glsl"}]
+    project.scene(project.entity("box", mesh={"asset": "cube"}), environment={"effects": effects})
+    opened = window(project.root, "--watch", "--paused")
+    shows(1)
+    tint("nothing")
+    opened.until(lambda: opened.get("/events?filter=script_error"))
+    tint("0, 0, 1")
+    shows(2)
+    with client.attach(opened.url) as game:
+        game.environment.set(effects=[{"kind": "shader", "path": "bad.glsl"}, *effects])
+        assert any("bad.glsl, line 1" in line for line in opened.process.stderr)
+        assert game.reload().ok
+    shows(2)

@@ -54,3 +54,8 @@ def perf(call: Call) -> Reply:
 def stream(call: Call) -> Reply:
     """A real upgrade is taken off the connection before it gets here."""
     raise ApiError("bad_request", "/stream is a WebSocket; open it with a WebSocket client, or poll GET /events")
+
+
+def control(call: Call) -> Reply:
+    """Like `stream`, this sees only a request that is not an upgrade."""
+    raise ApiError("bad_request", '/control is a WebSocket; open it, and send {"id": "1", "method": "status"}')

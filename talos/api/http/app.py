@@ -2,6 +2,7 @@
 
 import logging
 from codecs import BOM_UTF8
+from contextlib import nullcontext
 from io import BytesIO
 from itertools import groupby
 from typing import Any
@@ -11,7 +12,9 @@ import falcon
 import msgspec
 from falcon import Request, Response
 
+from talos.api import inspector
 from talos.api.ceiling import Ceiling
+from talos.api.control.leases import Leases
 from talos.api.handlers.call import Call
 from talos.api.http.guard import Guard
 from talos.api.limits import Limits, body_limit, too_large
@@ -20,12 +23,18 @@ from talos.api.routes import ROUTES
 from talos.api.source import QuerySource, lacks
 from talos.errors import suggest
 from talos.version import VERSION
-from talos.wire import API_VERSION, ApiError, StateStamp
+from talos.wire import API_VERSION, LEASE_HEADER, ApiError, ClipCapture, StateStamp
 
 _log = logging.getLogger(__name__)
 _LARGE = 1 << 18
 _SERVED = [route for route in ROUTES if route.handler]
-_OPEN = {(method, route.path) for route in ROUTES if not route.needs for method in (route.method, "HEAD")}
+_OPEN = {
+    (method, route.path.replace("{file}", name))  # a browser sends no token for a script, which holds nothing of a game
+    for route in ROUTES
+    if not route.needs
+    for method in (route.method, "HEAD")
+    for name in inspector.file_names()
+}
 
 UNREAD = "talos.unread"
 """The key under which a server that gave up on a request's body puts the reason, as an `ApiError`, in the environ."""
@@ -37,10 +46,15 @@ def stamp_headers(stamp: StateStamp) -> list[tuple[str, str]]:
 
 
 def create_app(
-    source: QuerySource, guard: Guard | None = None, limits: Limits | None = None, *, readers: Ceiling | None = None
+    source: QuerySource,
+    guard: Guard | None = None,
+    limits: Limits | None = None,
+    *,
+    readers: Ceiling | None = None,
+    leases: Leases | None = None,
 ) -> falcon.App[Request, Response]:
-    """Return the WSGI application that serves `source`. `readers` counts the sockets of a server that has any."""
-    api = _Api(source, guard or Guard(), limits or Limits(), readers or Ceiling(0, "open sockets"))
+    """Return the WSGI application that serves `source`. `readers` and `leases` are those of a server with sockets."""
+    api = _Api(source, guard or Guard(), limits or Limits(), readers or Ceiling(0, "open sockets"), leases or Leases())
     app = falcon.App(middleware=[api])
     for path, routes in groupby(sorted(ROUTES, key=lambda route: route.path), lambda route: route.path):
         app.add_route(path, _Resource(api, {route.method: route for route in routes}))
@@ -51,11 +65,12 @@ def create_app(
 
 
 class _Api:
-    def __init__(self, source: QuerySource, guard: Guard, limits: Limits, readers: Ceiling) -> None:
+    def __init__(self, source: QuerySource, guard: Guard, limits: Limits, readers: Ceiling, leases: Leases) -> None:
         self._source = source
         self._guard = guard
         self._limits = limits
         self._readers = readers
+        self._leases = leases
         self._exact_jobs = Ceiling(limits.max_exact_jobs, "exact reads that wait")
 
     def process_request(self, request: Request, response: Response) -> None:
@@ -68,6 +83,9 @@ class _Api:
     def answer(self, route: Route, request: Request, response: Response, path: dict[str, str]) -> None:
         caller = request.context.caller
         caller.require(route.needs, route)
+        lease = request.get_header(LEASE_HEADER)
+        if route.drives:  # before the body is judged
+            self._leases.admit(lease)
         if route.needs and UNREAD in request.env:  # after the refusals, which say more; the handshake reads no body
             raise request.env[UNREAD]
         if route.handler is None:
@@ -79,7 +97,8 @@ class _Api:
         body = None if route.example is None else _decode(route, request)
         call = Call(self._source, self._limits, self._exact_jobs, request, path, body, caller, ROUTES, self._readers)
         try:
-            reply = route.handler(call)
+            with self._leases.driving(lease, body) if route.drives or isinstance(body, ClipCapture) else nullcontext():
+                reply = route.handler(call)
         except AttributeError as error:
             if not lacks(self._source, error):
                 raise
@@ -107,6 +126,10 @@ class _Api:
             response.set_header("WWW-Authenticate", "Bearer")
         response.data = msgspec.json.encode(error.body)
         response.set_headers(stamp_headers(self._source.feed.state.stamp))
+        if error.status in (401, 428) and request.path == "/inspect" and "text/html" in request.accept:
+            # An address bar cannot send credentials, so the refusal is the page, which asks for them.
+            response.data, response.content_type = inspector.read(inspector.PAGE)
+            response.set_headers(inspector.HEADERS)
 
 
 class _Resource:

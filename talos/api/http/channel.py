@@ -13,6 +13,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.task import ErrorTask, WSGITask
 from waitress.utilities import RequestEntityTooLarge
 
+from talos.api.control.channel import Connection, Control
 from talos.api.feed import Feed
 from talos.api.http.app import UNREAD, stamp_headers
 from talos.api.http.guard import Guard
@@ -32,6 +33,7 @@ class Shared(NamedTuple):
     guard: Guard
     streams: Streams
     limits: Limits
+    control: Control
 
 
 class _Request(HTTPRequestParser):  # type: ignore[misc]
@@ -140,8 +142,13 @@ class Channel(HTTPChannel):  # type: ignore[misc]
         route = _SOCKETS.get((request.command, request.path))
         if route and (request.header("Upgrade") or "").lower() == "websocket" and not (request.error or request.unread):
             try:
-                self.shared.guard.admit(request.header_or_parameter).require(route.needs, route)
-                self.shared.streams.open(request.head, self.socket)
+                caller, streams = self.shared.guard.admit(request.header_or_parameter), self.shared.streams
+                caller.require(route.needs, route)
+                if route.path == "/control":
+                    connection = Connection(self.shared.control, caller, streams.deliver)
+                    streams.accept(request.head, self.socket, connection.due, connection)
+                else:
+                    streams.open(request.head, self.socket)
             except ApiError as error:
                 request.error = error
             else:

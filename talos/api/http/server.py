@@ -1,14 +1,10 @@
 """The server: two listeners on waitress, in threads of their own."""
 
-import errno
 import logging
-import os
 import secrets
-import socket
 import threading
 from contextlib import ExitStack
 from functools import partial
-from ipaddress import ip_address
 from typing import Self
 
 import msgspec
@@ -16,15 +12,17 @@ from waitress import create_server, wasyncore
 from waitress.server import BaseWSGIServer
 
 from talos.api.access import LOOPBACK, Access
+from talos.api.control.channel import Control
+from talos.api.control.leases import Leases
 from talos.api.http.app import create_app
 from talos.api.http.channel import Channel, Shared
 from talos.api.http.guard import Guard
+from talos.api.http.listening import listen, reached_at
 from talos.api.http.stream import Streams
 from talos.api.http.token import TokenFile
 from talos.api.http.workers import Workers
 from talos.api.limits import Limits
 from talos.api.source import QuerySource
-from talos.errors import TalosError
 from talos.wire import READY_PREFIX, Endpoints, SessionHandshake
 
 HTTP_PORT = 7700
@@ -51,8 +49,8 @@ class Server:
         limits, access = limits or Limits(), access or Access()
         token = None if access.token_file is None else secrets.token_urlsafe(32)
         with ExitStack() as bound:
-            http = bound.enter_context(_listen(access.bind, port, "--port"))
-            ws = bound.enter_context(_listen(access.bind, ws_port, "--ws-port"))
+            http = bound.enter_context(listen(access.bind, port, "--port"))
+            ws = bound.enter_context(listen(access.bind, ws_port, "--ws-port"))
             self.port: int = http.getsockname()[1]
             self.ws_port: int = ws.getsockname()[1]
             self._token_file = TokenFile(access.token_file, self.port, token) if access.token_file and token else None
@@ -63,15 +61,16 @@ class Server:
                 "Warning: listening on %s with no encryption, so whoever sees that traffic has the token and the game",
                 access.bind,
             )
-        host = _reached_at(access.bind)
+        host = reached_at(access.bind)
         guard = Guard(access.session, token, remote)
         guard.endpoints = self._endpoints = Endpoints(
             f"http://{host}:{self.port}", f"ws://{host}:{self.ws_port}/stream"
         )
-        self._shared = Shared(source.feed, guard, Streams(source.feed, limits), limits)
+        self.leases = Leases()
+        self._shared = Shared(source.feed, guard, Streams(source.feed, limits), limits, Control(source, self.leases))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
         self._waitress = create_server(
-            create_app(source, guard, limits, readers=self._shared.streams.readers),
+            create_app(source, guard, limits, readers=self._shared.streams.readers, leases=self.leases),
             sockets=[http, ws],
             _dispatcher=Workers(_THREADS),
             connection_limit=_CONNECTIONS,
@@ -111,27 +110,7 @@ class Server:
             self._token_file.remove()
         self._waitress.task_dispatcher.shutdown(timeout=2 * self._shared.limits.patience)
         self._shared.streams.close()
+        self._shared.control.close()
         # On the loop's own thread: closing a socket under its select() would raise there.
         self._listeners[0].trigger.pull_trigger(partial(wasyncore.close_all, self._waitress.map))
         self._thread.join()
-
-
-def _listen(address: str, port: int, flag: str) -> socket.socket:
-    try:
-        return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        code = getattr(error, "errno", None)
-        if code in (errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT):
-            raise TalosError(f"this machine has no address {address}; give --bind one that it has") from None
-        cause = "is in use" if code == errno.EADDRINUSE else f"cannot be used ({os.strerror(code) if code else error})"
-        raise TalosError(
-            f"port {port} on {address} {cause}; choose another with {flag}, or 0 for any free one"
-        ) from None
-
-
-def _reached_at(bind: str) -> str:
-    """Return the host of a URL by which this machine reaches a listener."""
-    address = ip_address(bind)
-    if address.version == 6:
-        return "[::1]" if address.is_unspecified else f"[{address}]"
-    return LOOPBACK if address.is_unspecified else bind

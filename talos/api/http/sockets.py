@@ -13,9 +13,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Protocol
 
 from websockets.exceptions import WebSocketException
-from websockets.frames import CloseCode, Frame, Opcode
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import State
 from websockets.server import ServerProtocol
@@ -33,11 +34,21 @@ _MOST_QUEUED = 4096  # past this a socket is not listened to, so that its pings 
 # News wakes the thread at once. These are only how soon it notices a ping or a close, and room in a full socket.
 _LISTEN_EVERY = 0.05
 _RETRY_EVERY = 0.004
+_ATTEND_EVERY = 0.01  # in place of the first, while any socket takes requests
 
 _log = logging.getLogger(__name__)
 
 Conversation = Callable[[], Iterable[bytes]]
 """Returns the `framed` messages that a socket is due. It is asked only once the last have gone, and never blocks."""
+
+
+class Listener(Protocol):
+    """The side of a route that takes messages. Its methods are called one at a time, and must not block."""
+
+    def hear(self, message: bytes) -> None: ...
+
+    def end(self) -> None:
+        """The socket has closed, for whatever reason."""
 
 
 def framed(text: bytes) -> bytes:
@@ -48,8 +59,11 @@ def framed(text: bytes) -> bytes:
 class _Peer:
     """One open socket. Nothing here blocks."""
 
-    def __init__(self, protocol: ServerProtocol, connection: socket.socket, converse: Conversation) -> None:
-        self.connection = connection
+    def __init__(
+        self, protocol: ServerProtocol, connection: socket.socket, converse: Conversation, listener: Listener | None
+    ) -> None:
+        self.connection, self.listener = connection, listener
+        self._message = bytearray()  # the one that is arriving
         self.queued = deque(protocol.data_to_send())
         self._protocol, self._converse = protocol, converse
         self._progressed = time.monotonic()
@@ -73,7 +87,13 @@ class _Peer:
                 self._protocol.receive_data(data)
             else:
                 self._protocol.receive_eof()
-        self._protocol.events_received()  # the protocol answers pings and closes itself
+        for frame in self._protocol.events_received():  # the protocol answers pings and closes itself
+            if self.listener is not None and isinstance(frame, Frame) and frame.opcode in DATA_OPCODES:
+                self._message += frame.data
+                if frame.fin:
+                    message, self._message = bytes(self._message), bytearray()
+                    self.listener.hear(message)
+                    self.queued += self._converse()  # where they count towards the most that may be queued
         self.queued += self._protocol.data_to_send()
 
     def _flush(self) -> bool:
@@ -108,7 +128,9 @@ class Sockets:
         self._lock = threading.Lock()
         self._door = threading.Lock()  # held while waiting for `_lock`, which constant news would keep taken
 
-    def accept(self, head: bytes, connection: socket.socket, converse: Conversation) -> None:
+    def accept(
+        self, head: bytes, connection: socket.socket, converse: Conversation, listener: Listener | None = None
+    ) -> None:
         """Accept the upgrade in `head` and hold `converse` on a copy of `connection`, or raise `ApiError`."""
         protocol = ServerProtocol(max_size=_LARGEST_INCOMING)
         protocol.receive_data(head)
@@ -120,7 +142,7 @@ class Sockets:
         protocol.send_response(response)
         self.readers.take()
         try:
-            peer = _Peer(protocol, connection.dup(), converse)
+            peer = _Peer(protocol, connection.dup(), converse, listener)
             peer.connection.setblocking(False)
             peer.connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _IN_FLIGHT)
         except OSError as error:
@@ -134,6 +156,12 @@ class Sockets:
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="stream", daemon=True)
                 self._thread.start()
+
+    def deliver(self) -> None:
+        """From another thread, send now what the sockets with listeners are due."""
+        with self._door, self._lock:
+            for peer in [peer for peer in self._peers if peer.listener is not None]:
+                self._serve(peer, heard=False, closing=False)
 
     def close(self) -> None:
         """Send each socket what it is due, and say goodbye."""
@@ -150,7 +178,8 @@ class Sockets:
                 self._lock.acquire()
             try:
                 heard: set[object] = set()
-                if self._peers and time.monotonic() - listened >= _LISTEN_EVERY:
+                every = _ATTEND_EVERY if any(peer.listener for peer in self._peers) else _LISTEN_EVERY
+                if self._peers and time.monotonic() - listened >= every:
                     heard, listened = self._readable(), time.monotonic()
                 for peer in tuple(self._peers):
                     feed.give_way()
@@ -161,7 +190,7 @@ class Sockets:
                 behind = any(peer.queued for peer in self._peers)
             finally:
                 self._lock.release()
-            feed.await_news(seq, stamp, _RETRY_EVERY if behind else _LISTEN_EVERY)
+            feed.await_news(seq, stamp, _RETRY_EVERY if behind else every)
 
     def _readable(self) -> set[object]:
         # Where there is poll, since select cannot take a descriptor past 1,023.
@@ -180,5 +209,7 @@ class Sockets:
         except Exception:
             _log.exception("a socket was closed")
         self._peers.remove(peer)
+        if peer.listener is not None:
+            peer.listener.end()
         self.readers.release()  # before the client can see that it is closed, and ask for its place again
         peer.connection.close()

@@ -18,6 +18,7 @@ from talos.core.identity import Identity, Tags
 from talos.core.transform import Static, Transform, Velocity
 from talos.game.objects import Objects
 from talos.game.overrides import Authored, Overrides
+from talos.game.reloading.outcome import Reloaded
 from talos.host.runner import Runner
 from talos.physics.backend import ContactPoint
 from talos.wire import StateStamp
@@ -68,6 +69,17 @@ class Publisher:
     def note_change(self) -> None:
         """Count a committed change that is not a tick."""
         self._changes += 1
+
+    def publish_change(self) -> None:
+        """Publish a committed change that is not a tick, now."""
+        self.note_change()
+        self.publish_if_changed()
+
+    def reloaded(self, outcome: Reloaded) -> None:
+        """Publish what a reload has changed, or the errors of one that changed nothing."""
+        self._changes += outcome.ok
+        self._publish_events()
+        self.publish_if_changed()
 
     def add_details(self) -> None:
         """From now on, also publish what costs Python for each entity that has it: scripts, overrides and objects."""

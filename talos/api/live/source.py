@@ -5,18 +5,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
 from talos import wire
+from talos.api.control.desk import Desk
 from talos.api.limits import Limits
 from talos.api.live import editing, feeling, hands, moments, navigation, physical, present, restoring, sky, ui, ui_tree
 from talos.api.live.numbers import shortest
 from talos.api.live.pictures import Finish, Pictures
+from talos.api.live.published import Published
 from talos.api.live.publisher import Publisher
 from talos.api.live.tracer import Tracer
-from talos.api.source import FeelPage, FeelQuery, MeshQuery, Stamped, State, TracePage, TraceQuery, UiQuery
+from talos.api.live.tree import outline
+from talos.api.source import FeelPage, FeelQuery, MeshQuery, Stamped, State, TracePage, TraceQuery, TreeQuery, UiQuery
 from talos.errors import TalosError
 from talos.game.blame import users_mistake
 from talos.host.runner import Runner
@@ -50,6 +53,8 @@ class LiveSource:
         self._tracer = Tracer(self._game, self.feed, self._publisher.scrubber)
         self._pictures = Pictures(self._game, self.feed)
         runner.on_picture = self._pictures.keep
+        self.desk = Desk(runner, self._look, self._edit, self._publisher.publish_change)
+        runner.on_reload.append(self._publisher.reloaded)
         self._details: Future[Any] | None = None
         self._waited_for_details = False
 
@@ -146,6 +151,9 @@ class LiveSource:
     def load_scene(self, request: wire.SceneRequest) -> Stamped[wire.SceneResponse]:
         return self._edit(partial(editing.load_scene, self._game, request))
 
+    def reload(self, request: wire.ReloadRequest) -> Stamped[wire.ReloadResponse]:
+        return self._look(partial(editing.reload, self._runner, request))
+
     def set_camera(self, request: wire.CameraRequest) -> Stamped[wire.CameraResponse]:
         return self._look(partial(editing.set_camera, self._game, request))
 
@@ -188,6 +196,15 @@ class LiveSource:
         with _refused_as("internal"):
             snapshot, state = self._ask(self._game.snapshot)
         return Stamped(wire.HashView(snapshot.digest(), snapshot.frame), state.stamp)
+
+    def tree(self, query: TreeQuery) -> Stamped[wire.TreeView]:
+        if query.components:
+            self.want_details()
+        state = cast(Published, self.feed.state)
+        return Stamped(outline(state, query), state.stamp)
+
+    def rewindable(self) -> Stamped[wire.RewindView]:
+        return self._look(lambda: wire.RewindView(self._game.history.earliest, self._game.frame))
 
     def rewind(self, request: wire.RewindRequest) -> Stamped[wire.RewindResponse]:
         return self._edit(partial(self._rewind, request.frame))

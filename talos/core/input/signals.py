@@ -78,6 +78,13 @@ class ReleaseDevices(Struct, frozen=True, tag="release"):
     """Every key, button and stick goes back to rest."""
 
 
+class Halt(Struct, frozen=True, tag="halt"):
+    """Something ends before its time, and unfelt if no tick has seen it: a steer, a key, or else the mouse's motion."""
+
+    entity: int = 0
+    key: str = ""
+
+
 class Switch(Struct, frozen=True, tag="switch"):
     """These become the stack of contexts, of which the last is live."""
 
@@ -98,4 +105,4 @@ class Bind(Struct, frozen=True, tag="bind"):
     binding: Binding | None
 
 
-Signal = Hold | Steer | Level | Motion | Point | Wheel | Plug | Seat | ReleaseDevices | Switch | Gesture | Bind
+Signal = Hold | Steer | Level | Motion | Point | Wheel | Plug | Seat | ReleaseDevices | Halt | Switch | Gesture | Bind

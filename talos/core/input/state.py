@@ -12,6 +12,7 @@ from talos.core.input.devices import PAD_AXES, PAD_STICKS, PADS, Levels, Seating
 from talos.core.input.roster import Roster
 from talos.core.input.signals import (
     Bind,
+    Halt,
     Hold,
     Level,
     Motion,
@@ -139,8 +140,8 @@ class Resolution:
                 state.wheel += signal.notches
             case Plug():
                 self._plug(signal)
-            case ReleaseDevices():
-                self._release("")
+            case ReleaseDevices() | Halt():
+                self._halt(signal)
             case Seat():
                 state.seating = signal.seating
                 state.seat(len(signal.seating))
@@ -159,6 +160,18 @@ class Resolution:
         state.levels[taken.control] = taken.level
         if taken.control not in state.stale:
             state.stale.append(taken.control)
+
+    def _halt(self, halt: ReleaseDevices | Halt) -> None:
+        if isinstance(halt, ReleaseDevices):
+            self._release("")
+        elif halt.entity:
+            self._channel(halt.entity, 1).steer = None
+        elif not halt.key:
+            self._state.motions = []
+        elif halt.key in self._state.levels:
+            self._move(halt.key, 0.0)
+            if halt.key in self._struck:
+                self._struck.remove(halt.key)
 
     def _bind(self, bind: Bind) -> None:
         rebound = self._state.rebound

@@ -1,0 +1,1 @@
+"""The control channel: requests and answers over the WebSocket `/control`."""
