@@ -35,10 +35,10 @@ def _check_spelling(cls: type, hooks: list[str]) -> None:
             )
 
 
-def _default(declared: object) -> object:
+def default_of(declared: object) -> object:
     """Return a value of one's own from a class's default, or from its `dataclasses.field`; MISSING if there is none."""
     if isinstance(declared, Field):
-        return _default(declared.default) if declared.default_factory is MISSING else declared.default_factory()
+        return default_of(declared.default) if declared.default_factory is MISSING else declared.default_factory()
     return declared if declared is MISSING else deepcopy(declared)
 
 
@@ -69,7 +69,7 @@ class Behavior:
 
     def __init__(self, **state: Any) -> None:
         for name, default in self._defaults.items():
-            value = state.pop(name) if name in state else _default(default)
+            value = state.pop(name) if name in state else default_of(default)
             if value is MISSING:
                 raise TalosError(f'{type(self).__name__} needs a value for "{name}"; give one, or a default')
             setattr(self, name, value)

@@ -137,7 +137,7 @@ class Blueprints:
             base = self._prefab(doc.prefab)
             if base is None:
                 return None
-            doc, inherited = _merge(base.doc, doc), base.children
+            doc, inherited = lay_over(base.doc, doc), base.children
         made: list[ComponentUse | ScriptUse] = []
         for part in doc.components:
             which = f"component {numbers[_key(part)]}" if _key(part) in numbers else f'its prefab\'s "{part.type}"'
@@ -262,7 +262,7 @@ def _key(part: ComponentDoc) -> tuple[str, str]:
     return part.type, str(part.props.get("module")) if part.type == SCRIPT else ""
 
 
-def _merge(base: PrefabDoc, over: PrefabDoc) -> PrefabDoc:
+def lay_over(base: PrefabDoc, over: PrefabDoc) -> PrefabDoc:
     """Lay a document over its prefab: fields replace, tags add up, and props of the same component merge."""
     components = list(base.components)
     places = {_key(part): index for index, part in enumerate(components)}

@@ -48,6 +48,10 @@ class Catalog:
             self._found[name] = cls
         return self._found[name]
 
+    def known(self) -> dict[str, type]:
+        """Return the engine's components, and any others that have been asked for, by name."""
+        return dict(self._found)
+
     def learn(self, cls: type) -> None:
         """Let a class that the world holds answer to its name, whatever else has been declared under it."""
         if is_component(cls) and not schema_of(cls).internal:

@@ -1,6 +1,7 @@
 """Reads a scene file and the prefab files that it names, and checks how its entities refer to each other."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from talos.assets.reading import versioned
@@ -37,16 +38,36 @@ def read_scene(project: Project, relative: str, problems: Problems) -> Scene:
     """Return all that is sound in a scene file, and note the rest in `problems`."""
     scene = Scene(Assets(project.root))
     with problems.at(""):
-        path = project.file(relative)
+        path, source = project.scene_file(relative)
         scene.path, scene.assets = project.relative(path), Assets(project.root, path.parent)
         with problems.at(scene.path):
-            outline = convert(versioned(read_json(path)), SceneDoc)
-            _read_meta(scene, outline.meta, problems)
-            _read_assets(scene, outline.assets, problems)
-            for name, data in outline.prefabs.items():
-                _read_prefab(scene, project, name, data, problems)
-            _read_entities(scene, outline.entities, problems)
+            _read_parts(scene, project, read_json(source), problems)
     return scene
+
+
+def scene_from(project: Project, relative: str, data: Any, problems: Problems, assets: Assets | None = None) -> Scene:
+    """Do as `read_scene` for a document that is not in its file. `assets` may be those of an earlier version."""
+    scene = Scene(assets or Assets(project.root, (project.root / relative).parent), relative)
+    with problems.at(relative):
+        _read_parts(scene, project, data, problems)
+    return scene
+
+
+def prefab_in(path: Path) -> PrefabDoc:
+    """Return the prefab in a file."""
+    content = versioned(read_json(path))
+    if isinstance(content, dict):
+        content.pop("format", None)
+    return convert(content, PrefabDoc)
+
+
+def _read_parts(scene: Scene, project: Project, document: Any, problems: Problems) -> None:
+    outline = convert(versioned(document), SceneDoc)
+    _read_meta(scene, outline.meta, problems)
+    _read_assets(scene, outline.assets, problems)
+    for name, data in outline.prefabs.items():
+        _read_prefab(scene, project, name, data, problems)
+    _read_entities(scene, outline.entities, problems)
 
 
 def _read_meta(scene: Scene, data: dict[str, Any], problems: Problems) -> None:
@@ -88,10 +109,7 @@ def _read_prefab(scene: Scene, project: Project, name: str, data: Any, problems:
         path = project.file(data)
         scene.prefab_places[name] = f'{project.relative(path)}: prefab "{name}"'
         with problems.at(scene.prefab_places[name]):
-            content = versioned(read_json(path))
-            if isinstance(content, dict):
-                content.pop("format", None)
-            scene.prefabs[name] = convert(content, PrefabDoc)
+            scene.prefabs[name] = prefab_in(path)
 
 
 def _read_entities(scene: Scene, entities: list[Any], problems: Problems) -> None:
