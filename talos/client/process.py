@@ -9,6 +9,7 @@ import weakref
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import IO
 
 import msgspec
@@ -21,6 +22,7 @@ from talos.wire import READY_PREFIX, SessionHandshake
 _KEPT_LINES = 1000
 _QUOTED_LINES = 20
 _LONGEST_LINE = 16384
+_KEPT_FRAMES = 8
 
 _running: "weakref.WeakSet[GameProcess]" = weakref.WeakSet()
 
@@ -88,7 +90,7 @@ class GameProcess:
     @property
     def log(self) -> tuple[str, ...]:
         """The last 1,000 lines that it printed, to either stream. They can still be read after it has ended."""
-        return tuple(self._output.lines)
+        return _condensed(tuple(self._output.lines))
 
     def wait(self, timeout: float | None = None) -> int | None:
         """Wait for it to end, and return its status; None if it is still running after `timeout` seconds."""
@@ -131,6 +133,16 @@ class GameProcess:
     def _quoted(self) -> str:
         lines = self.log[-_QUOTED_LINES:]
         return "\n  ".join([". It last printed:", *lines]) if lines else ""
+
+
+def _condensed(lines: tuple[str, ...]) -> tuple[str, ...]:
+    """Cut a dump of Python's fault handler, which has every thread's whole stack, down to where the fault was."""
+    start = next((n for n, line in enumerate(lines) if line.startswith("Fatal Python error: ")), len(lines))
+    thread = next((n for n in range(start, len(lines)) if lines[n].startswith("Current thread ")), None)
+    if thread is None:
+        return lines
+    frames = takewhile(lambda line: line.startswith("  "), lines[thread + 1 : thread + 1 + _KEPT_FRAMES])
+    return (*lines[: start + 1], lines[thread], *frames)
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

@@ -70,6 +70,7 @@ def camera_feel(game: "Game") -> CameraFeel:
         player_visible=None if distance is None else not occluder,
         occluder=game.ids.id_of(occluder) if occluder else None,
         arm=None if overridden else camera.arm(),
+        ortho_height=figure(2 * lens.half_height) if lens.orthographic else None,
     )
 
 

@@ -44,6 +44,7 @@ class CameraFeel(Struct, frozen=True, omit_defaults=True):
     player_visible: bool | None = None
     occluder: str | None = None
     arm: Arm | None = None
+    ortho_height: float | None = None
 
 
 class FeelView(Struct, frozen=True, omit_defaults=True):

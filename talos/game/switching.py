@@ -25,7 +25,7 @@ def switch_scene(game: "Game", path: str) -> None:
         raise SceneError("scene-no-root", "this game has no project to read scenes from; start it with talos.load")
     _check_path(game, path)
     try:
-        game.project.file(path)
+        game.project.scene_file(path)
     except TalosError as error:
         raise SceneError("scene-missing", error) from None
     try:

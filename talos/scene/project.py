@@ -1,16 +1,18 @@
 """A project: its root folder, its `talos.toml`, and the rule that no path leaves it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, field
 
 from talos.assets.files import locate
+from talos.assets.sources import Stamp, consult, stamp_of
 from talos.errors import TalosError
 from talos.scene.reading import convert, read_toml
 
 PROJECT_FILE = "talos.toml"
+DRAFTS = ".talos/drafts"  # DRAFTS/any/scenes/a.json is played as if it were scenes/a.json
 BEHAVIOR_BUDGET = 2.0  # seconds of processor time for one call of a hook
 Pixels = Annotated[int, Meta(ge=1, le=16384)]
 
@@ -29,6 +31,14 @@ class _ProjectFile(Struct, forbid_unknown_fields=True):
     window: _Window = field(default_factory=_Window)
 
 
+class Draft(NamedTuple):
+    """A scene's unsaved version. It stands in for the file at `place` for as long as that stays as it `was`."""
+
+    file: Path
+    place: Path
+    was: Stamp
+
+
 @dataclass(frozen=True)
 class Project:
     """Where a game's files are. `scene` and `entry` are relative to `root`."""
@@ -40,10 +50,27 @@ class Project:
     size: tuple[int, int] = (_Window().width, _Window().height)
     behavior_budget: float = BEHAVIOR_BUDGET
     fullscreen: bool = False
+    draft: Draft | None = None
 
     def file(self, relative: str | Path) -> Path:
         """Return the existing file that a project-relative path names. Links are followed before it is judged."""
         return locate(self.root, relative)
+
+    def scene_file(self, relative: str) -> tuple[Path, Path]:
+        """Return where a scene belongs, and the file to read it from: that one, or else its draft."""
+        if (draft := self.draft) and relative == self.relative(draft.place) and stamp_of(draft.place) == draft.was:
+            consult(draft.place)  # so that saving the scene is a change to reload
+            return draft.place, draft.file
+        path = self.file(relative)
+        return path, path
+
+    def opening(self, scene: Path) -> tuple["Project", str]:
+        """Return the project and the scene's path with which to start a scene file, which may be a draft."""
+        parts = scene.relative_to(self.root / DRAFTS).parts if scene.is_relative_to(self.root / DRAFTS) else ()
+        if len(parts) < 2:
+            return self, self.relative(scene)
+        place = self.root.joinpath(*parts[1:])
+        return replace(self, draft=Draft(scene, place, stamp_of(place))), self.relative(place)
 
     def relative(self, path: Path) -> str:
         """Return how documents and messages spell a path inside the project."""

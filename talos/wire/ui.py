@@ -147,3 +147,9 @@ class UiScreensView(Struct, frozen=True, omit_defaults=True):
     ratio: Annotated[float, Meta(description="device pixels to a logical one")]
     problems: Annotated[list[str], Meta(description="mistakes in the screens and stylesheets")]
     frame: int
+    insets: Annotated[_Four, Meta(description="of the safe area, in logical pixels, clockwise from the top")] = (
+        0,
+        0,
+        0,
+        0,
+    )

@@ -41,6 +41,7 @@ def screens(game: Game) -> wire.UiScreensView:
         ratio=ui.ratio,
         problems=list(ui.problems),
         frame=game.frame,
+        insets=ui.window.insets,
     )
 
 
