@@ -1,0 +1,116 @@
+"""`Run`: one game from `play` or `attach` until it ends, with its events, its recording and the cause of its end."""
+
+import threading
+from contextlib import ExitStack, suppress
+
+from talos import wire
+from talos.agents.playing.journal import Journal
+from talos.agents.playing.tracing import Recording
+from talos.client import RemoteGame, Stream
+from talos.errors import TalosError
+
+_LAST_WORDS = 5.0  # seconds for the listener to read what a closing game sent
+
+
+class Run:
+    """Closes `game` and then `afterwards` when it ends. `ending` says why it did, unless it was stopped from here."""
+
+    def __init__(self, game: RemoteGame, afterwards: ExitStack | None = None, unsaved: bool = False) -> None:
+        self.game, self.unsaved = game, unsaved
+        self.journal = Journal()
+        self.recording: Recording | None = None
+        self.selected: str | None = None
+        self.ending: str | None = None
+        self.frame = 0  # the last that was heard of
+        self.most_memory = 0  # bytes, likewise
+        self._reported = 0  # the newest event that `news` has returned
+        self._closed = False
+        self._closing = ExitStack()
+        with ExitStack() as stack:
+            stack.enter_context(afterwards or ExitStack())
+            stack.enter_context(game)
+            stream = game.stream()
+            self.catch_up()
+            self._closing = stack.pop_all()
+        self.frame = stream.hello.frame
+        if not self.launched:  # what happened before is not news
+            self._reported = self.journal.seq
+        self._listener = threading.Thread(target=self._listen, args=(stream,), name="talos-run", daemon=True)
+        self._listener.start()
+
+    @property
+    def launched(self) -> bool:
+        return self.game.process is not None
+
+    @property
+    def alive(self) -> bool:
+        """Whether the game still answers. One that is found to have ended is cleared away."""
+        process = self.game.process
+        if not self._closed and (not self._listener.is_alive() or (process and process.status is not None)):
+            self._listener.join(_LAST_WORDS)
+            ended = process.post_mortem() if process else None
+            self.ending = str(ended or f"the game at {self.game.api.url} has ended, or has dropped the connection")
+            self.close()
+        return not self._closed
+
+    @property
+    def log(self) -> list[str]:
+        return self.journal.lines() if self.game.process is None else list(self.game.process.log)
+
+    def take_up_changes(self) -> None:
+        """Reload what has changed on disk. A watcher would too, but not surely before the next call of a tool."""
+        if self.launched:
+            self.game.reload()
+
+    def catch_up(self) -> None:
+        """Bring the journal up to this moment, which the stream may be a little behind."""
+        self.journal.add(self.game.events.since(self.journal.seq))
+
+    def news(self) -> tuple[list[wire.EventRecord], int]:
+        """Return the events since this was last called, and how many they were, some perhaps no longer kept."""
+        self.catch_up()
+        records, before = self.journal.since(self._reported), self._reported
+        self._reported = records[-1].seq if records else before
+        return records, self._reported - before
+
+    def advance(self, request: wire.StepRequest) -> wire.StepResponse:
+        """Carry out a step, or as much of it as comes before the recording's next sample."""
+        recording = self.recording if self.recording and not self.recording.done.is_set() else None
+        if recording is not None:
+            request = wire.StepRequest(request.input, min(request.step, recording.ticks_to_sample()), request.entities)
+        answer = self.game.api.post("/step", request, wire.StepResponse)
+        self.frame = answer.frame
+        self.catch_up()
+        if recording is not None:
+            recording.reach(answer.frame)
+        return answer
+
+    def close(self) -> None:
+        """Closing twice is harmless."""
+        if not self._closed:
+            self._closed = True
+            with self._closing:
+                if self.recording is not None:
+                    self.recording.finish()
+            self._listener.join(_LAST_WORDS)
+
+    def _listen(self, stream: Stream) -> None:
+        """Runs for as long as the game can be reached. A game drops a reader that stalls, so it connects again."""
+        with suppress(TalosError):  # `alive` finds out why
+            while not self._closed:
+                with stream, suppress(TalosError):
+                    for message in stream:
+                        self._hear(message)
+                stream = self.game.stream()
+        stream.close()
+
+    def _hear(self, message: wire.StreamMessage) -> None:
+        if isinstance(message, wire.EventMessage):
+            self.journal.add([message.event])
+        elif isinstance(message, wire.PerfMessage):
+            self.most_memory = max(self.most_memory, round(message.perf.heap_mb * 2**20))
+        elif isinstance(message, wire.FrameMessage):
+            self.frame = message.frame
+            if self.recording is not None:
+                with suppress(TalosError):  # a game too busy for a sample is asked again at its next frame
+                    self.recording.reach(message.frame)
