@@ -1,11 +1,13 @@
 """Asks the loader what it would say about a document that is not on disk."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from talos.agents.editing.buffer import Json
 from talos.agents.editing.containment import contained
-from talos.agents.editing.sources import stamps
+from talos.agents.editing.kinds import folded
+from talos.agents.editing.sources import declarations, stamps
 from talos.assets.store import Assets
 from talos.game.library import Library
 from talos.scene.project import Project
@@ -43,5 +45,18 @@ class Checker:
             read = scene_from(project, scene or UNTITLED, document, problems, self._assets)
             with fresh_library(project) as library, problems.at(""), contained(project.root):
                 library.read(read.path, problems, read)
-            self._assets, self._last = read.assets, (document, list(problems))
+            self._assets, self._last = read.assets, (document, _advised(project, list(problems)))
         return self._last[1]
+
+
+def _advised(project: Project, problems: list[str]) -> list[str]:
+    """Where a type is unknown only because nothing imports its file, say that in place of the loader's guess."""
+    unknown = [re.match(r'(.*unknown type "([^"]*)")', problem) for problem in problems]
+    declared = declarations(project.root) if any(unknown) else []
+    homes = {folded(each.name): each.path for each in declared if each.kind == "component"}
+    return [
+        f"{found[1]}; {home} declares it, so import that in the project's entry or in one of the scene's behaviours"
+        if found and (home := homes.get(folded(found[2])))
+        else problem
+        for problem, found in zip(problems, unknown, strict=True)
+    ]

@@ -1,8 +1,10 @@
 """The tools that read and set components and behaviours, whatever declares them."""
 
+from pathlib import Path
 from typing import Any
 
 from talos.agents.editing.buffer import Json
+from talos.agents.editing.containment import contained
 from talos.agents.editing.draft import authored
 from talos.agents.editing.kinds import Kind, Kinds
 from talos.agents.editing.sources import Declaration
@@ -24,11 +26,12 @@ def list_addable_components(
     Args:
         component: The one to describe: each property's kind, default and limits.
     """
+    root = host.editor.require_project().root
     with host.editor.kinds() as kinds:
         if component:
             kind = kinds.describe(kinds.identify(component))
             return _entry(kind) | {"fields": [prop.info for prop in kind.props]}
-        entries = [*(_own_entry(kinds, each) for each in kinds.declared), *map(_entry, kinds.engine())]
+        entries = [*(_own_entry(root, kinds, each) for each in kinds.declared), *map(_entry, kinds.engine())]
     shown, rest = page(entries, offset, limit)
     answer = {"components": shown, "total": len(entries)}
     return answer | ({"next_offset": rest} if rest else {})
@@ -99,8 +102,9 @@ def _entry(kind: Kind) -> Json:
     return entry | {key: value for key, value in {"summary": kind.summary, "source": kind.source}.items() if value}
 
 
-def _own_entry(kinds: Kinds, declaration: Declaration) -> Json:
+def _own_entry(root: Path, kinds: Kinds, declaration: Declaration) -> Json:
     try:
-        return _entry(kinds.describe(kinds.slot_of(declaration)))
+        with contained(root):
+            return _entry(kinds.describe(kinds.slot_of(declaration)))
     except TalosError as error:
         return {"name": declaration.name, "kind": declaration.kind, "source": declaration.path, "problem": str(error)}

@@ -118,9 +118,11 @@ def paint_asset(
                 f'"{asset}" cannot be painted{suggest(asset, kinds)} (list_paintable_assets has all that can)'
             )
         draft.delete(*(replaced := grid.occupants(draft, cells)))
-        ids = [draft.free_id("cell_" + "_".join(map(str, cell if layer else cell[:2]))) for cell in cells]
-        _make_tile(draft, ids[0], _Paintable(asset, kinds[asset]), grid, solid)
-        for id, cell in zip(ids, cells, strict=True):
+        ids: list[str] = []
+        for cell in cells:
+            ids.append(id := draft.free_id("cell_" + "_".join(map(str, cell if layer else cell[:2]))))
+            if id == ids[0]:
+                _make_tile(draft, id, _Paintable(asset, kinds[asset]), grid, solid)
             draft.put(draft.entity(ids[0]) | {"id": id})
             draft.change(id, "transform", {"position": grid.centre(cell)})
     return {"id": ids[0], "ids": ids[:MOST_LISTED], "count": len(ids), "replaced": len(replaced)}

@@ -70,7 +70,7 @@ class Prop:
     def read(self, value: Any) -> Any:
         """Return an agent's value as a scene spells it. What does not fit is left for the loader to refuse."""
         if isinstance(value, str) and self.type is not str and not self.refers and len(numbers := _numbers(value)) > 1:
-            if self.type is Quat:
+            if self.type is Quat and "[" not in value:
                 return [*numbers[1:], numbers[0]]  # as text, a quaternion has w first
             if str not in get_args(self.type) or any(get_origin(each) is tuple for each in _members(self.type)):
                 return numbers

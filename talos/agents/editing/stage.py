@@ -68,7 +68,8 @@ def _flattened(name: str, prefab: Json) -> dict[str, Json]:
         id, number = stem, 1
         while id in entities:
             id = f"{stem}-{(number := number + 1)}"
-        entities[id] = with_keys(entity, id=id, parent=parent, children=None)
+        # An empty list keeps the key's place for when the children are put back.
+        entities[id] = with_keys(entity, id=id, parent=parent, children=[] if "children" in entity else None)
         for child in entity.get("children", ()):
             unfold((child.get("name") or child.get("prefab") or "child").replace("#", "-"), child, id)
 
