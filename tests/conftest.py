@@ -73,6 +73,21 @@ def opengl():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    """A browser that reaches for nothing by itself. It ends with the module, since it holds the thread's event loop."""
+    program = shutil.which("chromium")
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    without = ("background-networking", "component-update", "sync", "quic", "gpu")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=[f"--disable-{each}" for each in without])
+        yield browser
+        browser.close()
+
+
 @pytest.fixture
 def game():
     """An empty game, in which a behaviour's exception fails the test."""

@@ -6,6 +6,7 @@ const PARTS = ["physics", "scripts", "other", "drawing"]; // each has a colour o
 const BAR = 3; // pixels
 const GUTTER = 34;
 const KEPT = 400;
+const FRESH = 4; // samples in a row, each with a new picture, that show a game to be drawing
 const BUDGET_MS = 1000 / 60;
 
 const ms = (value) => value.toFixed(value < 10 ? 2 : 1);
@@ -19,6 +20,7 @@ function ceiling(value) {
 
 export class Chart {
   #samples = [];
+  #renders = []; // the last few `render_ms`
 
   constructor() {
     for (const part of PARTS) {
@@ -32,11 +34,17 @@ export class Chart {
     write($("counts"), Object.entries(counts).map(([name, count]) => `${counted(count)} ${name}`).join(" · "));
     if (!ticked) return;
     const other = Math.max(0, perf.frame_ms - perf.physics_ms - perf.script_ms - perf.render_ms);
-    const sample = [Math.max(0, perf.physics_ms), perf.script_ms, other, perf.render_ms];
+    const sample = [Math.max(0, perf.physics_ms), perf.script_ms, other, this.#drawing(perf.render_ms)];
     this.#samples = [...this.#samples, sample].slice(-KEPT);
-    write($("frame-ms"), `${ms(perf.frame_ms)} ms · p95 ${ms(perf.p95_frame_ms)}`);
+    write($("frame-ms"), `${ms(sum(sample))} ms · p95 ${ms(perf.p95_frame_ms)}`);
     PARTS.forEach((part, at) => write($("legend").children[at], `${part} ${ms(sample[at])}`));
     this.#draw();
+  }
+
+  /** `render_ms` stands until the next picture. In a game that draws no frames, it is only what some capture cost. */
+  #drawing(renderMs) {
+    this.#renders = [...this.#renders, renderMs].slice(-FRESH);
+    return new Set(this.#renders).size === FRESH ? renderMs : 0;
   }
 
   #draw() {

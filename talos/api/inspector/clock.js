@@ -12,9 +12,10 @@ export class Clock {
   #paused = false; #frame = 0; #artifact = 0; #earliest = 0;
   #furthest = 0; // where the game was before a rewind, which keeps the slider's scale still
   #held = false; #mayRewind = false; #inHand = 0;
-  #orders = Promise.resolve();
+  #orders = Promise.resolve(); #acted;
 
-  constructor() {
+  constructor(acted) {
+    this.#acted = acted;
     const slider = $("rewind");
     $("speed").append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
     $("play").onclick = () => this.#order(() => this.#time({ paused: !this.#paused }));
@@ -64,7 +65,10 @@ export class Clock {
   /** Orders go one at a time, so that quick clicks act in the order in which they were made. */
   #order(act) {
     this.#inHand++;
-    this.#orders = this.#orders.then(act).catch((error) => toast(error.message)).finally(() => this.#inHand--);
+    this.#orders = this.#orders.then(act).catch((error) => toast(error.message)).finally(() => {
+      this.#inHand--;
+      this.#acted();
+    });
   }
 
   async #time(request) {

@@ -11,8 +11,9 @@ function partsOf(entity) {
   const { id, parent, tags, position, rotation, scale, velocity, overrides = {}, live = {} } = entity;
   const parts = [
     { title: "Entity", values: { id, parent, tags, static: entity.static }, links: ["parent"] },
-    { title: "Transform", origin: "world space", values: { position, rotation, scale, ...velocity } },
+    { title: "Transform", origin: "world space", values: { position, rotation, scale } },
   ];
+  if (velocity) parts.push({ title: "Velocity", values: velocity });
   for (const { module, state, enabled } of entity.scripts ?? (entity.script ? [entity.script] : [])) {
     parts.push({ title: module, origin: enabled ? "behaviour" : "behaviour, switched off", values: state });
   }

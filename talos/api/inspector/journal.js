@@ -11,20 +11,21 @@ const TROUBLE = ["script_error", "script_warning"];
 const link = (id) => (id ? entityLink(id) : "");
 const extra = (value) => (value === undefined ? "" : ` ${spell(value)}`);
 const brief = (text) => (text.length > 2000 ? `${text.slice(0, 2000)}…` : text);
-const source = (record) => [link(record.entity), `${record.entity ? " " : ""}${record.module}`];
+const placed = ({ module, message }) => brief(message.includes(module) ? message : `${module}: ${message}`);
 
 const WORDING = {
   trigger: (r) => [link(r.other), r.entering ? " entered " : " left ", link(r.volume), r.event ? ` (${r.event})` : ""],
-  collision: (r) => [link(r.a), r.entering ? " hit " : " left ", link(r.b), r.entering ? `, ${spell(r.impulse)} N·s` : ""],
+  collision: (r) => [link(r.a), ...(r.entering ? [" hit ", link(r.b), `, ${spell(r.impulse)} N·s`] : [" left ", link(r.b)])],
   custom: (r) => [r.name, extra(r.data), r.by ? " by " : "", link(r.by)],
   log: (r) => [link(r.entity), r.entity ? " " : "", brief(r.message), extra(r.data)],
   ui: (r) => [[r.what, r.screen, r.id, r.name, r.message].filter(Boolean).join(" "), extra(r.value)],
-  script_warning: (r) => [...source(r), `: ${brief(r.message)} (${r.code})`],
+  script_warning: (r) => [link(r.entity), ` ${placed(r)} (${r.code})`],
   script_error: (r) => [
-    ...source(r),
-    `, in ${r.phase}: ${brief(r.message)}`,
+    link(r.entity),
+    ` ${placed(r)} (in ${r.phase})`,
     r.traceback ? element("details", "", element("summary", "", "traceback"), element("pre", "", r.traceback)) : "",
   ],
+  back: () => ["the game went back to this frame; the events above are from before it did"],
   missed: (r) => [`${counted(r.count)} events were no longer kept when the inspector asked`],
 };
 
@@ -53,6 +54,11 @@ export class Journal {
       this.#draw(true);
     };
     $("records").onscroll = () => this.#atEnd() && this.#draw();
+    this.#draw();
+  }
+
+  wentBack(frame) {
+    this.#lists.events.push({ type: "back", frame });
     this.#draw();
   }
 

@@ -12,7 +12,7 @@ import { Tree } from "./tree.js";
 const BEAT_MS = 100;
 const RETRY_MS = 1000;
 
-const clock = new Clock();
+const clock = new Clock(() => orders++);
 const tree = new Tree(select);
 const picture = new Picture(select);
 const details = new Details();
@@ -22,6 +22,8 @@ const chart = new Chart();
 let session = null; // null until the game has been reached, and again once it is lost
 let pid = null;
 let last = null;
+let orders = 0; // carried out for the bar's controls
+let ordersShown = 0;
 
 function select(id) {
   for (const panel of [tree, picture, details]) panel.select(id);
@@ -43,17 +45,22 @@ async function connect() {
 
 async function beat() {
   if (!session) await connect();
-  const { body: perf, stamp } = await get("perf");
+  const before = orders, { body: perf, stamp } = await get("perf");
+  if (orders !== before) return; // this may be from before a rewind or a pause
+  // Only for the person at this page. A program that steps the game must not wait for a picture of each step.
+  const pace = orders === ordersShown ? "soon" : "now";
+  ordersShown = orders;
   const changed = (part) => stamp[part] !== last?.[part];
   showLink(perf.paused ? "Paused" : "Running");
   clock.show(perf, stamp);
   chart.show(perf, changed("frame"));
+  if (stamp.frame < last?.frame) journal.wentBack(stamp.frame);
   journal.follower.soon();
-  if (changed("structure") || changed("artifact")) tree.follower.soon();
+  if (changed("structure") || changed("artifact")) tree.follower[pace]();
   const halted = perf.paused && !picture.paused; // a still picture is worth drawing again, larger
   picture.paused = perf.paused;
-  if (changed("revision") || changed("artifact") || halted) {
-    for (const panel of [clock, picture, details]) panel.follower[perf.paused ? "now" : "soon"]();
+  if (changed("revision") || changed("artifact") || halted || pace === "now") {
+    for (const panel of [clock, picture, details]) panel.follower[pace]();
   }
   last = stamp;
 }

@@ -59,6 +59,7 @@ export class Orbit {
 
   focus(position, scale) {
     this.#pivot = position;
+    this.#pitch = Math.max(this.#pitch, 0.4); // from a little above, less is in the way
     this.#distance = clamp(2.5 * Math.max(...scale.map(Math.abs)), 6, FURTHEST);
   }
 }

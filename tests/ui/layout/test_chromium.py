@@ -1,8 +1,6 @@
 """The same markup and style, laid out here and by Chromium."""
 
 import base64
-import os
-import shutil
 
 import pytest
 from pytest import approx
@@ -190,23 +188,14 @@ MEASURE = """async ([html, css]) => {
     return [x, y, width, height, ...range];
   });
 }"""
-OFFLINE = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
 
 
 @pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium")
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=[*OFFLINE, "--disable-gpu"])
-        tab = chromium.new_page(viewport={"width": 640, "height": 360}, offline=True)
-        style = BROWSER_STYLE % base64.b64encode(built_in_font()).decode()
-        tab.set_content(f'<!doctype html><style>{style}</style><style id="own"></style>')
-        yield tab
-        chromium.close()
+def browser(chromium):
+    tab = chromium.new_page(viewport={"width": 640, "height": 360}, offline=True)
+    style = BROWSER_STYLE % base64.b64encode(built_in_font()).decode()
+    tab.set_content(f'<!doctype html><style>{style}</style><style id="own"></style>')
+    return tab
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
