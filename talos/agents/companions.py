@@ -36,7 +36,9 @@ _GLB_HEADER = 20
 
 
 def kind_of(path: Path) -> str | None:
-    """Judge by the name alone."""
+    """Judge by the name alone, and for plain JSON by its folder's."""
+    if path.suffix.lower() == ".json" and path.parent.name in ("scenes", "prefabs", "materials"):
+        return path.parent.name.removesuffix("s")
     return next((kind for kind, endings in _KINDS.items() if path.name.lower().endswith(endings)), None)
 
 

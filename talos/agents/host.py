@@ -32,9 +32,7 @@ class Host:
     def editor(self) -> Editor:
         from talos.agents.editing import Editor
 
-        editor = Editor(self.path)
-        editor.before_leaving = self.player.close
-        return editor
+        return Editor(self.path)
 
     @cached_property
     def player(self) -> Player:

@@ -2,6 +2,7 @@
 
 from pathlib import Path, PureWindowsPath
 
+from talos.assets.files import within
 from talos.errors import TalosError
 
 
@@ -11,11 +12,4 @@ def inside(root: Path, relative: str) -> Path:
         raise TalosError(
             f'"{relative}" is an absolute path; give one from the project\'s root, such as behaviors/door.py'
         )
-    try:
-        path = (root / relative.replace("\\", "/")).resolve()
-        path.exists()  # which refuses a name that is too long
-    except (OSError, ValueError, RuntimeError):
-        raise TalosError(f"{relative[:200]!r} is not a usable path; give one such as behaviors/door.py") from None
-    if not path.is_relative_to(root):
-        raise TalosError(f'"{relative}" leads outside the project; give a path under {root}')
-    return path
+    return within(root, relative)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -41,10 +42,16 @@ def pytest_configure(config: pytest.Config) -> None:
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     wanted = config.getoption("--talos-filter")
-    names = [config.cwd_relative_nodeid(item.nodeid) for item in items]
+    names = [_name(config, item.nodeid) for item in items]
     # A name that was listed picks that test alone, though it may hold brackets or begin another's.
     chosen = [name == wanted for name in names] if wanted in names else [_matches(wanted, name) for name in names]
     items[:] = [item for item, keep in zip(items, chosen, strict=True) if keep]
+
+
+def _name(config: pytest.Config, nodeid: str) -> str:
+    """Spell a test from the project's root. pytest's own is the folder of its settings, which may be one above."""
+    file, separator, rest = nodeid.partition("::")
+    return Path(os.path.relpath(config.rootpath / file, config.invocation_params.dir)).as_posix() + separator + rest
 
 
 def _matches(wanted: str, name: str) -> bool:
@@ -79,6 +86,4 @@ class _Reporter:
     def _write(self, nodeid: str, outcome: Outcome, seconds: float = 0.0, log: str = "") -> None:
         end = log[-16_000:].encode(errors="replace").decode()
         with self._config.getoption("--talos-report").open("ab") as file:
-            file.write(
-                msgspec.json.encode(Line(self._config.cwd_relative_nodeid(nodeid), outcome, seconds, end)) + b"\n"
-            )
+            file.write(msgspec.json.encode(Line(_name(self._config, nodeid), outcome, seconds, end)) + b"\n")

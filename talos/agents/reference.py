@@ -114,6 +114,8 @@ def _outline(name: str) -> tuple[str, dict[str, str]]:
     members: dict[str, str] = {}
     for base in reversed([base for base in thing.__mro__ if base.__module__.startswith("talos.")]):
         members |= dict(_members(*_parsed(base)))
+    if module:  # the engine makes these
+        members.pop("__init__", None)
     return _documented(f"class {thing.__name__}:", inspect.getdoc(thing)), members
 
 
@@ -128,6 +130,8 @@ def _members(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, str]]:
     for part in node.body:
         if isinstance(part, ast.AnnAssign) and not (name := ast.unparse(part.target)).startswith("_"):
             yield name, dedent("\n".join(lines[part.lineno - 1 : part.end_lineno]))  # as written, with its comment
+        elif isinstance(part, ast.Assign) and not (name := ast.unparse(part.targets[0])).startswith("_"):
+            yield name, f"{name}  # an attribute"
         elif isinstance(part, ast.FunctionDef) and part.name in ("__init__", "__new__"):
             yield part.name, _function(part)
             yield from ((name, f"{name}  # an attribute") for name in _attributes(part))
@@ -136,7 +140,7 @@ def _members(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, str]]:
 
 
 def _is_shown(method: ast.FunctionDef) -> bool:
-    public = method.name.endswith("item__") or not method.name.startswith("_")
+    public = method.name.endswith("etitem__") or not method.name.startswith("_")
     return public and not any(ast.unparse(each).endswith(".setter") for each in method.decorator_list)
 
 

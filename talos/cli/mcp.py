@@ -2,16 +2,20 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 _ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def _option(name: str, **settings: Any) -> Any:
+def _option(name: str, **settings: Any) -> Callable[[F], F]:
     variables = [f"TALOS_{prefix}_{name}".upper().replace("-", "_") for prefix in ("mcp", "control")]
     return click.option(f"--mcp-{name}", f"--control-{name}", name.replace("-", "_"), envvar=variables, **settings)
 
@@ -40,7 +44,7 @@ def mcp(context: click.Context, path: Path, port: int | None, token_file: Path |
     with ExitStack() as running:
         host = Host(path)
         endpoint = Endpoint(host)
-        _on_endings(_interrupt)
+        _on_endings(partial(_interrupt, endpoint.desk.finish))
         if port is None:
             if sys.stdin.isatty():
                 click.echo(
@@ -65,5 +69,6 @@ def _on_endings(handler: Any) -> None:
         signal.signal(number, handler)
 
 
-def _interrupt(number: int, frame: object) -> None:
+def _interrupt(finish: Callable[[], None], number: int, frame: object) -> None:
+    finish()  # in case a project's code catches the interruption
     raise KeyboardInterrupt

@@ -120,6 +120,12 @@ def test_an_imported_image_is_listed_and_not_replaced_without_force(call, yard, 
     assert (yard / "assets" / "hero.png").read_bytes() == png("blue")
 
 
+def test_json_in_the_usual_folders_is_listed_as_what_it_is(call_in, project):
+    for name in ("materials/brick.json", "prefabs/lamp.json", "prices.json"):
+        project.write(name, {})
+    assert call_in(project.root)("list_assets")["kinds"] == ["material", "prefab", "data"]
+
+
 def test_a_model_brings_its_materials_and_their_images(call, outside):
     (outside / "maps").mkdir()
     (outside / "maps" / "old wood.png").write_bytes(png())

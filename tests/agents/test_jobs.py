@@ -45,7 +45,8 @@ def verdict(call, **arguments):
     return call("get_test_results", jobId=call("run_tests", **arguments)["jobId"], wait=120)
 
 
-def test_tests_are_listed_by_pattern_and_by_marker(call):
+def test_tests_are_listed_by_pattern_and_by_marker_even_inside_a_larger_repository(call, project):
+    (project.root.parent / "pytest.ini").write_text("[pytest]")
     assert call("list_tests", filter="co.ns")["tests"] == [f"tests/test_game.py::test_coins[{n}]" for n in (1, 2)]
     assert call("list_tests", label="skip") == {"tests": ["tests/test_game.py::test_later"], "count": 1}
 
