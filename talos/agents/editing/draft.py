@@ -18,7 +18,7 @@ from talos.core.identity import BARE, check_id
 from talos.errors import TalosError, suggest
 from talos.game.blueprints import SCRIPT
 from talos.game.values import show
-from talos.scene.documents import EntityDoc
+from talos.scene.documents import EntityDoc, PrefabDoc
 from talos.scene.project import Project
 from talos.scene.scene import MAX_ENTITIES
 
@@ -107,9 +107,11 @@ class Draft(Outline):
         if new_id != id:
             names = {id: self._claim(new_id)}
             self._replace([self._renamed(entity, names) for entity in self.entities.values()])
-            inline = {name: each for name, each in self.prefabs.items() if isinstance(each, dict)}
-            with suppress(TypeError, KeyError, AttributeError):  # a malformed prefab is among the scene's problems
-                self.configure("prefabs", {name: self._repointed(each, names) for name, each in inline.items()})
+            for name, prefab in self.prefabs.items():
+                with suppress(TalosError):  # a file is not this edit's to change, nor a malformed prefab
+                    convert(prefab, PrefabDoc)
+                    if (repointed := self._repointed(prefab, names)) is not prefab:
+                        self.configure("prefabs", {name: repointed})
 
     def reparent(self, id: str, parent: str | None, keep_world: bool = True) -> None:
         """Put an object under another, or at the top. It stays where it is in the world, if `keep_world`."""

@@ -12,6 +12,7 @@ from talos.agents.editing.buffer import Buffer, Json, JsonFile
 from talos.agents.editing.checker import UNTITLED, Checker, fresh_library
 from talos.agents.editing.containment import contained
 from talos.agents.editing.draft import Draft
+from talos.agents.editing.excerpt import excerpt
 from talos.agents.editing.kinds import Kinds
 from talos.agents.editing.outline import check_shape
 from talos.agents.editing.stage import Stage
@@ -163,7 +164,7 @@ class Editor:
 
     def approve(self, before: Json, after: Json) -> None:
         """Refuse an edit that adds a mistake. Those that were there already must not stand in the way of mending."""
-        if found := self._problems(after):
+        if self._problems(excerpt(self.require_project(), before, after)) and (found := self._problems(after)):
             known = set(self._problems(before))
             new = [problem for problem in found if problem not in known]
             # Mending one mistake may uncover the next, so it is their number that must not grow.

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta
 
+from talos.agents.companions import kind_of
 from talos.agents.editing.buffer import Json
 from talos.agents.editing.draft import Draft
 from talos.agents.editing.object_tools import MOST_LISTED
@@ -18,15 +19,11 @@ from talos.agents.tool import tool
 from talos.assets.shapes import BUILT_IN_MESHES
 from talos.assets.store import Assets
 from talos.errors import TalosError, suggest
-from talos.game.loading import SCENE_SUFFIX
 from talos.scene.scene import prefab_in
 
 PAINTED = "painted"
 _MOST_CELLS = 10_000
-_SUFFIXES = {
-    "texture": (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".gif", ".tga"),
-    "model": (".glb", ".gltf", ".obj"),
-}
+_KINDS = ("texture", "model")
 Index = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 Extent = Annotated[int, Meta(ge=1, le=_MOST_CELLS)]
 CellSize = Annotated[float, Meta(ge=0.01, le=1000, description="A cell's side, in metres.")]
@@ -161,15 +158,15 @@ def _paintable(draft: Draft) -> Iterator[_Paintable]:
     """Yield the lowest in rank first, since a later one of the same name takes its place."""
     yield from (_Paintable(name, "mesh") for name in BUILT_IN_MESHES)
     for path in project_files(draft.project.root):
-        suffix = PurePosixPath(path).suffix.lower()
-        yield from (_Paintable(path, kind) for kind, suffixes in _SUFFIXES.items() if suffix in suffixes)
-        if suffix == ".json" and not path.endswith(SCENE_SUFFIX):
+        if (kind := kind_of(Path(path))) and kind in _KINDS:
+            yield _Paintable(path, kind)
+        elif path.endswith(".json") and kind != "scene":
             with suppress(TalosError):  # most JSON files are something else
                 prefab = prefab_in(draft.project.file(path))
                 if prefab.components or prefab.children or prefab.prefab:
                     yield _Paintable(path, "prefab")
     for name, asset in draft.document().get("assets", {}).items():
-        if isinstance(asset, dict) and asset.get("kind") in tuple(_SUFFIXES):
+        if isinstance(asset, dict) and asset.get("kind") in _KINDS:
             yield _Paintable(name, asset["kind"])
     yield from (_Paintable(name, "prefab") for name in draft.prefabs if name != draft.root)
 

@@ -82,7 +82,10 @@ def linked(project, call_in):
 
 def test_references_follow_a_rename_and_text_that_is_alike_does_not(linked):
     linked("rename_object", id="door", newId="gate")
-    assert linked("get_component", id="sentry", component="Guard")["properties"] == {"watches": ["gate"], "word": "door"}
+    assert linked("get_component", id="sentry", component="Guard")["properties"] == {
+        "watches": ["gate"],
+        "word": "door",
+    }
     assert linked("get_component", id="sentry", component="camera")["properties"]["follow"] == "gate"
     assert linked("get_component", id="sign", component="joint")["properties"]["to"] == "gate"
     assert linked("get_object", id="sentry")["parent"] == "gate"
@@ -151,3 +154,21 @@ def test_an_editor_script_that_fails_changes_nothing(call, monkeypatch, line, re
     with pytest.raises(TalosError, match=reason):
         call("run_editor_script", name="fence")
     assert not call.host.editor.dirty
+
+
+def test_an_edit_of_a_large_scene_is_judged_with_all_that_it_bears_on(project, call_in):
+    project.write("watcher.json", {"components": [{"type": "joint", "props": {"to": "c"}}]})
+    project.scene(
+        *(project.entity(id, collider={}, rigidbody={}) for id in "abcd"),
+        project.entity("sign", collider={}, rigidbody={}, joint={"to": "a"}),
+        project.entity("eye", camera={"follow": "b"}),
+        *(project.entity(f"rock-{number}", mesh={}) for number in range(400)),
+        prefabs={"watcher": "watcher.json"},
+    )
+    call = call_in(project.root)
+    for id in "abc":
+        with pytest.raises(TalosError, match=f'no entity "{id}"'):
+            call("delete_object", id=id)
+    with pytest.raises(TalosError, match="cub"):
+        call("set_component", id="rock-7", component="mesh", asset="cub")
+    assert call("delete_object", id="d")["count"] == 1
