@@ -65,7 +65,12 @@ def symbol_of(value: Any) -> int:
     symbol = _symbols.get(key)
     if symbol is None:
         symbol = _digest(value)
-        if _values.setdefault(symbol, value) != value:
+        held = _values.setdefault(symbol, value)
+        if type(held) is not type(value) and type(held).__qualname__ == type(value).__qualname__:
+            # Its module has been imported again, as by a reload, and the newest class is the one that code compares to.
+            _symbols.pop((type(held), held), None)
+            _values[symbol] = value
+        elif held != value:
             raise TalosError(f"{value!r} cannot be told from {_values[symbol]!r} as a shared value; change one")
         _symbols[key] = symbol
     return symbol

@@ -136,7 +136,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                     playing, renderer = renderer is not None, Renderer(game, game.meta, gl, history)
                     if playing:  # only a run that has not begun is ended by a shader's mistake
                         renderer.forgive()
-                    gl.gc()  # frees what the last scene's renderer held
+                    _free_dropped(gl)  # what the last scene's renderer held
                     renderer.warm(gl.screen, size, forecast(game))
                     renderer.forgive()
                     drawing = perf_counter()
@@ -151,6 +151,13 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
         runner.window = None
         desktop.close()
         history.close()
+
+
+def _free_dropped(gl: Any) -> None:
+    """Do as `gl.gc`, which raises when it meets an object that was released before it was dropped."""
+    while gl.objects:
+        if release := getattr(gl.objects.popleft(), "release", None):
+            release()
 
 
 def _wait(runner: Runner, until: float) -> None:

@@ -343,7 +343,7 @@ def test_a_window_shows_saved_edits_and_outlives_a_shader_that_does_not_compile(
     project.write("bad.glsl", "vec3 effect(vec2 uv) { return nothing; }")
     effects = [{"kind": "shader", "path": "tint.glsl"}]
     project.scene(project.entity("box", mesh={"asset": "cube"}), environment={"effects": effects})
-    opened = window(project.root, "--watch", "--paused")
+    opened = window(project.root, "--watch")
     shows(1)
     tint("nothing")
     opened.until(lambda: opened.get("/events?filter=script_error"))

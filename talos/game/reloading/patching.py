@@ -28,8 +28,8 @@ class Patch:
         self._edits: list[tuple[Entity, Blueprint, Blueprint]] = []
         self._fields: dict[tuple[int, int], list[str]] = {}  # a level repeats a few components many times over
 
-    def apply(self) -> None:
-        """Spawn what has been added, write what has been edited, and despawn what has been taken out."""
+    def apply(self) -> bool:
+        """Spawn what was added, write what was edited, and despawn what was taken out. Say whether there was any."""
         game, old, new = self._game, self._old.entities, self._new.entities
         for name, was in self._old.prefabs.items():
             if (now := self._new.prefabs.get(name)) is not None and self._differs(was, now):
@@ -49,6 +49,7 @@ class Patch:
         for id in old:
             if id not in new and id in game:
                 game[id].despawn()
+        return bool(self._edits) or old.keys() != new.keys()
 
     def _reparent(self) -> None:
         game, before = self._game, self._old.scene.entities

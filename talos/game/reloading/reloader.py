@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from traceback import format_exception
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from talos.assets.sources import stamp_of
 from talos.core.events import ScriptErrorRecord
@@ -26,10 +26,12 @@ from talos.sprites.components import Laid
 if TYPE_CHECKING:
     from talos.camera.plugin import CameraPlugin
     from talos.game.game import Game
+    from talos.nav.plugin import NavPlugin
 
 RELOADED = "reloaded"
 _LOOKS = ("shader", "material", "envmap")  # no tick can tell what these hold
 _SHAPES = (".glb", ".gltf", ".bin", ".obj")
+_MAPS = (".tmj", ".tsj")
 _RESTART = "; undo that, or start the game again"
 
 
@@ -106,15 +108,19 @@ def _swap(
             _resume(game, carry(game, saved, fresh, old, reshaped), kept)
             game.subsystems.wake(woken)
             for name, each in declared.items():
-                game.cvars.declare(name, each.default, help=each.help, min=each.min, max=each.max, choices=each.choices)
-        Patch(game, old.level.blueprints, new.level.blueprints).apply()
-        if new.level.scene.assets is not old.level.scene.assets:
-            for handle in world.query(Laid).handles().tolist() if "sprites" in game.plugins else ():
-                world.get(handle, Laid).settings = ""  # so that its colliders are compared with its map
-            game.ready()
+                default: Any = each.default
+                game.cvars.declare(name, default, help=each.help, min=each.min, max=each.max, choices=each.choices)
+        edited = Patch(game, old.level.blueprints, new.level.blueprints).apply()
+        reread = new.level.scene.assets is not old.level.scene.assets
+        for handle in world.query(Laid).handles().tolist() if reread and "sprites" in game.plugins else ():
+            world.get(handle, Laid).settings = ""  # so that its colliders are compared with its map
+        game.ready()
+        nav = cast("NavPlugin | None", game.plugins.get("nav"))
+        remapped = any(name.lower().endswith(_MAPS) for name in changed)
+        if nav is not None and nav.level.pinned is not None and (edited or reshaped or remapped):
+            nav.level.rebake()
+        if reread:
             prove_shaders(game)
-        else:
-            game.ready()
         switch()
     except BaseException:
         with unseen(game):

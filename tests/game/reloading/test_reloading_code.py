@@ -241,3 +241,26 @@ def test_a_system_that_a_hook_added_gets_its_new_code(project):
         game.step()
         assert game.hud["mark"] == word
         assert '"nameless" was added in play' in note
+
+
+def test_a_shared_value_of_the_projects_own_class_becomes_one_of_the_new_class(project):
+    source = """
+        import dataclasses, typing, talos
+
+        @dataclasses.dataclass(frozen=True)
+        class Breed:
+            legs: int = 4
+
+        @talos.component
+        class Pet:
+            breed: typing.Annotated[Breed, talos.Shared] = Breed()
+
+        def setup(game):
+            pet = game.spawn(Pet(Breed(3)))
+            game.add_system(lambda game, dt: game.hud.update(same=pet[Pet].breed == Breed(3)))
+    """
+    project.write("game.py", source)
+    game = project.load("game.py")
+    assert game.reload("game.py").ok
+    game.step()
+    assert game.hud["same"]

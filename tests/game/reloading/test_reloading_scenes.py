@@ -118,3 +118,14 @@ def test_the_projects_own_file_asks_for_a_new_start(project):
     game = project.load()
     project.write("talos.toml", 'name = "other"')
     assert "start it again" in game.reload().notes[0]
+
+
+def test_routes_go_round_a_wall_that_an_edit_has_added(project):
+    floor = project.entity("floor", scale=(12, 1, 12), collider={})
+    project.scene(floor, nav={})
+    game = project.load()
+    game.step()
+    straight = game.path((-4, 0.5, 0), (4, 0.5, 0)).length
+    project.scene(floor, project.entity("wall", (0, 2, 0), (1, 4, 6), collider={}), nav={})
+    assert game.reload().ok
+    assert game.path((-4, 0.5, 0), (4, 0.5, 0)).length > straight + 1
