@@ -126,12 +126,12 @@ def _parsed(thing: object) -> tuple[ast.stmt, list[str]]:
 
 
 def _members(node: ast.stmt, lines: list[str]) -> Iterator[tuple[str, str]]:
-    assert isinstance(node, ast.ClassDef)
+    assert isinstance(node, ast.ClassDef | ast.If)
     for part in node.body:
         if isinstance(part, ast.AnnAssign) and not (name := ast.unparse(part.target)).startswith("_"):
             yield name, dedent("\n".join(lines[part.lineno - 1 : part.end_lineno]))  # as written, with its comment
-        elif isinstance(part, ast.Assign) and not (name := ast.unparse(part.targets[0])).startswith("_"):
-            yield name, f"{name}  # an attribute"
+        elif isinstance(part, ast.If):  # what is declared for type checkers
+            yield from _members(part, lines)
         elif isinstance(part, ast.FunctionDef) and part.name in ("__init__", "__new__"):
             yield part.name, _function(part)
             yield from ((name, f"{name}  # an attribute") for name in _attributes(part))

@@ -18,7 +18,7 @@ def test_every_name_in_the_overview_can_be_asked_about(call):
 
 def test_a_class_shows_its_signatures_fields_and_inherited_methods(call):
     assert "def on_trigger(self, ctx" in call("get_python_api", name="talos.Behavior")["text"]
-    assert "x" in call("get_python_api", name="Vec3.x")["text"]
+    assert "x: float" in call("get_python_api", name="Vec3.x")["text"]
     assert "jump_height: " in call("get_python_api", name="Controller")["text"]
     assert call("get_python_api", name="game.add_system")["text"].startswith("def add_system(")
     assert "# ctx.save" in call("get_python_api", search="settings scores")["text"].replace("Context", "ctx")
