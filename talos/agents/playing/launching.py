@@ -14,7 +14,7 @@ from talos import client
 from talos.agents.editing.checker import UNTITLED
 from talos.agents.editing.editor import Editor
 from talos.agents.jail import inside
-from talos.agents.playing.run import Run
+from talos.agents.playing.run import Changes, Run
 from talos.client import GameEndedError, RemoteGame
 from talos.core.files import write_atomically
 from talos.errors import TalosError
@@ -28,18 +28,20 @@ _TELLING = {"PYTHONFAULTHANDLER": "1"}  # so that a crash in native code still n
 
 def start(editor: Editor, seed: int | None, window: bool) -> Run:
     """Launch the edit world, paused. A project that is all code, and has no scene open, is launched as it is."""
+    root = editor.require_project().root
+    changes = Changes(root)  # before the game reads anything, so that no edit falls between the two
     with ExitStack() as afterwards:
         path = afterwards.enter_context(_playable(editor))
         env = {
             **_TELLING,
-            "TALOS_DATA_DIR": os.environ.get("TALOS_DATA_DIR") or str(editor.require_project().root / _SAVES),
+            "TALOS_DATA_DIR": os.environ.get("TALOS_DATA_DIR") or str(root / _SAVES),
         }
         with _explained("the game did not start"):
             if window:  # which shows the game between calls too, so it has to notice changed files by itself
                 game = client.launch(path, seed=seed, window=True, session=None, flags=["--watch"], env=env)
             else:
                 game = client.launch(path, seed=seed, env=env)
-        return Run(game, afterwards.pop_all(), editor.dirty)
+        return Run(game, afterwards.pop_all(), changes, editor.dirty)
 
 
 @contextmanager

@@ -72,7 +72,7 @@ def play(
 @tool
 def attach(
     host: Host,
-    address: str | None = None,
+    address: int | str | None = None,
     token: str | None = None,
     token_file: str | None = None,
     session_id: str | None = None,

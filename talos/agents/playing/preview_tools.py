@@ -103,7 +103,7 @@ def preview_animation(
         asset: A .glb or .gltf model or a sprite sheet: its path, or its id among the open scene's assets.
         clip: By default "idle", or else the first. The answer lists them all.
         frames: How many poses, spread evenly over the clip. A sheet's animation has its own.
-        view: Where to look from; by default a corner for a model, and the front for a sheet.
+        view: Where to look from; by default the side for a model, and the front for a sheet.
         size: Of each pose, in pixels.
         path: A .png file of the project to write it to.
     """
@@ -137,7 +137,7 @@ def preview_animation(
         value = {"sheet_frames": shown}
     added = [{"id": f"{_POSE}-{number}", "components": parts} for number, parts in enumerate(poses)]
     with posed(host.editor, document | {"entities": [*document.get("entities", ()), *added]}) as game:
-        wanted = view or ("iso" if is_model else "front")
+        wanted = view or ("side" if is_model else "front")
         requests = ({"kind": "views", "entity": each["id"], "width": size, "height": size} for each in added)
         pictures = [next(each.png for each in capture(game, request) if each.view == wanted) for request in requests]
     return album.answer({"clip": chosen, "clips": lengths, **value}, [_contact_sheet(pictures, size)])

@@ -1,9 +1,12 @@
 """`Run`: one game from `play` or `attach` until it ends, with its events, its recording and the cause of its end."""
 
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 from talos import wire
+from talos.agents.editing.sources import stamps
 from talos.agents.playing.journal import Journal
 from talos.agents.playing.tracing import Recording
 from talos.client import RemoteGame, Stream
@@ -12,11 +15,32 @@ from talos.errors import TalosError
 _LAST_WORDS = 5.0  # seconds for the listener to read what a closing game sent
 
 
+class Changes:
+    """Notices that some file of a project has been written. The game knows which of them matter to it."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._seen = stamps(root)
+
+    def hand_to(self, reload: Callable[[], object]) -> None:
+        """Call `reload` once for each change: a broken edit is reported once, and an idle game is left alone."""
+        if (now := stamps(self._root)) != self._seen:
+            reload()
+            self._seen = now
+
+
 class Run:
     """Closes `game` and then `afterwards` when it ends. `ending` says why it did, unless it was stopped from here."""
 
-    def __init__(self, game: RemoteGame, afterwards: ExitStack | None = None, unsaved: bool = False) -> None:
+    def __init__(
+        self,
+        game: RemoteGame,
+        afterwards: ExitStack | None = None,
+        changes: Changes | None = None,
+        unsaved: bool = False,
+    ) -> None:
         self.game, self.unsaved = game, unsaved
+        self._changes = changes
         self.journal = Journal()
         self.recording: Recording | None = None
         self.selected: str | None = None
@@ -59,8 +83,8 @@ class Run:
 
     def take_up_changes(self) -> None:
         """Reload what has changed on disk. A watcher would too, but not surely before the next call of a tool."""
-        if self.launched:
-            self.game.reload()
+        if self._changes is not None:
+            self._changes.hand_to(self.game.reload)
 
     def catch_up(self) -> None:
         """Bring the journal up to this moment, which the stream may be a little behind."""

@@ -190,6 +190,8 @@ def test_a_changed_behaviour_runs_in_the_next_step_and_a_broken_one_does_not(liv
         with pytest.raises(TalosError, match=r"(?s)old version.*behaviors/blink.py:1"):
             live("reload_script", id="lamp")
         assert ticks() == 200
+        live("get_ui_layout")
+        assert live("step", ticks=0)["events"] == []  # it is not tried again until it changes
     finally:
         file.write_text(source)
     assert live("reload_script")["reloaded"] == ["behaviors/blink.py"]
