@@ -1,0 +1,1 @@
+"""Bots that play a game, and checks that watch them."""
