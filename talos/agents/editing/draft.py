@@ -253,7 +253,7 @@ class Draft(Outline):
         now = self.values(id, TRANSFORM.slot)
         now["scale"] = now["scale"] if isinstance(now["scale"], list) else [now["scale"]] * 3
         moved = (key for key in local if any(abs(a - b) > 1e-6 for a, b in zip(local[key], now[key], strict=True)))
-        return _tidy({key: [round(number, 7) for number in local[key]] for key in moved})
+        return {key: _tidy([round(number, 7) for number in local[key]]) for key in moved}
 
 
 def authored(entity: Json, slot: Slot) -> Json:

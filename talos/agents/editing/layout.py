@@ -104,11 +104,12 @@ def _places(members: list[_Member], items: list[tuple[Any, Any]], in_list: bool)
     if in_list:  # one that was renamed still follows the same neighbour
         spare = {place for left in waiting.values() for place in left}
         before = -1
-        for number, place in enumerate(places):
-            if place is None and before + 1 in spare:
-                spare.remove(place := before + 1)
-                places[number] = place
-            before = before if place is None else place
+        for number, found in enumerate(places):
+            if found is not None:
+                before = found
+            elif before + 1 in spare:
+                spare.remove(before := before + 1)
+                places[number] = before
     return places
 
 
