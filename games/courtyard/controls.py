@@ -18,9 +18,15 @@ ROWS = {
 ACTIONS = tuple(dict.fromkeys(action for action, _ in ROWS.values()))
 
 
+def key_of(ctx: talos.Context, row: str) -> str:
+    """Return the key that a row has now."""
+    action, place = ROWS[row]
+    return ctx.game.input.binding(action).keys[place]
+
+
 def keys(ctx: talos.Context) -> dict[str, str]:
     """Return the key that each row has now."""
-    return {row: ctx.game.input.binding(action).keys[place] for row, (action, place) in ROWS.items()}
+    return {row: key_of(ctx, row) for row in ROWS}
 
 
 def swapped(ctx: talos.Context, row: str, key: str) -> dict[str, list[str]]:
@@ -32,4 +38,5 @@ def swapped(ctx: talos.Context, row: str, key: str) -> dict[str, list[str]]:
 
 def say(ctx: talos.Context, string: str, **values: object) -> str:
     """Return a string in the player's language, with its blanks filled: "{jump}" is the key that jumps."""
-    return ctx.ui.text(string).format(**keys(ctx), **values)
+    text = ctx.ui.text(string)  # a hint is said in each tick, so only the keys that it names are looked up
+    return text.format(**{row: key_of(ctx, row) for row in ROWS if "{" + row in text}, **values)

@@ -1,6 +1,6 @@
 """Between a troupe and the world: what its entities' bodies tell it, and where its root motion takes them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,27 @@ from talos.animation.machine import MOVED
 from talos.animation.troupe import Troupe
 from talos.core.hierarchy import MAX_DEPTH, Parent, WorldTransform
 from talos.core.transform import Transform, Velocity
-from talos.ecs import World
+from talos.ecs import World, kernel
 from talos.physics.components import Controller
 
 Handles = NDArray[np.int64]
+
+# A row of what is read: of the entity, and of the nearest at or above it that has a velocity.
+_TEMPO, _SCALE, _POSITION, _HAS_VELOCITY, _VELOCITY, _GROUNDED, _DRIFT, _READ = 0, 1, 4, 7, 8, 11, 12, 15
+_OWN = (
+    (Animator, "speed", _TEMPO),
+    (Transform, "scale", _SCALE),
+    (Transform, "position", _POSITION),
+    (WorldTransform, "scale", _SCALE),
+    (WorldTransform, "position", _POSITION),
+)
+_MOVER = (
+    (Velocity, None, _HAS_VELOCITY),
+    (Velocity, "linear", _VELOCITY),
+    (Controller, "grounded", _GROUNDED),
+    (Controller, "drift", _DRIFT),
+)
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 class Senses:
@@ -40,29 +57,34 @@ class _Nerves:
     """Reads what a troupe feels, for as long as no entity changes its parent or its kinds of component."""
 
     def __init__(self, world: World, troupe: Troupe) -> None:
-        handles, self._moves = troupe.handles, troupe.graph.senses
-        self._tempo, self._scale = world.reader(handles, Animator, "speed"), _in_world(world, handles, "scale")
+        self._handles, self._moves = troupe.handles, troupe.graph.senses
+        self._read, self._pick_own = np.zeros((len(self._handles), _READ)), world.picker(*_OWN)
         if self._moves:
-            self._position = _in_world(world, handles, "position")
-            self._moving, movers = _carriers(world, handles, Velocity)
-            self._velocity, walking = world.reader(movers, Velocity, "linear"), world.has(movers, Controller)
-            self._walking = self._moving[walking]
-            self._grounded = world.reader(movers[walking], Controller, "grounded")
-            self._drift = world.reader(movers[walking], Controller, "drift")
+            self._read[:, _GROUNDED] = 1
+            self._movers, self._pick_movers = np.zeros_like(self._handles), world.picker(*_MOVER)
+            rows, movers = _carriers(world, self._handles, Velocity)
+            self._movers[rows] = movers
 
     def feel(self, senses: t.Table) -> None:
-        scales, velocities = np.abs(self._scale()), senses[:, t.VELOCITY : t.VELOCITY + 3]
-        senses[:, t.TEMPO], senses[:, t.SCALE] = self._tempo(), 0.5 * (scales[:, 0] + scales[:, 2])
-        if not self._moves:
-            return
-        positions = self._position()
-        senses[:, t.POSITION : t.POSITION + 3] = positions if np.isfinite(positions).all() else np.nan_to_num(positions)
-        senses[:, t.HAS_VELOCITY], senses[:, t.GROUNDED] = 0, 1
-        if len(self._moving):
-            senses[self._moving, t.HAS_VELOCITY], velocities[self._moving] = 1, self._velocity()
-        if len(self._walking):
-            senses[self._walking, t.GROUNDED] = self._grounded()
-            velocities[self._walking] -= self._drift()  # riding is not walking
+        self._pick_own(self._handles, self._read)
+        if self._moves:
+            self._pick_movers(self._movers, self._read)
+        sense(self._read, senses, bool(self._moves))
+
+
+@kernel("void(const f8[:, ::1], f8[:, ::1], b1)")
+def sense(read: t.Table, senses: t.Table, moves: bool) -> None:
+    """Make senses of what was read from the world."""
+    for row in range(len(read)):
+        across = np.float32(abs(read[row, _SCALE])) + np.float32(abs(read[row, _SCALE + 2]))
+        senses[row, t.TEMPO], senses[row, t.SCALE] = read[row, _TEMPO], np.float32(0.5) * across
+        if moves:
+            senses[row, t.HAS_VELOCITY], senses[row, t.GROUNDED] = read[row, _HAS_VELOCITY], read[row, _GROUNDED]
+            for axis in range(3):
+                at = read[row, _POSITION + axis]
+                senses[row, t.POSITION + axis] = max(-_LARGEST, min(at, _LARGEST)) if at == at else 0.0
+                if read[row, _HAS_VELOCITY]:  # less its drift, since riding is not walking
+                    senses[row, t.VELOCITY + axis] = read[row, _VELOCITY + axis] - read[row, _DRIFT + axis]
 
 
 def carry(world: World, troupe: Troupe, dt: float) -> None:
@@ -74,7 +96,7 @@ def carry(world: World, troupe: Troupe, dt: float) -> None:
     rows, characters = _carriers(world, handles, Controller)
     if len(rows):
         own = handles[rows]
-        way = _turned(_in_world(world, own, "rotation")(), steps[rows] * _in_world(world, own, "scale")()) / dt
+        way = _turned(_in_world(world, own, "rotation"), steps[rows] * _in_world(world, own, "scale")) / dt
         speeds = np.maximum(world.read(characters, Controller, "speed"), 1e-6)
         world.write(characters, Controller, "move", way[:, ::2] * (1, -1) / speeds[:, None])
         handles, steps = np.delete(handles, rows), np.delete(steps, rows, axis=0)
@@ -83,17 +105,12 @@ def carry(world: World, troupe: Troupe, dt: float) -> None:
         world.write(handles, Transform, "position", world.read(handles, Transform, "position") + way)
 
 
-def _in_world(world: World, handles: Handles, field: str) -> Callable[[], NDArray[Any]]:
-    """Return what reads a field of some entities' poses in the world."""
-    children = world.has(handles, WorldTransform)
-    own, placed = world.reader(handles, Transform, field), world.reader(handles[children], WorldTransform, field)
-
-    def mixed() -> NDArray[Any]:
-        values = own()
-        values[children] = placed()
-        return values
-
-    return placed if children.all() else mixed if children.any() else own
+def _in_world(world: World, handles: Handles, field: str) -> NDArray[Any]:
+    """Return a field of some entities' poses in the world."""
+    values, children = world.read(handles, Transform, field), world.has(handles, WorldTransform)
+    if children.any():
+        values[children] = world.read(handles[children], WorldTransform, field)
+    return values
 
 
 def _carriers(world: World, handles: Handles, cls: type) -> tuple[NDArray[np.intp], Handles]:

@@ -15,7 +15,7 @@ from talos.animation.tables import Table
 from talos.animation.troupe import Troupe
 from talos.assets.model import Model
 from talos.core.transform import Transform
-from talos.ecs import schema_of, value_of
+from talos.ecs import schema_of, stamped_since, value_of
 from talos.errors import TalosError
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ class Casting:
         # Not `speed` or a mesh's tint, which a game may well write for every entity in every tick.
         watched = [schema_of(Animator).field(name) for name in (*_SHARED, "fade", "phase")]
         self._watched = (*watched, schema_of(mesh).field("asset"))
+        self._tables: object = None  # a query makes a new list for each new table
         self._mark: int | None = None
         self._roll: NDArray[np.int64] | None = None
         self._graphs: dict[Hashable, Graph] = {}
@@ -48,8 +49,10 @@ class Casting:
 
     def changed(self) -> bool:
         """Say whether the troupes that `cast` would make differ from the last that it made."""
-        mark, tables = self._mark, self._query.matches
-        if mark is not None and not any(table.written_since(mark, self._watched) for table in tables):
+        if self._tables is not (tables := self._query.matches):
+            self._tables = tables
+            self._written_since = stamped_since([at for table in tables for at in table.stamp_addresses(self._watched)])
+        if self._mark is not None and not self._written_since(self._mark):
             return False
         self._mark, blocks = self._game.world.mark(), [np.empty((0, _SETTINGS + len(_SHARED)), np.int64)]
         for animators, meshes in self._query.tables(readonly=True):

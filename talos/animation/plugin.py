@@ -67,6 +67,7 @@ class AnimationPlugin(Plugin):
         try:
             sampling.prepare()
             machine.mix.prepare()
+            bodies.sense.prepare()
             self.inspector = Inspector(game)
             aside.finish()
         finally:

@@ -154,7 +154,7 @@ class AudioPlugin(Plugin):
 
     def _advance(self, rows: r.Table, records: r.Table, levels: r.Table, seconds: float) -> int:
         self._sources.place(rows)
-        ears = self._sources.ears(self.listener) if rows[:, r.SPATIAL].any() else levels
+        ears = self._sources.ears(self.listener) if np.count_nonzero(rows[:, r.SPATIAL]) else levels
         news: int = r.advance(rows, records, levels, self.buses.table, ears, self.limit, self._game.paused, seconds)
         return news
 

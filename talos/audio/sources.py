@@ -24,7 +24,9 @@ class Sources:
         self._world, self._voices = world, voices
         self._components = world.query(Audio)
         self._sorted_for: tuple[int, int] | None = None
-        self._placed: list[tuple[type, _Indices, NDArray[np.int64]]] = []
+        self._followed = np.zeros(0, np.int64)  # for each voice, the entity that it is heard from or 0
+        self._pick_places = world.picker((Transform, "position", r.X), (WorldTransform, "position", r.X))
+        self._pick_own = world.picker((Audio, "volume", 0), (Audio, "pitch", 1))
         self._own: _Indices = np.zeros(0, np.intp)
         self._orphans: Mask | None = None
         self._looked, self._mark = -1, world.mark()
@@ -50,16 +52,16 @@ class Sources:
     def place(self, rows: r.Table) -> None:
         """Write into the voices' rows, or into a copy of them, where their entities are."""
         self._sort()
-        for cls, indices, handles in self._placed:
-            rows[indices, r.X : r.Z + 1] = self._world.read(handles, cls, "position")
+        self._pick_places(self._followed, rows)
 
     def tune(self, rows: r.Table) -> None:
         """Write into them, likewise, their components' volumes and pitches."""
         self._sort()
         if len(self._own):
-            handles = self._voices.entities[self._own]
+            own = np.empty((len(self._own), 2))
+            self._pick_own(self._voices.entities[self._own], own)
             # A compiled system can write anything to a column, and these two take the bound in place of a NaN.
-            volumes, pitches = (self._world.read(handles, Audio, name) for name in ("volume", "pitch"))
+            volumes, pitches = own.astype(np.float32).T
             rows[self._own, r.OWN_VOLUME] = np.fmin(np.fmax(volumes, 0.0), LOUDEST)
             rows[self._own, r.OWN_PITCH] = np.fmin(np.fmax(pitches, LOWEST), HIGHEST)
 
@@ -80,16 +82,12 @@ class Sources:
             return
         self._sorted_for = world.structure, voices.version
         rows, entities = voices.rows, voices.entities
-        self._placed, self._own, self._orphans = [], self._own[:0], None
-        if not entities.any():
+        self._followed, self._own, self._orphans = self._followed[:0], self._own[:0], None
+        if not np.count_nonzero(entities):
             return
         orphans = (entities != 0) & ~world.alive(entities)
-        if (own := rows[:, r.OWN] > 0).any():
+        if np.count_nonzero(own := rows[:, r.OWN] > 0):
             kept = own & world.has(entities, Audio)
             self._own, orphans = np.flatnonzero(kept), orphans | (own & ~kept)
-        self._orphans = orphans if orphans.any() else None
-        following = (rows[:, r.FOLLOWS] > 0) & ~orphans
-        for cls in (WorldTransform, Transform):
-            if following.any() and (found := following & world.has(entities, cls)).any():
-                self._placed.append((cls, np.flatnonzero(found), entities[found]))
-                following &= ~found
+        self._orphans = orphans if np.count_nonzero(orphans) else None
+        self._followed = entities * ((rows[:, r.FOLLOWS] > 0) & ~orphans)

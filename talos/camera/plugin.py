@@ -19,6 +19,7 @@ from talos.core.hierarchy import Parent, world_pose
 from talos.core.plugin import Plugin
 from talos.core.transform import Transform
 from talos.core.view import View
+from talos.ecs import schema_of
 from talos.errors import TalosError
 from talos.math import Quat, Vec2, Vec3
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 STICK_DEGREES_A_SECOND = 160.0
 _FLAT_CENTRE = (0.0, 3.0, 0.0)  # of a 2D view with nothing to go by; the ground is most often at y = 0
+_VIEW_FIELDS = tuple(field.name for field in schema_of(View).fields)
 
 
 class CameraState(Struct, frozen=True):
@@ -224,7 +226,8 @@ class CameraPlugin(Plugin):
             actions = self._app.input.player(self._player(rig))
             if actions.readings and brief.settings.look != "none":
                 rig = earlier = rig.turned(*actions.delta("look")) if self._mouse_turns() else rig
-                rig = rig.turned(*actions.axis("look") * (STICK_DEGREES_A_SECOND * dt))
+                if any(stick := actions.axis("look")):
+                    rig = rig.turned(*stick * (STICK_DEGREES_A_SECOND * dt))
             if isinstance(rig, Orbit) and actions.wheel and brief.settings.look != "none":
                 rig = rig.zoomed(actions.wheel)
             rig = rig.swung(shot, dt)
@@ -301,6 +304,10 @@ class CameraPlugin(Plugin):
 
     def _publish(self) -> None:
         view = self._view(self._state.rig)
-        if self._published is None or view != self._published[1]:
+        if self._published is None:
             self._app.world.set_resource(view)
+        elif view != self._published[1]:
+            shown = self._app.world.resource(View)
+            for name in _VIEW_FIELDS:  # a tenth of the cost of `set_resource`
+                setattr(shown, name, getattr(view, name))
         self._published, self._quiet = (self.brief.eye, view), None

@@ -1,6 +1,8 @@
 """The rigs. Each is a value, so it is saved as it is, and the tick before is kept for drawing at no cost."""
 
 import math
+import struct
+from functools import lru_cache
 from typing import Annotated, ClassVar, NamedTuple, Self
 
 from msgspec import Meta, Struct
@@ -17,6 +19,7 @@ Point = tuple[Finite, Finite, Finite]
 CUT = math.inf  # as a `dt`: come to rest at once
 FLAT_Z = 100.0  # where a 2D view's eye is
 LONGEST_STEP = 5.0  # metres in a tick, past which a thing has been put somewhere, not moved there
+_ANGLES = struct.Struct("dd")
 _ORIGIN = (0.0, 0.0, 0.0)
 _ARM_RETURN = 4.0  # a second
 _COLLAPSED, _SOLID = 0.5, 1.3  # metres of arm at which the character has faded out, and in
@@ -73,10 +76,13 @@ class Rig(Struct, frozen=True):
     def _trailing(self, shot: Shot, anchor: Point, dt: float) -> Self:
         if math.dist(shot.position, self.spot) > max(shot.settings.distance, LONGEST_STEP, *shot.settings.fit):
             dt = CUT
-        x, y, z = (
-            to + (at - to) * math.exp(-rate * dt) for at, to, rate in zip(self.pivot, anchor, self.easing, strict=True)
+        (x, y, z), (to_x, to_y, to_z), (across, up, along) = self.pivot, anchor, self.easing
+        pivot = (
+            to_x + (x - to_x) * math.exp(-across * dt),
+            to_y + (y - to_y) * math.exp(-up * dt),
+            to_z + (z - to_z) * math.exp(-along * dt),
         )
-        return replace(self, spot=shot.position, anchor=anchor, pivot=(x, y, z))
+        return replace(self, spot=shot.position, anchor=anchor, pivot=pivot)
 
 
 class Fixed(Rig, frozen=True, tag="fixed"):
@@ -146,7 +152,7 @@ class Turning(Rig, frozen=True):
         return rig.facing(yaw, earlier.pitch + (self.pitch - earlier.pitch) * alpha)
 
     def rotation(self) -> Quat:
-        return Quat.from_euler(-math.radians(self.pitch), math.radians(self.yaw), 0.0)
+        return _looking(_ANGLES.pack(self.pitch, self.yaw))
 
 
 class FirstPerson(Turning, frozen=True, tag="first-person"):
@@ -197,7 +203,8 @@ class ThirdPerson(Turning, frozen=True, tag="third-person"):
         return replace(super().blended(earlier, alpha), reach=min(self.reach, before + (self.reach - before) * alpha))
 
     def place(self, view: View, settings: Camera) -> None:
-        view.position = Vec3(*(at + by * self.reach for at, by in zip(self.anchor, self._arm(settings), strict=True)))
+        (x, y, z), (by_x, by_y, by_z), reach = self.anchor, self._arm(settings), self.reach
+        view.position = Vec3(x + by_x * reach, y + by_y * reach, z + by_z * reach)
         view.rotation = self.rotation()
 
     def report(self, settings: Camera, probe_radius: float) -> Arm:
@@ -226,6 +233,13 @@ class Orbit(ThirdPerson, frozen=True, tag="orbit"):
 
 AnyRig = Fixed | Flat | FirstPerson | ThirdPerson | Orbit
 RIGS: dict[str, type[AnyRig]] = {cls.kind: cls for cls in (Fixed, Flat, FirstPerson, ThirdPerson, Orbit)}
+
+
+@lru_cache(maxsize=2)
+def _looking(angles: bytes) -> Quat:
+    """Most ticks do not turn the view. The key is bytes, since 0.0 equals -0.0 and gives other bits."""
+    pitch, yaw = _ANGLES.unpack(angles)
+    return Quat.from_euler(-math.radians(pitch), math.radians(yaw), 0.0)
 
 
 def _between(start: Point, end: Point, share: float) -> Point:

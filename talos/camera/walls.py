@@ -54,7 +54,7 @@ class Walls:
         length, queries = math.hypot(*arm), self._queries
         if queries is None or length < _SKIN or not self._in_range(start, arm):
             return most, ""
-        origin, way = Vec3(*start), Vec3(*(part / length for part in arm))
+        origin, way = Vec3(*start), Vec3(arm[0] / length, arm[1] / length, arm[2] / length)
         passed: list[RayHit] = []
         free, blocker, hidden = length, 0, self._ignored
         while hit := queries.sweep(self._ball, origin, way, length, Sieve(self._ignored, hidden)):
@@ -75,6 +75,8 @@ class Walls:
     def _pushed_out(self, queries: Queries, centre: Vec3) -> Vec3:
         for _ in range(_TRIES):
             hits = queries.overlaps(self._ball, centre, Sieve(self._ignored, dynamic=False))
+            if not hits:
+                break
             # What the entity is buried in, such as the statue that an orbit circles, is no wall to it.
             buried = [hit.handle for hit in hits if hit.distance > 2 * self._radius or self._is_own(hit.handle)]
             self._ignored = self._ignored.union(buried)
@@ -85,9 +87,10 @@ class Walls:
             centre += deepest.normal * (deepest.distance + _SKIN)
         return centre
 
-    def _in_range(self, *points: Point) -> bool:
+    def _in_range(self, one: Point, other: Point) -> bool:
         """Physics refuses to look farther out, and has nothing there."""
-        return all(abs(part) <= LARGEST for point in points for part in point) and self._radius <= LARGEST
+        near = math.hypot(*one, *other) <= LARGEST or all(abs(part) <= LARGEST for part in (*one, *other))
+        return near and self._radius <= LARGEST
 
     def _is_own(self, handle: int) -> bool:
         """Say whether it is a part of the entity, or what the entity rides in."""

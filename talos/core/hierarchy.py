@@ -54,7 +54,9 @@ def _place_children(
 
 def parent_of(world: World, handle: int) -> int:
     """Return an entity's living parent, or 0."""
-    parent = world.get(handle, Parent).handle if world.has(handle, Parent) else 0
+    if not world.has(handle, Parent):
+        return 0
+    parent = world.get(handle, Parent).handle
     return parent if parent in world else 0
 
 
@@ -123,6 +125,7 @@ class Hierarchy:
         self._children = world.query(Parent)
         self._transforms = world.query(Transform)
         self._swept = self._placed = -1
+        self._nested = False  # whether there were any children, at the structure `_placed`
         self._mark = world.mark()
         world.prepare(_place_children)
 
@@ -143,9 +146,12 @@ class Hierarchy:
         It only derives, and each tick starts with it, so a reader may call it without changing the future.
         """
         world = self._world
-        if not len(self._children):
+        if (structure := world.structure) != self._placed:
+            self._placed, self._nested = structure, len(self._children) > 0
+        elif not (
+            self._nested and (self._transforms.written_since(self._mark) or self._children.written_since(self._mark))
+        ):
             return
-        moved = self._transforms.written_since(self._mark) or self._children.written_since(self._mark)
-        if moved or self._placed != world.structure:
+        if self._nested:
             world.run(_place_children, dt=0.0)
-            self._placed, self._mark = world.structure, world.mark()
+            self._mark = world.mark()

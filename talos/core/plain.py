@@ -18,6 +18,8 @@ def _unwrap(value: object) -> object:
 
 def plain(value: object, what: str) -> Any:
     """Return a copy of `value` made of None, booleans, numbers, text, lists and dicts. `what` names it in an error."""
+    if value is None or type(value) in (float, bool) or (type(value) is str and value.isascii()):
+        return value
     try:
         builtins = msgspec.to_builtins(value, str_keys=True, enc_hook=_unwrap, order="deterministic")
         return msgspec.msgpack.decode(msgspec.msgpack.encode(builtins))

@@ -9,11 +9,11 @@ from talos.ecs.markers import Array, Handle, Runtime, Shared
 from talos.ecs.params import Events, Lookup, Near, Self
 from talos.ecs.query import Query
 from talos.ecs.schema import Schema, is_component, schema_of
+from talos.ecs.stamps import stamped_since
 from talos.ecs.state import WorldState
 from talos.ecs.storage import slot_of
 from talos.ecs.symbols import symbol_of, value_of
 from talos.ecs.system import System, system
-from talos.ecs.table import stamped_since
 from talos.ecs.world import World
 
 __all__ = [

@@ -11,6 +11,8 @@ from talos.ecs.fields import ArrayField, Field, NDArray, ObjectField, decode_mat
 from talos.ecs.symbols import symbol_of, value_of
 from talos.errors import TalosError
 
+_PLAIN = frozenset(["float", "int", "handle", "bool", "vec2", "vec3", "quat"])
+_SHORT = 512  # bytes of a column so short that looking it up is quicker than working on it
 _MANY = 1024  # bytes of symbols, from which a list is long, as a large scene's ids are
 
 
@@ -75,20 +77,27 @@ def _symbols(field: Field, cells: NDArray) -> tuple[bytes, bytes]:
     if field.kind == "enum":
         names = dict(sorted((enum_code(member), member.name) for member in field.base))
         return np.array(list(names), np.int64).tobytes(), msgspec.msgpack.encode(list(names.values()))
-    if field.kind != "shared":
-        return b"", b""
     symbols = _distinct(cells).tobytes()
     return (_remembered_values if len(symbols) > _MANY else _remembered_few)(symbols)
 
 
 def save_column(field: Field, cells: NDArray) -> ColumnState:
     """Return the saved form of a column's rows."""
+    if field.kind in _PLAIN:
+        return ColumnState(field.kind, cells.tobytes())
     if isinstance(field, ArrayField):
         inner = save_column(field.element, cells[0])
         return ColumnState(f"{inner.kind}[]", inner.data, inner.symbols, inner.values)
     if isinstance(field, ObjectField):
         return ColumnState(field.kind, _save_objects(field, cells.tolist()))
-    return ColumnState(field.kind, cells.tobytes(), *_symbols(field, cells))
+    return (_save_short if cells.nbytes <= _SHORT else _save_coded)(field, cells.tobytes())
+
+
+def _save_coded(field: Field, data: bytes) -> ColumnState:
+    return ColumnState(field.kind, data, *_symbols(field, np.frombuffer(data, np.int64)))
+
+
+_save_short = lru_cache(maxsize=1024)(_save_coded)
 
 
 def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
@@ -97,10 +106,14 @@ def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
     cells = np.frombuffer(saved.data, field.dtype).reshape(-1, *field.shape)
     if field.kind == "bool":
         return cells.view(np.uint8) != 0  # type: ignore[no-any-return]
-    return _load_symbols(field, saved, cells) if field.kind in ("enum", "shared") and len(cells) else cells
+    if field.kind in _PLAIN or not len(cells):
+        return cells
+    short = len(saved.data) <= _SHORT and len(saved.symbols) + len(saved.values) <= 16 * _MANY
+    return (_load_short if short else _load_symbols)(field, saved)
 
 
-def _load_symbols(field: Field, saved: ColumnState, cells: NDArray) -> NDArray:
+def _load_symbols(field: Field, saved: ColumnState) -> NDArray:
+    cells = np.frombuffer(saved.data, np.int64)
     # A value's number changes when its enum is renumbered, or its class gains a field.
     then, held = np.frombuffer(saved.symbols, np.int64, len(saved.symbols) // 8), _distinct(cells)
     if field.kind == "shared":
@@ -112,6 +125,15 @@ def _load_symbols(field: Field, saved: ColumnState, cells: NDArray) -> NDArray:
         then = held  # a member that is gone does no harm unless a row holds it
         now = np.array([field.encode(field.check(names[code])) if code in names else code for code in held.tolist()])
     return cells if np.array_equal(now, then) else now[np.searchsorted(then, cells)]
+
+
+_load_short = lru_cache(maxsize=1024)(_load_symbols)  # whoever gets the rows copies them
+
+
+def forget_loaded() -> None:
+    """Have the next load read its values afresh, as it must once the classes that they are of may have changed."""
+    _load_short.cache_clear()
+    _remembered_numbers.cache_clear()
 
 
 def _objects(values: list[Any]) -> NDArray:

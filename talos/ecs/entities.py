@@ -1,7 +1,7 @@
 """Entities: the half of a world that spawns, changes and reads entities."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from operator import index
 from typing import Any, TypeVar
@@ -10,26 +10,21 @@ import numpy as np
 
 from talos.ecs.columns import Batch
 from talos.ecs.deferral import Deferral
-from talos.ecs.fields import Field, NDArray
+from talos.ecs.fields import NDArray
 from talos.ecs.kinds import Kind, Unborn
 from talos.ecs.layout import SLOT_BITS, WORD, Op, Root, Slot
+from talos.ecs.picking import Picker, pick, picker
 from talos.ecs.registry import Registry
 from talos.ecs.schema import schema_of_value
-from talos.ecs.storage import Storage, as_handles, slot_of
+from talos.ecs.storage import Storage, as_handles, dead, slot_of
 from talos.ecs.table import Table
 from talos.ecs.views import lacks
 from talos.errors import TalosError
 
 C = TypeVar("C")
 Handles = int | Sequence[int] | NDArray
+_ONE = int, np.integer
 _SHORTCUTS = {"spawn": Op.SPAWN, "despawn": Op.DESPAWN, "add": Op.ADD, "remove": Op.REMOVE, "get": None}
-
-
-def _gather(field: Field, groups: list[tuple[Table, Any, NDArray]], count: int) -> NDArray:
-    cells = np.empty((count, *field.shape), field.dtype)
-    for table, chosen, rows in groups:
-        cells[chosen] = table.columns[field].cells.take(rows, axis=0)
-    return cells
 
 
 class Entities:
@@ -48,6 +43,8 @@ class Entities:
             if getattr(type(self), name) is getattr(Entities, name):  # unless a subclass has its own
                 setattr(self, name, self._views.shortcut(getattr(self, name), op))
         self._recipes: dict[tuple[type, ...], tuple[list[Kind], Table]] = {}
+        self._pickers: dict[object, Picker] = {}
+        pick.prepare()
 
     def __len__(self) -> int:
         return self._state[Root.ALIVE]
@@ -135,13 +132,15 @@ class Entities:
     def has(self, handles: Handles, cls: type) -> Any:
         """Return whether an entity has a component. For an array, return an array, with False for the dead."""
         kind = self._kinds.get(cls) or self._registry.component(cls)
-        if isinstance(handles, (int, np.integer)):  # a union would be made anew in each call
-            return kind.number in self._storage.locate(handles)[0].numbers
+        if isinstance(handles, _ONE):
+            place = self._storage.place(handles)
+            if place < 0:
+                raise dead(handles)
+            return kind.number in self._storage.tables[place >> SLOT_BITS].numbers
         handles = as_handles(handles)
-        found = self._storage.alive(handles)
-        homes = self._storage.slots[slot_of(handles[found]), Slot.PLACE] >> SLOT_BITS
-        found[found] = np.array([kind.number in table.numbers for table in self._storage.tables])[homes]
-        return found
+        found = np.zeros((len(handles), 1))
+        self.picker((kind.schema.cls, None, 0))(handles, found)
+        return found[:, 0] != 0
 
     def alive(self, handles: Handles) -> NDArray:
         """Return whether each handle of an array is alive."""
@@ -154,20 +153,22 @@ class Entities:
     def read(self, handles: Handles, cls: type, name: str) -> NDArray:
         """Return a new array of one field's cells, with a row for each handle."""
         handles, kind = as_handles(handles), self._registry.component(cls)
-        return _gather(kind.schema.field(name), self._groups(handles, kind), len(handles))
+        field = kind.schema.field(name)
+        cells = np.empty((len(handles), *field.shape), field.dtype)
+        for table, chosen, rows in self._groups(handles, kind):
+            cells[chosen] = table.columns[field].cells.take(rows, axis=0)
+        return cells
 
-    def reader(self, handles: Handles, cls: type, name: str) -> Callable[[], NDArray]:
-        """Return a function that does this `read`, and looks for the rows again only when `structure` has changed."""
-        handles, kind = as_handles(handles).copy(), self._registry.component(cls)
-        field, found_at, groups = kind.schema.field(name), -1, list[tuple[Table, Any, NDArray]]()
+    def picker(self, *wanted: tuple[type, str | None, int]) -> Picker:
+        """Return `pick(handles, out)`, which copies fields of floats or bools into a float64 array, a row a handle.
 
-        def read() -> NDArray:
-            nonlocal found_at, groups
-            if found_at != self.structure:
-                found_at, groups = self.structure, self._groups(handles, kind)
-            return _gather(field, groups, len(handles))
-
-        return read
+        Each of `wanted` is a component, a field and its first column; None for the field writes a 1. What an entity
+        lacks is left as it was, so a later entry overrides an earlier one only where it applies.
+        """
+        if wanted not in self._pickers:
+            steps = [(self._registry.component(cls), name, column) for cls, name, column in wanted]
+            self._pickers[wanted] = picker(self._storage, steps)
+        return self._pickers[wanted]
 
     def write(self, handles: Handles, cls: type, name: str, values: Any) -> None:
         """Write one field of many entities, from an array with a row for each handle, or from one value."""

@@ -12,13 +12,16 @@ from talos.ecs.columns import Columns
 from talos.ecs.deferral import Deferral
 from talos.ecs.fields import NDArray
 from talos.ecs.kinds import Kind
-from talos.ecs.layout import Head
+from talos.ecs.layout import Head, Root
 from talos.ecs.memory import address_of
 from talos.ecs.schema import schema_of
+from talos.ecs.stamps import stamped_since
 from talos.ecs.storage import Storage
-from talos.ecs.table import Table, stamped_since
+from talos.ecs.table import Table
 from talos.ecs.views import Views
 from talos.errors import TalosError
+
+_STRUCTURE = Root.STRUCTURE
 
 
 class Query:
@@ -39,7 +42,9 @@ class Query:
         self._barred = frozenset(kind.number for kind in barred)
         self._fields = [field for kind in shown for field in kind.schema.fields]
         self.matches: list[Table] = []
-        self._stamps: list[memoryview] = []
+        self._stamps: list[int] = []
+        self._written_since = stamped_since(self._stamps)
+        self._state, self._tallied, self._count, self._version = storage.state, -1, 0, 0
         self.listing = np.zeros(2, np.int64)  # for kernels: how many tables, and the address of their addresses
         for table in storage.tables:
             self.consider(table)
@@ -51,15 +56,15 @@ class Query:
             # a loop may be going over the old one.
             self.matches = self.matches.copy()
             insort(self.matches, table, key=lambda match: match.names)
-            self._stamps += table.stamps(self._fields)
+            self._stamps += table.stamp_addresses(self._fields)
+            self._written_since = stamped_since(self._stamps)
             self._addresses = np.array([match.address for match in self.matches], np.int64)
             self.listing[:] = len(self._addresses), address_of(self._addresses)
 
     def __len__(self) -> int:
-        count = 0
-        for table in self.matches:
-            count += table.head[Head.COUNT]
-        return count
+        if self._tallied != self._state[_STRUCTURE]:
+            self._tally()
+        return self._count
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         with self._deferral:
@@ -88,21 +93,27 @@ class Query:
     @property
     def version(self) -> int:
         """A number that changes whenever the set of entities may have."""
-        latest = 0
-        for table in self.matches:
-            if table.head[Head.VERSION] > latest:
-                latest = table.head[Head.VERSION]
-        return latest
+        if self._tallied != self._state[_STRUCTURE]:
+            self._tally()
+        return self._version
 
     def written_since(self, mark: int, cls: type | None = None) -> bool:
         """Return whether rows came or went since `mark`, or a column was written: of `cls`, or of any shown."""
         if cls is None:
-            return stamped_since(mark, self._stamps)
+            return self._written_since(mark)
         fields = schema_of(cls).fields
         for table in self.matches:  # noqa: SIM110 - plugins ask each tick, and a generator is slower
             if table.written_since(mark, fields):
                 return True
         return False
+
+    def _tally(self) -> None:
+        count = latest = 0
+        for table in self.matches:
+            count += table.head[Head.COUNT]
+            if table.head[Head.VERSION] > latest:
+                latest = table.head[Head.VERSION]
+        self._tallied, self._count, self._version = self._state[_STRUCTURE], count, latest
 
 
 class ChangedQuery:

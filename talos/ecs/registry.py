@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from talos.ecs.cells import forget_loaded
 from talos.ecs.channels import Channel
 from talos.ecs.kinds import Kind, name_clash
 from talos.ecs.layout import Head
@@ -83,6 +84,7 @@ class Registry:
 
     def retire(self, gone: Callable[[type], bool]) -> Callable[[], None]:
         """Free the names of some classes for others to take, and return a function that gives them back."""
+        forget_loaded()
         named = {key: self.named.pop(key) for key, schema in list(self.named.items()) if gone(schema.cls)}
         resources = {cls: self.resources.pop(cls) for cls in list(self.resources) if gone(cls)}
         channels = {cls: self.channels.pop(cls) for cls in list(self.channels) if gone(cls)}

@@ -56,6 +56,7 @@ class Table:
         self.handles: NDArray = np.empty(0, np.int64)
         self.links: NDArray = np.zeros((0, Link.SIZE), np.int64)
         self.columns: dict[Field, Column] = {}
+        self.addresses: dict[Field, int] = {}  # of each column's `Col`
         self._starts: dict[int, int] = {}
         at = Head.SIZE
         for kind in kinds:
@@ -65,6 +66,7 @@ class Table:
                 words[Col.BYTES], words[Col.STAGED] = field.size, kind.staged.get(field, 0)
                 words[Col.COMPONENT], words[Col.FIELD] = kind.number, position
                 self.columns[field] = Column(field, kind.slabs[field], words, world)
+                self.addresses[field] = self.address + at * WORD
                 at += Col.SIZE
         self.objects = [column for column in self.columns.values() if not column.field.numeric]
         self.head[Head.INDEX], self.head[Head.COLUMNS], self.head[Head.OBJECTS] = index, count, bool(self.objects)
@@ -109,15 +111,11 @@ class Table:
         written = (self.columns[field].words[Col.WRITTEN : Col.WRITTEN + 1] for field in fields)
         return [self.head[Head.SHAPED : Head.SHAPED + 1], *written]
 
+    def stamp_addresses(self, fields: Sequence[Field]) -> list[int]:
+        """Return where those words are, for `stamped_since`."""
+        return [self.address + Head.SHAPED * WORD, *(self.addresses[field] + Col.WRITTEN * WORD for field in fields)]
+
     def put_objects(self, kind: Kind, row: int, value: Any) -> None:
         """Write the fields of a value that cannot be staged."""
         for field in kind.schema.objects:
             self.columns[field].put(row, field.check(getattr(value, field.name)))
-
-
-def stamped_since(mark: int, stamps: Sequence[memoryview]) -> bool:
-    """Return `Table.written_since` for the `Table.stamps` of any number of tables, at a fraction of the cost."""
-    for stamp in stamps:  # noqa: SIM110 - as in `Table.written_since`
-        if stamp[0] >= mark:
-            return True
-    return False

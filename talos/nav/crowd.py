@@ -11,14 +11,14 @@ from talos.nav import rows as r
 from talos.nav.avoidance import MOST_CONTACTS, OTHER_COLUMNS, avoid
 from talos.nav.components import NavAgent
 from talos.nav.graph import Graph
-from talos.nav.herd import Herd
+from talos.nav.herd import Herd, hand_back
 from talos.nav.level import Level
 from talos.nav.minds import Minds
 from talos.nav.poses import Floats
 from talos.nav.striding import ADRIFT, WAITING, steer, stride, take_stock
 from talos.nav.surface import CLIMB
 
-KERNELS = (take_stock, steer, avoid, stride)
+KERNELS = (take_stock, steer, avoid, stride, hand_back)
 _EVENTS = {r.ARRIVED: "nav_arrived", r.STUCK: "nav_stuck", r.UNREACHABLE: "nav_unreachable"}
 
 
@@ -62,7 +62,8 @@ class Crowd:
         avoid(agents, minds.rows, states, *self._scratch, self._level.settings.agent_height, dt)
         changes = stride(shapes, polys, detail, agents, minds.rows, states, dt)
         herd.write(changes, minds.rows[:, r.LINK])
-        self._announce(before, links if changes & r.CARRIED else None)
+        if changes & r.CARRIED or states.tobytes() != before.tobytes():
+            self._announce(before, links if changes & r.CARRIED else None)
 
     def route(self, handle: int) -> Floats:
         """Return where an agent was when it last moved and the corners before it, in the world; or no points."""

@@ -1,12 +1,15 @@
 """Herd: copies the agents' components into the array that the kernels take, and the outcome back."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
 from talos.core.app import App
 from talos.core.hierarchy import Parent, WorldTransform
 from talos.core.transform import Transform, Velocity
-from talos.ecs.symbols import symbol_of
+from talos.ecs import kernel, schema_of, symbol_of, table_of
+from talos.ecs.table import Column
 from talos.errors import TalosError
 from talos.nav import rows as r
 from talos.nav.components import NavAgent
@@ -16,6 +19,7 @@ from talos.physics.components import Controller, RigidBody
 from talos.physics.survey import blamed
 
 Rows = NDArray[np.intp]
+Cells = NDArray[np.float32]
 _SETTINGS = {
     "speed": r.SPEED,
     "acceleration": r.ACCELERATION,
@@ -28,9 +32,53 @@ _SETTINGS = {
 }
 _PLACE, _VELOCITY, _GOAL = (slice(first, first + 3) for first in (0, r.VELOCITY, r.GOAL))
 _ROTATION = slice(r.ROTATION, r.ROTATION + 4)
+_READ = (
+    *((NavAgent, name, column) for name, column in _SETTINGS.items()),
+    (NavAgent, "velocity", r.VELOCITY),
+    (NavAgent, "destination", r.GOAL),
+    *((cls, "position", 0) for cls in (Transform, WorldTransform)),
+    *((cls, "rotation", r.ROTATION) for cls in (Transform, WorldTransform)),
+)
+_WRITTEN = (
+    *((NavAgent, name) for name in ("state", "crossing", "velocity", "remaining")),
+    *((Transform, name) for name in ("position", "rotation")),
+)
 _CROSSINGS = np.array([symbol_of(kind) for kind in r.LINK_KINDS])
 _DYNAMIC = symbol_of("dynamic")
 _UNDO = np.array([-1.0, -1.0, -1.0, 1.0])
+
+
+@kernel(
+    "void(const f8[:, ::1], const i8[::1], const f8[:], const i8[::1], const f8[:, :], const f8[:, :], i8, i8, i8,"
+    " i8[::1], i8[::1], f4[:, ::1], f4[::1], f4[:, ::1], f4[:, ::1])"
+)
+def hand_back(
+    agents: Floats,
+    states: Handles,
+    links: Floats,
+    crossings: Handles,
+    velocities: Floats,
+    places: Floats,
+    axes: int,
+    first: int,
+    stop: int,
+    state: Handles,
+    crossing: Handles,
+    velocity: Cells,
+    remaining: Cells,
+    position: Cells,
+    rotation: Cells,
+) -> None:
+    """Write the agents `first:stop` to one table's `_WRITTEN`. In 2D `axes` is 2, since Z only orders what is drawn."""
+    for at in range(first, stop):
+        row, changed = at - first, int(agents[at, r.CHANGED])
+        state[row], crossing[row], remaining[row] = states[at], crossings[int(links[at])], agents[at, r.REMAINING]
+        for axis in range(3):
+            velocity[row, axis] = velocities[at, axis]
+        for axis in range(axes if changed & r.MOVED else 0):
+            position[row, axis] = places[at, axis]
+        for axis in range(4 if changed & r.TURNED else 0):
+            rotation[row, axis] = agents[at, r.ROTATION + axis]
 
 
 class Herd:
@@ -44,36 +92,29 @@ class Herd:
         self._children, self._characters, self._bodies = (
             app.world.has(handles, cls).nonzero()[0] for cls in (WorldTransform, Controller, RigidBody)
         )
-        self._tables: list[tuple[slice, dict[str, NDArray[np.generic]]]] = []
-        names, first = (*_SETTINGS, "lift", "target", "destination", "state", "velocity"), 0
-        for agent, transform in self._query.tables(readonly=True):
-            columns = {name: getattr(agent, name) for name in names}
-            columns |= {"position": transform.position, "rotation": transform.rotation}
-            self._tables.append((slice(first, first + len(agent)), columns))
-            first += len(agent)
-        self._lifts, self._targets = np.zeros(len(handles)), np.zeros(len(handles), np.int64)
+        self._pick, self._pick_lifts = app.world.picker(*_READ), app.world.picker((NavAgent, "lift", 0))
+        self._tables: list[tuple[slice, list[Column]]] = []
+        self._ints: list[tuple[slice, NDArray[np.int64], NDArray[np.int64]]] = []
+        fields, first = [schema_of(cls).field(name) for cls, name in _WRITTEN], 0
+        for agent, _ in self._query.tables(readonly=True):
+            rows, first = slice(first, first + len(agent)), first + len(agent)
+            self._tables.append((rows, [table_of(agent).columns[field] for field in fields]))
+            self._ints.append((rows, agent.state, agent.target))
+        self._lifts, self._targets = np.zeros((len(handles), 1)), np.zeros(len(handles), np.int64)
         self._dynamic, self._steered = self._bodies[:0], np.zeros(len(handles), np.bool_)
 
     def read(self) -> None:
         """Fill `agents` and `states`. Raises `TalosError`, naming the entity, for a number that is not finite."""
-        agents, world = self.agents, self._world
-        for rows, columns in self._tables:
-            for name, column in _SETTINGS.items():
-                agents[rows, column] = columns[name]
-            agents[rows, _PLACE], agents[rows, _ROTATION] = columns["position"], columns["rotation"]
-            agents[rows, _VELOCITY], agents[rows, _GOAL] = columns["velocity"], columns["destination"]
-            self.states[rows], self._lifts[rows], self._targets[rows] = (
-                columns["state"],
-                columns["lift"],
-                columns["target"],
-            )
-        agents[:, r.FOLLOWS :] = 0
-        if len(children := self._children):
+        agents = self.agents
+        if len(self._children):
             self._app.hierarchy.propagate()
-            agents[children, _PLACE] = world.read(self.handles[children], WorldTransform, "position")
-            agents[children, _ROTATION] = world.read(self.handles[children], WorldTransform, "rotation")
-        agents[:, 1] -= self._lifts
-        if self._targets.any():
+        self._pick(self.handles, agents)
+        self._pick_lifts(self.handles, self._lifts)
+        for rows, states, targets in self._ints:
+            self.states[rows], self._targets[rows] = states, targets
+        agents[:, r.FOLLOWS :] = 0
+        agents[:, 1:2] -= self._lifts
+        if np.count_nonzero(self._targets):
             self._aim(self._targets.nonzero()[0])
         if len(self._characters) or len(self._bodies):
             self._note_physics()
@@ -81,30 +122,29 @@ class Herd:
             agents[:, r.TURN_SPEED] = 0
             for vector in (_PLACE, _VELOCITY, _GOAL):
                 agents[:, vector] = self._level.to_mesh(agents[:, vector])
-        if not np.isfinite(agents.sum()):
+        if not math.isfinite(agents.sum()):
             cause = "its position, its destination and its navagent's numbers must all be finite"
             raise blamed(self._app, int(self.handles[np.isfinite(agents).all(axis=1).argmin()]), TalosError(cause))
 
     def write(self, changes: int, links: Floats) -> None:
         """Put back what the kernels have changed. `links` has the kind of link that each agent is on."""
-        agents, first = self.agents, 0
-        velocities, places = self._level.to_world(agents[:, _VELOCITY]), self._level.to_world(agents[:, _PLACE])
-        places[:, 1] += self._lifts
-        changed = agents[:, r.CHANGED].astype(np.int8)
-        moved, turned = (changed & r.MOVED).astype(np.bool_), (changed & r.TURNED).astype(np.bool_)
+        agents, level = self.agents, self._level
+        velocities, places = level.to_world(agents[:, _VELOCITY]), level.to_world(agents[:, _PLACE])
+        places[:, 1:2] += self._lifts
         if len(self._children):
-            self._make_local(self._children[changed[self._children] != 0], places)
-        axes = 2 if self._level.planar else 3  # in 2D, Z only orders what is drawn
-        for agent, transform in self._query.tables():
-            rows, first = slice(first, first + len(agent)), first + len(agent)
-            agent.state, agent.crossing = self.states[rows], _CROSSINGS[links[rows].astype(np.intp)]
-            agent.velocity, agent.remaining = velocities[rows], agents[rows, r.REMAINING]
+            self._make_local(self._children[agents[self._children, r.CHANGED] != 0], places)
+        given = agents, self.states, links, _CROSSINGS, velocities, places, 2 if level.planar else 3
+        for rows, columns in self._tables:
+            hand_back(*given, rows.start, rows.stop, *[column.cells for column in columns])
+            *own, position, rotation = columns
+            for column in own:
+                column.touch()
             if changes & r.MOVED:
-                np.copyto(transform.position[:, :axes], places[rows, :axes], "same_kind", moved[rows, None])
+                position.touch()
             if changes & r.TURNED:
-                np.copyto(transform.rotation, agents[rows, _ROTATION], "same_kind", turned[rows, None])
+                rotation.touch()
         if len(self._characters) or len(self._dynamic):
-            self._steer(velocities, changed & r.CARRIED != 0)
+            self._steer(velocities, agents[:, r.CHANGED].astype(np.int8) & r.CARRIED != 0)
 
     def _aim(self, rows: Rows) -> None:
         """Make each follower's target its destination. One whose target has gone stops."""

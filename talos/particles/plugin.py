@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -22,6 +22,18 @@ if TYPE_CHECKING:
     from talos.scene.meta import Meta
 
 
+Cells = NDArray[Any]
+
+
+class _Sheet(NamedTuple):
+    """Views of one table of emitters, which are good until rows come or go."""
+
+    effect: NDArray[np.int64]
+    color: NDArray[np.int64]
+    places: tuple[Cells, Cells, Cells, Cells]  # these two as `births.emit` takes them
+    settings: tuple[Cells, Cells, Cells, Cells]
+
+
 class ParticlesPlugin(Plugin):
     name = "particles"
 
@@ -29,6 +41,8 @@ class ParticlesPlugin(Plugin):
         # What the last tick made of each table's effects and colours, under the spray list that it was made for.
         self._effects: dict[bytes, NDArray[np.float64]] = {}
         self._made_for: object = None
+        self._tables: list[_Sheet] = []
+        self._versions = -1, -1
 
     def build(self, game: App) -> None:
         self._app, self.pool = game, Pool(game.seed)
@@ -58,19 +72,22 @@ class ParticlesPlugin(Plugin):
         pool.tidy()
         known, self._effects = self._effects if self._made_for is pool.sprays else {}, {}
         self._made_for = pool.sprays
-        for query in filter(len, self._emitters):
-            for pose, emitters in query.tables(readonly=True):
-                key = emitters.effect.tobytes() + emitters.color.tobytes()
-                self._effects[key] = effects = known[key] if key in known else self._look_up(emitters)
-                slots = slot_of(pose.handles)
-                pool.make_room(slots)
-                births.emit(
-                    *(pool.rows, pool.counters, pool.table, pool.seen, pool.tracks, pose.handles, slots),
-                    *(pose.position, pose.rotation, effects, emitters.amount, emitters.scale, emitters.emitting),
-                    *(emitters.prewarm, dt),
-                )
+        if self._versions != (versions := (self._emitters[0].version, self._emitters[1].version)):
+            self._versions = versions
+            self._tables = [self._sheet(*table) for query in self._emitters for table in query.tables(readonly=True)]
+        shared = pool.rows, pool.counters
+        for sheet in self._tables:
+            key = sheet.effect.tobytes() + sheet.color.tobytes()
+            self._effects[key] = effects = known[key] if key in known else self._look_up(sheet)
+            births.emit(*shared, pool.table, pool.seen, pool.tracks, *sheet.places, effects, *sheet.settings, dt)
 
-    def _look_up(self, emitters: Columns) -> NDArray[np.float64]:
+    def _sheet(self, pose: Columns, emitters: Columns) -> _Sheet:
+        slots = slot_of(pose.handles)
+        self.pool.make_room(slots)
+        settings = emitters.amount, emitters.scale, emitters.emitting, emitters.prewarm
+        return _Sheet(emitters.effect, emitters.color, (pose.handles, slots, pose.position, pose.rotation), settings)
+
+    def _look_up(self, emitters: _Sheet) -> NDArray[np.float64]:
         effects, which = np.unique(emitters.effect, return_inverse=True)
         colors, shade = np.unique(emitters.color, return_inverse=True)
         kinds = [self.pool.kinds_of(value_of(symbol)) for symbol in effects.tolist()]

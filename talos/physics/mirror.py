@@ -53,6 +53,7 @@ class Mirror:
         ]
         self._children = app.world.query(Parent)
         self._parented = app.world.query(Parent, Velocity)
+        self._pick_velocities = app.world.picker((Velocity, "linear", 0), (Velocity, "angular", 3))
         self._equipped = -1
 
     def body_of(self, entity: int) -> int:
@@ -71,10 +72,12 @@ class Mirror:
             self._kinematic = np.array(sorted(entities), np.int64)
         if not len(self._kinematic):
             return
-        world = self._world
-        handles = self._kinematic[world.has(self._kinematic, Velocity) & world.has(self._kinematic, Transform)]
-        linear, angular = (world.read(handles, Velocity, field) for field in ("linear", "angular"))
-        for row in np.flatnonzero(linear.any(axis=1) | angular.any(axis=1)):
+        world, handles, rows = self._world, self._kinematic, np.zeros((len(self._kinematic), 6))
+        self._pick_velocities(handles, rows)
+        if not np.count_nonzero(rows):
+            return
+        linear, angular = rows.astype(np.float32).reshape(-1, 2, 3).swapaxes(0, 1)
+        for row in np.flatnonzero(rows.any(axis=1) & world.has(handles, Transform)):
             entity = int(handles[row])
             try:
                 travel, spin = (Vec3(*part) * dt for part in checked_velocity(linear[row], angular[row]))

@@ -24,7 +24,6 @@ from talos.physics.steering import Space
 from talos.physics.survey import blamed
 from talos.physics.touches import Touches
 from talos.physics.vehicle import Vehicle
-from talos.physics.watch import flag_differences, scatter
 from talos.scene.meta import Meta
 
 log = logging.getLogger(__name__)
@@ -43,8 +42,6 @@ class PhysicsPlugin(Plugin):
         self._make_backend = partial(find_backend(self._meta.physics), self._meta.gravity, game.dt)
         self._touches, self._forces = Touches(game), Forces(game)
         self._start_afresh()
-        flag_differences.prepare()
-        scatter.prepare()
         game.playable = Controller, Vehicle
         game.add_system(self._tick, "physics", name="physics.step")
         game.add_context("body", self._body_handle)

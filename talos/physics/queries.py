@@ -70,13 +70,15 @@ class Queries:
             if (way := _flattened(direction)) is None:
                 return _nearest(_at_once(solver.overlap(shape, origin, sifted, turn)) for solver, sifted in solvers)
             direction = way
+        if len(solvers) == 1:
+            return solvers[0][0].sweep(shape, origin, direction, reach, solvers[0][1], 0.0, turn)
         return _nearest(solver.sweep(shape, origin, direction, reach, sifted, 0.0, turn) for solver, sifted in solvers)
 
     def overlaps(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> list[RayHit]:
         """Return every part that a shape is in, with the depth as its distance, in the order of handles and roles."""
         turn, solvers = self._in_plane(rotation), self._solvers(sieve)
         hits = [hit for solver, sifted in solvers for hit in solver.overlaps(shape, centre, sifted, turn)]
-        return sorted(hits, key=lambda hit: (hit.handle, hit.role))
+        return sorted(hits, key=lambda hit: (hit.handle, hit.role)) if hits else hits
 
     def contacts(self, entity: int = 0) -> list[ContactPoint]:
         """Return the latest step's contact points, but for those of entities that have gone since.

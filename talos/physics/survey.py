@@ -35,6 +35,10 @@ def blamed(app: App, entity: int, error: TalosError) -> TalosError:
     return TalosError(f'entity "{app.ids.id_of(entity)}": {error}') if entity in app.world else error
 
 
+def _written(watches: list[Watch]) -> Callable[[int], bool]:
+    return stamped_since([stamp for watch in watches for stamp in watch.stamps()])
+
+
 class Survey:
     """Watches every field that physics depends on."""
 
@@ -50,20 +54,23 @@ class Survey:
         self.watches = [self.transforms, self.velocities, self.children, *settings]
         # Settings are seldom written, so one look at all their stamps stands in for asking each watch.
         self._poses, self._settings = self.watches[:3], settings
-        self._stamps: list[memoryview] = []
-        self._mark = self._structure = -1
+        self._settings_written = self._any_written = stamped_since([])
+        self._mark = self._structure = self._listed = -1
+        self._parents, self._scale = app.world.query(Parent), self.transforms.bit("scale")
 
     def written_since(self, mark: int) -> bool:
         """Return whether anything that is watched may have been written."""
-        return any(watch.written_since(mark) for watch in self.watches)
+        if self._listed != (structure := self._world.structure):
+            self._listed, self._any_written = structure, _written(self.watches)
+        return self._any_written(mark)
 
     def plan(self) -> Plan | None:
         """Return what the solver must be told. Raises `TalosError`, naming the entity, for a bad value.
 
         The hierarchy must be up to date.
         """
-        changes = [watch.changes() for watch in self._poses]
-        if self._settled():
+        changes = [self.transforms.changes(), self.velocities.changes(), self.children.changes()]
+        if settled := self._settled():
             if changes[0] is changes[1] is changes[2] is NO_CHANGES:
                 return None
             changes += [NO_CHANGES] * len(self._settings)
@@ -73,17 +80,17 @@ class Survey:
                 return None
         world = self._world
         transforms, velocities, children, joints, *settings = changes
-        rescaled = transforms.flags & self.transforms.bit("scale") != 0
-        if len(transforms.handles) and len(world.query(Parent)):
-            rescaled |= world.has(transforms.handles, Parent)
-        whole = [transforms.handles[rescaled], transforms.gone, children.handles]
-        for found in settings:
-            whole += [found.handles, found.gone]
-        rebuilt = self._with_descendants(set(np.concatenate(whole).tolist()), settings)
+        nested, moved = len(self._parents), zip(transforms.handles.tolist(), transforms.flags.tolist(), strict=True)
+        rebuilt = {entity for entity, flags in moved if flags & self._scale or (nested and world.has(entity, Parent))}
+        rebuilt.update(transforms.gone.tolist(), children.handles.tolist())
+        if not settled:
+            for found in settings:
+                rebuilt.update(found.handles.tolist(), found.gone.tolist())
+            self._add_descendants(rebuilt, settings)
         return Plan(
             {entity: self.ask(entity, self.reader.recipe, entity) for entity in sorted(rebuilt)},
-            self._read(transforms, rebuilt, self.reader.pose),
-            self._read(velocities, rebuilt, checked_velocity),
+            self._read(self.transforms, transforms, rebuilt, self.reader.pose),
+            self._read(self.velocities, velocities, rebuilt, checked_velocity),
             [*joints.handles.tolist(), *joints.gone.tolist()],
             changes,
         )
@@ -93,37 +100,38 @@ class Survey:
         mark, structure = self._world.mark(), self._world.structure
         if plan:
             for watch, changes in zip(self.watches, plan.changes, strict=True):
-                watch.take(changes)
+                if changes is not NO_CHANGES:
+                    watch.take(changes)
         settled = self._settled()
         for watch in self._poses if settled else self.watches:
             watch.rest(mark, structure)
         if not settled:
             self._mark, self._structure = mark, structure
-            self._stamps = [stamp for watch in self._settings for stamp in watch.stamps()]
+            self._settings_written = _written(self._settings)
 
     def _settled(self) -> bool:
         """Return whether the settings are certainly as they were at the last `accept`."""
-        return self._structure == self._world.structure and not stamped_since(self._mark, self._stamps)
+        return self._structure == self._world.structure and not self._settings_written(self._mark)
 
-    def _with_descendants(self, entities: set[int], settings: list[Changes]) -> set[int]:
+    def _add_descendants(self, entities: set[int], settings: list[Changes]) -> None:
         """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""
-        world = self._world
-        parents = world.query(Parent)
+        world, parents = self._world, self._parents
         if not len(parents):
-            return entities
+            return
         *_, bodies, characters, links = settings
         heads = np.concatenate([side for found in (bodies, characters, links) for side in (found.handles, found.gone)])
         if len(heads):
             heads = heads[np.isin(heads, world.read(parents.handles(), Parent, "handle"))]
         for head in heads.tolist():
             entities.update(*generations(world, head))
-        return entities
 
-    def _read(self, changes: Changes, skip: set[int], check: Callable[..., R]) -> dict[int, R]:
+    def _read(self, watch: Watch, changes: Changes, skip: set[int], check: Callable[..., R]) -> dict[int, R]:
         """Return what `check` makes of each changed entity's first two fields."""
-        columns = (words.view(np.float32).tolist() for words in changes.words[:2])
-        rows = sorted(zip(changes.handles.tolist(), *columns, strict=True))
-        return {entity: self.ask(entity, check, *values) for entity, *values in rows if entity not in skip}
+        if not len(changes.handles):
+            return {}
+        first, second, *_ = watch.spans
+        rows = sorted(zip(changes.handles.tolist(), changes.words.view(np.float32).tolist(), strict=True))
+        return {entity: self.ask(entity, check, row[first], row[second]) for entity, row in rows if entity not in skip}
 
     def ask(self, entity: int, check: Callable[..., R], *values: object) -> R:
         """Return `check(*values)`, and blame `entity` for what it refuses."""

@@ -1,6 +1,7 @@
 """A project: its root folder, its `talos.toml`, and the rule that no path leaves it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -74,7 +75,12 @@ class Project:
 
     def relative(self, path: Path) -> str:
         """Return how documents and messages spell a path inside the project."""
-        return path.relative_to(self.root).as_posix()
+        return _relative(path, self.root)
+
+
+@lru_cache(maxsize=1024)  # a snapshot asks for the file of every behaviour
+def _relative(path: Path, root: Path) -> str:
+    return path.relative_to(root).as_posix()
 
 
 def find_project(path: Path) -> Project:

@@ -322,18 +322,29 @@ def test_a_class_that_the_world_has_met_can_be_given_by_name(world):
         world.query("helth")
 
 
-def test_a_reader_follows_its_entities_as_they_move_and_are_restored(world):
-    first, *handles = (world.spawn(Health(hp)) for hp in (1, 2, 3))
-    read, saved = world.reader(handles, Health, "hp"), world.save()
-    assert read().tolist() == [2, 3]
+def test_a_picker_follows_its_entities_as_they_move_and_are_restored(world):
+    first, *handles = (world.spawn(talos.Transform(position=(x, 0, 7))) for x in (1, 2, 3))
+    pick, saved, out = world.picker((talos.Transform, "position", 1)), world.save(), np.zeros((2, 4))
     world.despawn(first)
-    world.write(handles, Health, "hp", [4, 5])
-    assert read().tolist() == [4, 5]
+    world.write(handles, talos.Transform, "position", [(4, 0, 0), (5, 0, 0)])
+    pick(np.array(handles), out)
+    assert out[:, 1].tolist() == [4, 5]
     world.load(saved)
-    assert read().tolist() == [2, 3]
-    world.despawn(handles[0])
-    with pytest.raises(TalosError, match="despawned"):
-        read()
+    pick(np.array(handles), out)
+    assert out.tolist() == [[0, 2, 0, 7], [0, 3, 0, 7]]
+
+
+def test_a_picker_leaves_alone_what_an_entity_lacks(world):
+    handles = np.array([world.spawn(talos.Transform()), world.spawn(Health(1)), world.spawn(talos.Transform()), 0])
+    world.despawn(handles[2])
+    out = np.full((4, 4), 9.0)
+    world.picker((talos.Transform, "scale", 0), (Health, None, 3))(handles, out)
+    assert out.tolist() == [[1, 1, 1, 9], [9, 9, 9, 1], [9] * 4, [9] * 4]
+
+
+def test_a_picker_refuses_a_field_that_a_float_cannot_hold(world):
+    with pytest.raises(TalosError, match="floats, vectors and bools"):
+        world.picker((talos.RigidBody, "kind", 0))
 
 
 def test_many_small_tables_keep_their_own_rows_as_they_grow(world):

@@ -12,7 +12,7 @@ class Roster:
     def __init__(self, world: World, unmarked: Callable[[], int]) -> None:
         self._world, self._unmarked = world, unmarked
         self._spawns = world.query(Spawn)
-        self._version, self._mark = -1, 0
+        self._mark = 0
         self._entities: dict[int, int] = {}  # by player
         self._players: dict[int, int] = {}  # by entity
 
@@ -38,9 +38,9 @@ class Roster:
 
     def _catch_up(self) -> None:
         world, spawns = self._world, self._spawns
-        if self._version != spawns.version or spawns.written_since(self._mark):
+        if spawns.written_since(self._mark):  # as it is when one has come or gone
             self._entities = {}
             for handle in sorted(spawns.handles().tolist(), key=world.serial):
                 self._entities.setdefault(world.get(handle, Spawn).player, handle)
             self._players = {handle: player for player, handle in self._entities.items()}
-            self._version, self._mark = spawns.version, world.mark()
+            self._mark = world.mark()
