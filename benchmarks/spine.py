@@ -58,6 +58,7 @@ def yard(ticks: int = 600) -> Iterator[Figure]:
 def _first_picture(caches: str) -> tuple[float, bool]:
     """Return the seconds from launching `talos run` to its first picture on disk, and whether it said it compiles."""
     environment = {**os.environ, "TALOS_CACHE_DIR": caches, "MESA_SHADER_CACHE_DIR": caches}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "talos", "run", YARD, "--record", out, "--seconds", "1", "--fps", "1"]
         start = time.time()

@@ -100,6 +100,7 @@ def run(context: click.Context, /, **flags: Any) -> None:
 
     from talos.game.history.playback import Playback
     from talos.game.history.replay import Replay
+    from talos.host.headstart import compiling_ahead
     from talos.host.launch import require_display, running
     from talos.host.replays import report, saving
     from talos.host.speaker import sounding
@@ -109,7 +110,7 @@ def run(context: click.Context, /, **flags: Any) -> None:
         require_display()
     seed = options.seed if replay is None else replay.seed
     starting = running(options.path, seed, options.paused, options.frames, replaying=replay is not None)
-    with starting as runner, ExitStack() as stack:
+    with compiling_ahead(draws=bool(options.record) or not options.headless), starting as runner, ExitStack() as stack:
         playback = None if replay is None else Playback(runner.game, replay)
         if replay is not None:
             runner.frames = min(len(replay.ticks), options.frames or len(replay.ticks))
