@@ -30,7 +30,8 @@ export class Chart {
   }
 
   show(perf, ticked) {
-    const counts = { entities: perf.entities, bodies: perf.bodies, draws: perf.draw_calls, MiB: Math.round(perf.heap_mb) };
+    const { entities, bodies } = perf;
+    const counts = { entities, bodies, draws: perf.draw_calls, MiB: Math.round(perf.heap_mb) };
     write($("counts"), Object.entries(counts).map(([name, count]) => `${counted(count)} ${name}`).join(" · "));
     if (!ticked) return;
     const other = Math.max(0, perf.frame_ms - perf.physics_ms - perf.script_ms - perf.render_ms);
@@ -55,7 +56,8 @@ export class Chart {
     const samples = this.#samples.slice(-Math.floor((width - GUTTER) / BAR));
     const top = ceiling(Math.max(0, ...samples.map(sum))), y = (value) => height - 6 - (value / top) * (height - 12);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    Object.assign(pen, { font: `10px ${style.getPropertyValue("--mono")}`, textAlign: "right", textBaseline: "middle" });
+    pen.font = `10px ${style.getPropertyValue("--mono")}`;
+    Object.assign(pen, { textAlign: "right", textBaseline: "middle" });
     for (const value of [0, top / 2, top]) {
       ink("line");
       pen.fillRect(GUTTER, Math.round(y(value)), width, 1);

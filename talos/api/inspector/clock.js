@@ -33,7 +33,8 @@ export class Clock {
       this.#held = false;
       this.#order(() => this.#goTo(frame));
     };
-    slider.onpointerup = slider.onpointercancel = () => (this.#held = false); // no change fires if it ends where it began
+    // No change fires for a drag that ends where it began.
+    slider.onpointerup = slider.onpointercancel = () => (this.#held = false);
   }
 
   allow(granted) {

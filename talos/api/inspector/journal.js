@@ -15,7 +15,8 @@ const placed = ({ module, message }) => brief(message.includes(module) ? message
 
 const WORDING = {
   trigger: (r) => [link(r.other), r.entering ? " entered " : " left ", link(r.volume), r.event ? ` (${r.event})` : ""],
-  collision: (r) => [link(r.a), ...(r.entering ? [" hit ", link(r.b), `, ${spell(r.impulse)} N·s`] : [" left ", link(r.b)])],
+  collision: (r) =>
+    r.entering ? [link(r.a), " hit ", link(r.b), `, ${spell(r.impulse)} N·s`] : [link(r.a), " left ", link(r.b)],
   custom: (r) => [r.name, extra(r.data), r.by ? " by " : "", link(r.by)],
   log: (r) => [link(r.entity), r.entity ? " " : "", brief(r.message), extra(r.data)],
   ui: (r) => [[r.what, r.screen, r.id, r.name, r.message].filter(Boolean).join(" "), extra(r.value)],

@@ -7,6 +7,7 @@ import { Orbit, project } from "./orbit.js";
 
 const OVERLAYS = ["colliders", "triggers", "bounds", "rays", "navmesh", "paths"];
 const MOST_PIXELS = { moving: 640 * 360, still: 1280 * 720 };
+const PACE = { least: 50, thrift: 2 };
 const DRAG = 4; // pixels that make a press a drag
 const ACCENT = [255, 184, 77];
 
@@ -20,10 +21,11 @@ function bytes(base64) {
 /** Tint the pixels whose id is `value`, and line their edge. Return whether there were any. */
 function highlight(pen, { ids, width, height }, value) {
   const image = pen.getImageData(0, 0, width, height), { data } = image;
+  const around = [-2, 2, -2 * width, 2 * width];
   let any = false;
   for (let at = ids.indexOf(value); at >= 0; at = ids.indexOf(value, at + 1)) {
-    const inner = ids[at - 2] === value && ids[at + 2] === value && ids[at - 2 * width] === value && ids[at + 2 * width] === value;
-    for (let part = 0; part < 3; part++) data[4 * at + part] += (ACCENT[part] - data[4 * at + part]) * (inner ? 0.15 : 1);
+    const strength = around.every((offset) => ids[at + offset] === value) ? 0.15 : 1;
+    for (let part = 0; part < 3; part++) data[4 * at + part] += (ACCENT[part] - data[4 * at + part]) * strength;
     any = true;
   }
   pen.putImageData(image, 0, 0);
@@ -38,7 +40,7 @@ function crosshair(pen, [x, y]) {
 }
 
 export class Picture {
-  follower = new Follower(() => this.#fetch(), (refusal) => say($("no-picture"), refusal.message), { least: 50, thrift: 2 });
+  follower = new Follower(() => this.#fetch(), (refusal) => say($("no-picture"), refusal.message), PACE);
   #choose; #selected = null; #subject = null;
   #shot = null; #aspect = null; #orbit = null; #press = null;
   paused = false;
@@ -117,7 +119,8 @@ export class Picture {
     Object.assign(press, { x: event.clientX, y: event.clientY, dragged: true });
     const { camera } = this.#shot, height = this.#shot.height * this.#zoom();
     const slides = event.shiftKey || event.buttons !== 1 || camera.orthoHeight;
-    this.#steer((orbit) => (slides ? orbit.slide(camera, dx / height, dy / height) : orbit.turn(dx / height, dy / height)));
+    if (slides) this.#steer((orbit) => orbit.slide(camera, dx / height, dy / height));
+    else this.#steer((orbit) => orbit.turn(dx / height, dy / height));
   }
 
   /** Screen pixels for each of the picture's, as `object-fit: contain` makes it. */
@@ -162,7 +165,7 @@ export class Picture {
   #draw() {
     const shot = this.#shot, canvas = $("picture");
     if (!shot) return;
-    if (canvas.width !== shot.width || canvas.height !== shot.height) [canvas.width, canvas.height] = [shot.width, shot.height];
+    for (const side of ["width", "height"]) if (canvas[side] !== shot[side]) canvas[side] = shot[side];
     const pen = canvas.getContext("2d", { willReadFrequently: true });
     pen.drawImage(shot.image, 0, 0);
     if (this.#selected === null) return;

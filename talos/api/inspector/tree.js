@@ -136,7 +136,10 @@ export class Tree {
       nodes.push(node);
     }
     for (const [id, node] of before) if (!this.#elements.has(id)) node.remove();
-    nodes.forEach((node, at) => $("rows").children[at] === node || $("rows").insertBefore(node, $("rows").children[at]));
+    for (const [at, node] of nodes.entries()) {
+      const there = $("rows").children[at];
+      if (there !== node) $("rows").insertBefore(node, there);
+    }
   }
 
   #fill(node, row, index) {
@@ -160,10 +163,10 @@ export class Tree {
   }
 
   #key(event) {
-    const [first, end] = this.#onScreen(), screenful = Math.floor(end - first);
+    const [first, end] = this.#onScreen(), page = Math.floor(end - first);
     const known = this.#goal ?? this.#indexOf(this.#selected), at = known ?? Math.ceil(first) - 1;
     const row = known === null ? undefined : this.#page.rows[at - this.#page.cursor];
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: screenful, PageUp: -screenful, Home: -Infinity, End: Infinity };
+    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
     if (Object.hasOwn(moves, event.key)) {
       this.#moveTo(at + moves[event.key]);
     } else if (row && (event.key === "ArrowRight" || event.key === "ArrowLeft")) {

@@ -75,4 +75,4 @@ def _found(state: Published, query: TreeQuery) -> Rows:
     for ids, names in zip(state.roster.texts(False, give_way), state.roster.texts(True, give_way), strict=True):
         give_way()
         found.extend([text in id.casefold() or text in name.casefold() for id, name in zip(ids, names, strict=True)])
-    return rows[np.frombuffer(found, bool)[rows]]
+    return rows.compress(np.frombuffer(found, bool)[rows])
