@@ -12,7 +12,7 @@ from talos.ecs.symbols import symbol_of, value_of
 from talos.errors import TalosError
 
 _PLAIN = frozenset(["float", "int", "handle", "bool", "vec2", "vec3", "quat"])
-_SHORT = 512  # bytes of a column so short that looking it up is quicker than working on it
+_SHORT = 2048  # bytes of a column so short that looking it up is quicker than working on it
 _MANY = 1024  # bytes of symbols, from which a list is long, as a large scene's ids are
 
 
@@ -108,12 +108,10 @@ def _load_numbers(field: Field, saved: ColumnState) -> NDArray:
         return cells.view(np.uint8) != 0  # type: ignore[no-any-return]
     if field.kind in _PLAIN or not len(cells):
         return cells
-    short = len(saved.data) <= _SHORT and len(saved.symbols) + len(saved.values) <= 16 * _MANY
-    return (_load_short if short else _load_symbols)(field, saved)
+    return _load_symbols(field, saved, cells)
 
 
-def _load_symbols(field: Field, saved: ColumnState) -> NDArray:
-    cells = np.frombuffer(saved.data, np.int64)
+def _load_symbols(field: Field, saved: ColumnState, cells: NDArray) -> NDArray:
     # A value's number changes when its enum is renumbered, or its class gains a field.
     then, held = np.frombuffer(saved.symbols, np.int64, len(saved.symbols) // 8), _distinct(cells)
     if field.kind == "shared":
@@ -125,9 +123,6 @@ def _load_symbols(field: Field, saved: ColumnState) -> NDArray:
         then = held  # a member that is gone does no harm unless a row holds it
         now = np.array([field.encode(field.check(names[code])) if code in names else code for code in held.tolist()])
     return cells if np.array_equal(now, then) else now[np.searchsorted(then, cells)]
-
-
-_load_short = lru_cache(maxsize=1024)(_load_symbols)  # whoever gets the rows copies them
 
 
 def forget_loaded() -> None:
@@ -142,6 +137,12 @@ def _objects(values: list[Any]) -> NDArray:
 
 def load_column(field: Field, saved: ColumnState | None, count: int) -> NDArray:
     """Return a column's rows. A field that is newer than the saved state takes its default."""
+    if saved and field.numeric and len(saved.data) <= _SHORT and len(saved.symbols) + len(saved.values) <= 4 * _SHORT:
+        return _load_short(field, saved, count)
+    return _load(field, saved, count)
+
+
+def _load(field: Field, saved: ColumnState | None, count: int) -> NDArray:
     if saved is None:
         if field.required:
             raise TalosError(f"{field} is not in the saved state and has no default; give it one")
@@ -161,3 +162,6 @@ def load_column(field: Field, saved: ColumnState | None, count: int) -> NDArray:
     if len(cells) != count:
         raise TalosError(f"{field}: the saved column has {len(cells)} rows, not {count}")
     return cells
+
+
+_load_short = lru_cache(maxsize=2048)(_load)  # most columns are alike from one snapshot to the next; rows are copied

@@ -85,7 +85,8 @@ def _shared_workers() -> int:
 
 
 def _part_of(collider: rp.Collider) -> Part:
-    return Part(collider.user_data // _ROLES, Role(collider.user_data % _ROLES))
+    entity, role = divmod(collider.user_data, _ROLES)
+    return Part(entity, Role(role))
 
 
 class Rapier(Casts):
