@@ -5,6 +5,7 @@ import dis
 import enum
 import hashlib
 import inspect
+import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
@@ -23,6 +24,7 @@ Chain = tuple[str, ...]  # a name from outside a function and the attributes tak
 UNDEFINED = object()
 _SCALARS = (bool, int, float, str, type(None), np.generic)
 _INTRINSIC_MODULES = (memory.__name__, symbol_of.__module__)
+_ATTRIBUTE_FLAGS = int(sys.version_info >= (3, 12))  # bits of an argument below the index of its name
 _LIBRARIES = ("numpy", "numba")
 
 
@@ -55,18 +57,31 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
+def _variables(code: CodeType) -> tuple[str, ...]:
+    """Return a function's variables, as its instructions number them."""
+    return *code.co_varnames, *(name for name in code.co_cellvars if name not in code.co_varnames), *code.co_freevars
+
+
 @lru_cache(maxsize=4096)
 def _chains(code: CodeType) -> list[Chain]:
     chains: list[Chain] = []
     for part in _codes(code):
-        following = False
-        for step in dis.get_instructions(part):
-            if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and step.argval in code.co_freevars):
-                chains.append((step.argval,))
+        following, high = False, 0
+        targets = set(dis.findlabels(part.co_code))
+        # `dis.get_instructions` takes five times as long, and every start reads every kernel.
+        for at, (op, low) in enumerate(zip(part.co_code[::2], part.co_code[1::2], strict=True)):
+            name, argument, high = dis.opname[op], high | low, 0
+            if name == "LOAD_GLOBAL":
+                chains.append((part.co_names[argument >> 1],))
                 following = True
-            elif following and step.opname in ("LOAD_ATTR", "LOAD_METHOD") and not step.is_jump_target:
-                chains[-1] += (step.argval,)
-            elif step.opname != "EXTENDED_ARG":
+            elif name == "LOAD_DEREF" and (variable := _variables(part)[argument]) in code.co_freevars:
+                chains.append((variable,))
+                following = True
+            elif following and name in ("LOAD_ATTR", "LOAD_METHOD") and 2 * at not in targets:
+                chains[-1] += (part.co_names[argument >> _ATTRIBUTE_FLAGS],)
+            elif name == "EXTENDED_ARG":
+                high = argument << 8
+            elif name != "CACHE":
                 following = False
     return chains
 
