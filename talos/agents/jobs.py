@@ -34,6 +34,7 @@ class Job:
     def __init__(self, kind: str, command: Command, cwd: Path, timeout: float) -> None:
         self.id = f"job_{secrets.token_hex(16)}"
         self.kind = kind
+        self.cwd = cwd
         self.cut_short: str | None = None  # why, if it did not end by itself
         self._scratch = TemporaryDirectory(prefix="talos-job-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name)

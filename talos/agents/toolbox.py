@@ -28,6 +28,7 @@ MODULES: tuple[str, ...] = (
     "asset_tools",
     "reference",
     "testing_tools",
+    "playtest_tools",
 )
 
 

@@ -8,6 +8,7 @@ from talos.cli.check import check
 from talos.cli.doctor import doctor
 from talos.cli.mcp import mcp
 from talos.cli.new import new
+from talos.cli.playtest import playtest
 from talos.cli.replay import replay
 from talos.cli.run import run
 from talos.cli.serve_mock import serve_mock
@@ -29,7 +30,7 @@ class _Talos(click.Group):
 
 @click.group(
     cls=_Talos,
-    commands=[new, run, replay, serve_mock, mcp, check, doctor],
+    commands=[new, run, replay, playtest, serve_mock, mcp, check, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, message="talos %(version)s")

@@ -10,12 +10,16 @@ from talos.errors import TalosError
 MOST_THREADS = 64
 
 
+def core_count() -> int:
+    """Return how many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def thread_count() -> int:
     """Return how many threads a system may use: `TALOS_THREADS`, or else the cores that this process may use."""
     setting = os.environ.get("TALOS_THREADS")
     if not setting:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return min(cores, MOST_THREADS)
+        return min(core_count(), MOST_THREADS)
     if not setting.isdecimal() or not 1 <= int(setting) <= MOST_THREADS:
         raise TalosError(f"TALOS_THREADS is {setting!r}; set it to a whole number from 1 to {MOST_THREADS}")
     return int(setting)

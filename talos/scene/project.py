@@ -1,5 +1,7 @@
 """A project: its root folder, its `talos.toml`, and the rule that no path leaves it."""
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -52,6 +54,7 @@ class Project:
     behavior_budget: float = BEHAVIOR_BUDGET
     fullscreen: bool = False
     draft: Draft | None = None
+    data: Path | None = None  # stands in for the user's data folder
 
     def file(self, relative: str | Path) -> Path:
         """Return the existing file that a project-relative path names. Links are followed before it is judged."""
@@ -81,6 +84,17 @@ class Project:
 @lru_cache(maxsize=1024)  # a snapshot asks for the file of every behaviour
 def _relative(path: Path, root: Path) -> str:
     return path.relative_to(root).as_posix()
+
+
+def project_files(root: Path) -> Iterator[str]:
+    """Yield a project's files in order, leaving out what is hidden, environments and other projects."""
+    for folder, folders, files in os.walk(root):
+        if Path(folder) != root and (PROJECT_FILE in files or "pyvenv.cfg" in files):
+            folders.clear()
+            continue
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in ("__pycache__", "node_modules"))
+        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
+        yield from (prefix + name for name in sorted(files) if name[0] != ".")
 
 
 def find_project(path: Path) -> Project:

@@ -12,13 +12,13 @@ from talos.agents.companions import kind_of
 from talos.agents.editing.buffer import Json
 from talos.agents.editing.draft import Draft
 from talos.agents.editing.object_tools import MOST_LISTED
-from talos.agents.editing.sources import project_files
 from talos.agents.host import Host
 from talos.agents.paging import Limit, Offset, page
 from talos.agents.tool import tool
 from talos.assets.shapes import BUILT_IN_MESHES
 from talos.assets.store import Assets
 from talos.errors import TalosError, suggest
+from talos.scene.project import project_files
 from talos.scene.scene import prefab_in
 
 PAINTED = "painted"

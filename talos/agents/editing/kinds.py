@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from talos.agents.editing.buffer import Json
 from talos.agents.editing.props import Prop
-from talos.agents.editing.sources import Declaration, declarations, project_files
+from talos.agents.editing.sources import Declaration, declarations
 from talos.core.transform import Velocity
 from talos.ecs import is_component, schema_of
 from talos.errors import TalosError, suggest
@@ -19,6 +19,7 @@ from talos.game.blueprints import SCRIPT
 from talos.game.catalog import field_types
 from talos.game.library import Library
 from talos.math import Quat, Vec3
+from talos.scene.project import project_files
 
 
 class Slot(NamedTuple):

@@ -11,13 +11,13 @@ from talos.agents.editing.buffer import Json
 from talos.agents.editing.checker import fresh_library
 from talos.agents.editing.draft import Draft, plain
 from talos.agents.editing.object_tools import MOST_LISTED
-from talos.agents.editing.sources import EDITOR_SUFFIX, project_files
+from talos.agents.editing.sources import EDITOR_SUFFIX
 from talos.agents.host import Host
 from talos.agents.tool import tool
 from talos.core.callbacks import check_callback
 from talos.errors import TalosError, suggest
 from talos.game.blame import blaming
-from talos.scene.project import Project
+from talos.scene.project import Project, project_files
 
 
 class EditedScene:

@@ -1,13 +1,11 @@
 """What a project's folder holds, found without running any of it."""
 
 import ast
-import os
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from talos.scene.project import PROJECT_FILE
+from talos.scene.project import project_files
 
 EDITOR_SUFFIX = ".editor.py"
 
@@ -19,17 +17,6 @@ class Declaration(NamedTuple):
     path: str
     cls: str
     name: str  # a behaviour's `module`; the name that a component gives itself, or else its class's
-
-
-def project_files(root: Path) -> Iterator[str]:
-    """Yield a project's files in order, leaving out what is hidden, environments and other projects."""
-    for folder, folders, files in os.walk(root):
-        if Path(folder) != root and (PROJECT_FILE in files or "pyvenv.cfg" in files):
-            folders.clear()
-            continue
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in ("__pycache__", "node_modules"))
-        prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
-        yield from (prefix + name for name in sorted(files) if name[0] != ".")
 
 
 def stamps(root: Path) -> dict[str, tuple[int, int, int]]:

@@ -1,0 +1,89 @@
+"""A worker's own process: plays each `RunSpec` that comes on standard input, and replies on standard output."""
+
+import ctypes
+import faulthandler
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import mkdtemp
+from typing import IO
+
+import msgspec
+
+from talos.errors import TalosError
+from talos.playtest.spec import RunSpec
+from talos.playtest.workers.messages import Played, Playing, Refused, Reply, encode, receive, send
+from talos.scene.project import find_project
+
+_PR_SET_PDEATHSIG = 1
+
+
+def serve(scratch: Path, patience: float) -> None:
+    """Play until standard input closes. After `patience` seconds without progress, print where it is and exit."""
+    orders, replies = _take_pipes()
+    faulthandler.enable()
+    if sys.platform == "linux":  # the thread below cannot run while compiled code holds the GIL
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    waiting: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(orders, waiting), daemon=True).start()
+
+    def say(reply: Reply) -> None:
+        faulthandler.dump_traceback_later(patience, exit=True)
+        send(replies, encode(reply))
+
+    charted: set[str | None] = set()
+    while True:
+        spec = msgspec.msgpack.decode(waiting.get(), type=RunSpec)
+        say(Playing(0))
+        try:
+            say(_play(spec, scratch, charted, lambda seconds: say(Playing(seconds))))
+        except TalosError as error:
+            say(Refused(str(error).encode(errors="replace").decode()))
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _play(spec: RunSpec, scratch: Path, charted: set[str | None], progress: Callable[[float], None]) -> Played:
+    from talos.playtest.charts import chart_of
+    from talos.playtest.run import play_run
+
+    # Each run is a new player's first, and the bots never write over a person's saves.
+    os.environ["TALOS_DATA_DIR"] = mkdtemp(dir=scratch)
+    result = play_run(spec, progress)
+    root = find_project(Path(spec.path).resolve()).root
+    here = f"{root}{os.sep}"  # which differs from one node of a cluster to the next
+    findings = [
+        msgspec.structs.replace(each, message=each.message.replace(here, ""), key=each.key.replace(here, ""))
+        for each in result.findings
+    ]
+    scenes = {each.scene for each in result.trail} | {each.scene for each in findings}
+    os.environ["TALOS_DATA_DIR"] = mkdtemp(dir=scratch)
+    charts = [chart_of(root / scene if scene else Path(spec.path), scene) for scene in scenes - charted]
+    charted |= scenes
+    return Played(msgspec.structs.replace(result, findings=findings), charts)
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the two pipes out of the way of a game that prints, or reads its input."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
+def _listen(orders: IO[bytes], waiting: "SimpleQueue[bytes]") -> None:
+    while (order := receive(orders)) is not None:
+        waiting.put(order)
+    os._exit(0)  # whoever asked has gone, perhaps in the middle of a run
+
+
+if __name__ == "__main__":
+    try:
+        serve(Path(sys.argv[1]), float(sys.argv[2]))
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        os._exit(1)  # an ordinary exit would wait for any thread that the game has started
