@@ -137,6 +137,10 @@ class EventLog:
         """Return the records of the events that were raised under `name`."""
         return [record for record in self._ring if isinstance(record, CustomRecord) and record.name == name]
 
+    def forget(self) -> None:
+        """Let go of the records so far. `seq` goes on rising."""
+        self._ring.clear()
+
     def record(self, kind: type[Record], *fields: object) -> None:
         """Stamp and keep a record, given the fields that follow the stamp."""
         if self.muted:

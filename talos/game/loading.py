@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,16 @@ def load_for_replay(path: str | os.PathLike[str] | Setup, seed: int | None) -> G
     return _load(path, seed, strict=False, for_replay=True)
 
 
-def _load(path: str | os.PathLike[str] | Setup, seed: int | None, strict: bool, for_replay: bool) -> Game:
+def load_apart(
+    path: str | os.PathLike[str] | Setup, seed: int | None, data: Path, *, strict: bool, for_replay: bool = False
+) -> Game:
+    """Do as `load`, for a game that keeps its saves under `data` and never sees the player's."""
+    return _load(path, seed, strict, for_replay, data)
+
+
+def _load(
+    path: str | os.PathLike[str] | Setup, seed: int | None, strict: bool, for_replay: bool, data: Path | None = None
+) -> Game:
     if callable(path):
         check_callback(path, ("game",))
         code = getattr(path, "__code__", None)
@@ -48,7 +58,7 @@ def _load(path: str | os.PathLike[str] | Setup, seed: int | None, strict: bool, 
         target = _Target(find_project(file if file.is_file() else Path.cwd().resolve()))
     else:
         target = _locate(path)
-    library = Library(target.project)
+    library = Library(replace(target.project, data=data))
     with ExitStack() as on_failure:
         on_failure.callback(library.modules.close)
         setup = path if callable(path) else library.adopt(target.script) if target.script else None

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from random import Random
 
 import msgspec
 from msgspec.structs import replace
@@ -67,6 +68,13 @@ class Snapshot(msgspec.Struct, frozen=True):
         Restoring it makes bodies again from their transforms and velocities, so their future is close, not exact.
         """
         return self.amended("physics", opaque=None) if "physics" in self.plugins else self
+
+    def reseeded(self, seed: int) -> "Snapshot":
+        """Return this moment with the random numbers of a game that has just been given `seed`."""
+        if not isinstance(seed, int) or not 0 <= seed < 2**63:
+            raise TalosError(f"a seed is a whole number from 0 to 2^63 - 1, not {seed!r}")
+        core = self.core.amended(seed=seed, rng=Random(seed).getstate())
+        return replace(self, world=replace(self.world, seed=seed), core=core)
 
     def amended(self, plugin: str, **entries: object) -> "Snapshot":
         """Return a copy with these entries written into the mapping that a plugin saved."""

@@ -19,7 +19,7 @@ _SLOT = re.compile(r"slot(?:-([a-z0-9_-]+)|=([a-z2-7]+))\.save")
 
 def folder_of(project: Project) -> Path:
     """Return a game's folder, which goes by its name. It may not exist yet."""
-    root = Path(os.environ.get("TALOS_DATA_DIR") or platformdirs.user_data_path("talos", appauthor=False))
+    root = project.data or Path(os.getenv("TALOS_DATA_DIR") or platformdirs.user_data_path("talos", appauthor=False))
     readable = re.sub(r"[^a-z0-9]+", "-", project.name.lower()).strip("-")[:40] or "game"
     return root / f"{readable}-{hashlib.sha256(project.name.encode(errors='replace')).hexdigest()[:8]}"
 

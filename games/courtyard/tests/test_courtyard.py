@@ -1,19 +1,14 @@
 """Plays the courtyard, with no window."""
 
-from pathlib import Path
-
 import pytest
 
 import talos
 
-PROJECT = Path(__file__).parents[1]
-
 
 @pytest.fixture
-def game():
-    with talos.load(PROJECT, strict=True) as game:
-        game.ui.activate("play")
-        yield game
+def game(game):
+    game.ui.activate("play")
+    return game
 
 
 def run_forward(game, seconds, jumping=False):
@@ -29,17 +24,17 @@ def run_forward(game, seconds, jumping=False):
     return highest
 
 
-def test_the_autopilot_wins_before_the_demo_ends():
-    with talos.load(PROJECT / "autoplay.py", strict=True) as game:
-        game.step(21 * 60, until=lambda: game.ui.stack)
-        assert game.ui.stack == ["victory"] and game.goals.complete
-        assert game.ui.get("score", "text").startswith("8 coins in 0:") and "best" not in game.save
-        assert game.events.named("teleported") == []
-        game.step(60)
-        feel = game.feel()
-        assert [(each.loop_seams, each.pops or None) for each in feel.animators] == [([], None)] * 3
-        assert all(abs(stride.rate - 1) < 0.02 for each in feel.animators for stride in each.strides)
-        assert feel.audio.level.max_peak <= 1 and not feel.audio.unplayable
+def test_the_autopilot_wins_before_the_demo_ends(load_game):
+    game = load_game("autoplay.py")
+    game.step(21 * 60, until=lambda: game.ui.stack)
+    assert game.ui.stack == ["victory"] and game.goals.complete
+    assert game.ui.get("score", "text").startswith("8 coins in 0:") and "best" not in game.save
+    assert game.events.named("teleported") == []
+    game.step(60)
+    feel = game.feel()
+    assert [(each.loop_seams, each.pops or None) for each in feel.animators] == [([], None)] * 3
+    assert all(abs(stride.rate - 1) < 0.02 for each in feel.animators for stride in each.strides)
+    assert feel.audio.level.max_peak <= 1 and not feel.audio.unplayable
 
 
 def test_walking_forward_takes_the_first_coin(game):

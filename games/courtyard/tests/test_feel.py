@@ -7,15 +7,12 @@ import pytest
 
 import talos
 
-PROJECT = Path(__file__).parents[1]
-
 
 @pytest.fixture
-def game():
-    with talos.load(PROJECT, strict=True) as game:
-        game.ui.activate("play")
-        game.step(10)
-        yield game
+def game(game):
+    game.ui.activate("play")
+    game.step(10)
+    return game
 
 
 def plays(game):

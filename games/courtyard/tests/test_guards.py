@@ -1,17 +1,14 @@
 """The guards, with no window."""
 
-from pathlib import Path
-
 import pytest
 
 import talos
 
 
 @pytest.fixture
-def game():
-    with talos.load(Path(__file__).parents[1], strict=True) as game:
-        game.ui.activate("play")
-        yield game
+def game(game):
+    game.ui.activate("play")
+    return game
 
 
 def moods(game):

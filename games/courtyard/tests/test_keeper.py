@@ -1,21 +1,13 @@
 """Presses the courtyard's quick-save, quick-load and rewind keys."""
 
-from pathlib import Path
-
 import pytest
-
-import talos
-
-PROJECT = Path(__file__).parents[1]
 
 
 @pytest.fixture
-def game(tmp_path, monkeypatch):
-    monkeypatch.setenv("TALOS_DATA_DIR", str(tmp_path))
-    with talos.load(PROJECT, strict=True) as game:
-        game.ui.activate("play")
-        game.step(10)
-        yield game
+def game(game):
+    game.ui.activate("play")
+    game.step(10)
+    return game
 
 
 def tap(game, key, ticks=5):
@@ -37,14 +29,14 @@ def test_a_quick_load_puts_back_the_coin_that_was_taken_since_the_quick_save(gam
     assert "coin-1" in game and len(game.events.named("slot-loaded")) == 1
 
 
-def test_a_quick_save_is_there_in_the_next_run_and_its_keys_do_not_stick(game):
+def test_a_quick_save_is_there_in_the_next_run_and_its_keys_do_not_stick(game, load_game):
     game.input.key("W")
     game.step(60)
     tap(game, "F5")
-    with talos.load(PROJECT, strict=True) as later:
-        later.ui.activate("play")
-        tap(later, "F9")
-        assert later.hud["coins"] == "1 / 8" and not later.input.actions.held("move")
+    later = load_game()
+    later.ui.activate("play")
+    tap(later, "F9")
+    assert later.hud["coins"] == "1 / 8" and not later.input.actions.held("move")
 
 
 def test_a_quick_load_with_nothing_saved_says_so_for_a_moment(game):

@@ -1,19 +1,12 @@
 """The title, pause, settings and victory screens, used with keys, a gamepad and the pointer."""
 
-from pathlib import Path
-
 import pytest
-
-import talos
-
-PROJECT = Path(__file__).parents[1]
 
 
 @pytest.fixture
-def game():
-    with talos.load(PROJECT, strict=True) as game:
-        game.step(2)
-        yield game
+def game(game):
+    game.step(2)
+    return game
 
 
 def tap(game, *keys):
@@ -61,14 +54,14 @@ def test_escape_or_start_pauses_the_world_and_lets_it_go_on(game):
         assert game.ui.stack == [] and game.time > time
 
 
-def test_a_gamepad_alone_changes_the_settings_and_the_next_run_has_them(game):
+def test_a_gamepad_alone_changes_the_settings_and_the_next_run_has_them(game, load_game):
     push(game, "DpadDown", "A", "DpadLeft", "DpadLeft")
     push(game, "DpadDown", "DpadDown", "A", "DpadDown", "DpadDown", "A")
     push(game, "DpadDown", "A", "DpadDown", "A", "B")
     assert (game.ui.stack, game.ui.get("play", "text")) == (["title"], "Spielen")
-    with talos.load(PROJECT, strict=True) as later:
-        later.step()
-        assert (later.audio.bus("master"), later.ui.scale, later.ui.locale) == (pytest.approx(0.9), 1.5, "de")
+    later = load_game()
+    later.step()
+    assert (later.audio.bus("master"), later.ui.scale, later.ui.locale) == (pytest.approx(0.9), 1.5, "de")
 
 
 def test_a_key_that_is_taken_trades_places_and_the_hints_name_it(game):

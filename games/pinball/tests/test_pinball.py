@@ -1,7 +1,6 @@
 """Plays pinball with no window, on both 2D solvers."""
 
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -13,20 +12,19 @@ SECOND = 120  # ticks
 
 
 @pytest.fixture(params=["pymunk", "rapier-2d"])
-def load(request, tmp_path):
+def load(request, tmp_path, load_game):
     """Give a function that starts a copy of the project in which one word, the scene's `physics`, is changed."""
     project = shutil.copytree(Path(__file__).parents[1], tmp_path / "pinball")
     scene = project / "scenes/main.scene.json"
     scene.write_text(scene.read_text("utf-8").replace('"pymunk"', f'"{request.param}"'), "utf-8")
-    with ExitStack() as games:
 
-        def start(entry=""):
-            game = games.enter_context(talos.load(project / entry, strict=True))
-            assert game.meta.physics == request.param
-            game.step(SECOND // 2)
-            return game
+    def start(entry=""):
+        game = load_game(project / entry)
+        assert game.meta.physics == request.param
+        game.step(SECOND // 2)
+        return game
 
-        yield start
+    return start
 
 
 def score(game):

@@ -2,45 +2,36 @@
 
 from pathlib import Path
 
-import pytest
-
 import talos
 from talos.ecs import compile_count
 
-PROJECT = Path(__file__).parents[1]
 COUNTDOWN = 181  # ticks
 
 
-@pytest.fixture
-def game():
-    with talos.load(PROJECT, strict=True) as game:
-        yield game
+def test_the_autopilot_drifts_its_way_to_a_win_and_can_race_again(load_game):
+    game = load_game("autoplay.py")
+    car, tiers = game["player"][talos.Vehicle], set()
 
+    def finished():
+        tiers.add(car.drift_tier)
+        return "player" in game["referee"]["Referee"].finished
 
-def test_the_autopilot_drifts_its_way_to_a_win_and_can_race_again():
-    with talos.load(PROJECT / "autoplay.py", strict=True) as game:
-        car, tiers = game["player"][talos.Vehicle], set()
-
-        def finished():
-            tiers.add(car.drift_tier)
-            return "player" in game["referee"]["Referee"].finished
-
-        game["referee"]["Referee"].laps = 2  # a third would show nothing new
-        game.step(COUNTDOWN)
-        compiled = compile_count()
-        assert car.input == "auto"
-        game.step(100 * 60, until=finished)
-        assert game.hud["message"].startswith("You win!")
-        assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4") and compile_count() == compiled
-        assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 1 for each in game.find("car"))
-        assert [event.frame for event in game.events.named("teleported") if event.frame > 1] == []
-        sound = game.audio.account()
-        plays = {Path(each.asset).stem: each.plays for each in sound.sounds if each.peak_gain > 0}
-        assert (plays["beep"], plays["engine"], plays["finish"]) == (4, 4, 1) and {"skid", "boost"} <= set(plays)
-        assert sound.level.max_peak <= 1 and not sound.unplayable
-        game.input.key("R")
-        game.step(5)
-        assert (game.hud["message"], game.hud["lap"], game.hud["place"]) == ("3", "1 / 2", "4th of 4")
+    game["referee"]["Referee"].laps = 2  # a third would show nothing new
+    game.step(COUNTDOWN)
+    compiled = compile_count()
+    assert car.input == "auto"
+    game.step(100 * 60, until=finished)
+    assert game.hud["message"].startswith("You win!")
+    assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4") and compile_count() == compiled
+    assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 1 for each in game.find("car"))
+    assert [event.frame for event in game.events.named("teleported") if event.frame > 1] == []
+    sound = game.audio.account()
+    plays = {Path(each.asset).stem: each.plays for each in sound.sounds if each.peak_gain > 0}
+    assert (plays["beep"], plays["engine"], plays["finish"]) == (4, 4, 1) and {"skid", "boost"} <= set(plays)
+    assert sound.level.max_peak <= 1 and not sound.unplayable
+    game.input.key("R")
+    game.step(5)
+    assert (game.hud["message"], game.hud["lap"], game.hud["place"]) == ("3", "1 / 2", "4th of 4")
 
 
 def test_nobody_moves_until_the_countdown_ends(game):

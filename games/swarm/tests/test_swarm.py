@@ -1,30 +1,25 @@
 """Plays small, short rounds of the swarm, with no window."""
 
-from contextlib import ExitStack
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import talos
 
-PROJECT = Path(__file__).parents[1]
 WON, LOST = "You outlasted the swarm", "The swarm has you"
 
 
 @pytest.fixture
-def play():
+def play(load_game):
     """Give a function that starts a round under other rules."""
-    with ExitStack() as games:
 
-        def start(entry="", **rules):
-            game = games.enter_context(talos.load(PROJECT / entry, strict=True))
-            game["arena"].set("rules", **rules)
-            game.input.press("restart")
-            game.step()
-            return game
+    def start(entry="", **rules):
+        game = load_game(entry)
+        game["arena"].set("rules", **rules)
+        game.input.press("restart")
+        game.step()
+        return game
 
-        yield start
+    return start
 
 
 def all_with(game, name):

@@ -1,7 +1,6 @@
 """`POST /snapshot`: folds a body's edits into its snapshot, so that the game sees one restore or none."""
 
 from collections.abc import Callable
-from random import Random
 
 from msgspec import UNSET, msgpack
 from msgspec.structs import replace
@@ -50,8 +49,7 @@ def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateBody, gam
     if view.rng_seed is not UNSET and not same(view.rng_seed, moment.seed):
         if not 0 <= view.rng_seed < 2**63:
             raise TalosError(f"rng_seed is from 0 to 2^63 - 1, not {view.rng_seed}")
-        core |= {"seed": view.rng_seed, "rng": Random(view.rng_seed).getstate()}
-        snapshot = replace(snapshot, world=replace(snapshot.world, seed=view.rng_seed))
+        snapshot = snapshot.reseeded(view.rng_seed)
     paused = view.session_paused is True
     if (view.frame, view.time, paused) != (snapshot.frame, moment.time, moment.paused):
         # Time stands still in a pause, so it may be behind the frame. Any other is worked out again.

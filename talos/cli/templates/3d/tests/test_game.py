@@ -1,18 +1,10 @@
-"""Tests play the game with no window, many times faster than real time."""
+"""Tests play the game with no window, many times faster than real time.
 
-from collections.abc import Iterator
-from pathlib import Path
-
-import pytest
+Talos gives pytest the `game` fixture: this project at frame 0, in which a mistake in a behaviour fails the test.
+A test that fails leaves a screenshot and a replay in .talos/failures, and a .replay file in this folder is a test.
+"""
 
 import talos
-
-
-@pytest.fixture
-def game() -> Iterator[talos.Game]:
-    # With strict=True a mistake in a behaviour fails the test.
-    with talos.load(Path(__file__).parents[1], strict=True) as game:
-        yield game
 
 
 def test_walking_forward_collects_a_coin(game: talos.Game) -> None:
