@@ -6,6 +6,8 @@ import enum
 import numbers
 import operator
 import struct
+from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 import msgspec
@@ -262,6 +264,7 @@ class SharedField(Field):
     def __init__(self, owner: str, name: str, base: Any, notes: tuple[Any, ...]) -> None:
         super().__init__(owner, name, base, notes)
         self.choices = get_args(base) if get_origin(base) is Literal else None
+        self.value_of: Callable[[int], Any] = cache(self._own_value) if _names_a_games_class(base) else value_of
 
     def coerce(self, value: Any) -> Any:
         if self.choices is not None:
@@ -283,7 +286,18 @@ class SharedField(Field):
         return symbol_of(value)
 
     def decode(self, cell: Any) -> Any:
-        return value_of(cell.item())
+        return self.value_of(cell.item())
+
+    def _own_value(self, symbol: int) -> Any:
+        """The symbol may have been made first for another import of the class, to which this one's are not equal."""
+        value = value_of(symbol)
+        return value if type(value) is self.base else self.coerce(value)
+
+
+def _names_a_games_class(annotation: Any) -> bool:
+    if get_origin(annotation) is not None:
+        return any(map(_names_a_games_class, get_args(annotation)))
+    return isinstance(annotation, type) and annotation.__module__.partition(".")[0] not in ("builtins", "talos")
 
 
 class ObjectField(Field):

@@ -8,11 +8,10 @@ import numpy as np
 
 from talos.ecs import shortcuts
 from talos.ecs.declare import component
-from talos.ecs.fields import Field
+from talos.ecs.fields import Field, SharedField
 from talos.ecs.memory import Slab, address_of
 from talos.ecs.schema import Schema
 from talos.ecs.shortcuts import Access, Class, Way
-from talos.ecs.symbols import value_of
 from talos.errors import TalosError
 
 _WAYS = {
@@ -80,7 +79,7 @@ class Kind:
         access[[Access.ROOT, Access.COMPONENT, Access.FIELD]] = root, self.number, self.schema.fields.index(field)
         access[[Access.READ, Access.WRITE]] = _WAYS.get(field.kind, Way.SLOW), self._write_way(field)
         access[[Access.BYTES, Access.STAGED]] = field.size, self.staged.get(field, 0)
-        make = partial(tuple.__new__, field.base) if field.shape else value_of
+        make = field.value_of if isinstance(field, SharedField) else partial(tuple.__new__, field.base)
         objects = {Access.NAME: sys.intern(field.name), Access.MAKE: make, Access.TRUE: True, Access.FALSE: False}
         access[list(objects)] = [self.pointer_to(item) for item in objects.values()]
 

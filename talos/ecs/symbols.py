@@ -66,14 +66,15 @@ def symbol_of(value: Any) -> int:
     if symbol is None:
         symbol = _digest(value)
         held = _values.setdefault(symbol, value)
-        if type(held) is not type(value) and type(held).__qualname__ == type(value).__qualname__:
-            # Its module has been imported again, as by a reload, and the newest class is the one that code compares to.
-            _symbols.pop((type(held), held), None)
-            _values[symbol] = value
-        elif held != value:
+        if held != value and not _twins(held, value):
             raise TalosError(f"{value!r} cannot be told from {_values[symbol]!r} as a shared value; change one")
         _symbols[key] = symbol
     return symbol
+
+
+def _twins(a: object, b: object) -> bool:
+    """Whether they differ only in which import of a module made their classes, as for a reload or another game."""
+    return repr(a) == repr(b) if type(a) is type(b) else type(a).__qualname__ == type(b).__qualname__
 
 
 def known_symbol(value: Hashable) -> int | None:
