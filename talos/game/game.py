@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from talos.feel.views import FeelView
     from talos.game.debug import Debug
     from talos.game.reloading.outcome import Reloaded
+    from talos.game.reloading.reloader import Fallback
     from talos.nav.navigator import Navigator
     from talos.nav.path import Path as Route
     from talos.particles.handle import Bursts
@@ -96,6 +97,7 @@ class Game(Casts):
         self.cvars = Cvars(self)
         self.display = Display(self)
         self._studio: Studio | None = None
+        self._fallback: Fallback | None = None
         self._bare = self._level = self._library.empty(meta)
         self.world.on_register(self._learn)
         self.history = History(self, self._tick)
@@ -389,6 +391,8 @@ class Game(Casts):
             self._close_offscreen()
             super().close()
             self._library.sources.close()
+            if self._fallback is not None:
+                self._fallback.version.library.modules.close()
             self.modules.close()
 
     def _advance(self, watched: bool) -> None:

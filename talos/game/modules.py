@@ -23,9 +23,10 @@ class _Loader(SourceFileLoader):
     """Compiles from the source every time: a `.pyc` misses an edit made within the same second."""
 
     mentions: set[str]
+    text: bytes
 
     def get_code(self, fullname: str | None) -> CodeType:
-        code = self.source_to_code(self.get_data(self.path), self.path)
+        code = self.source_to_code(self.text, self.path)
         self.mentions.update(names_in(code))
         return code
 
@@ -43,6 +44,7 @@ class Modules:
         self._classes: dict[str, type] = {}
         self.mentions: set[str] = set()  # every global and attribute name in the code imported so far
         self.files: list[str] = []  # those that have been imported, from the project's root
+        self.texts: dict[str, bytes] = {}  # what each held; one that is put here beforehand stands in for its file
 
     def close(self) -> None:
         """Take these modules out of `sys.modules`."""
@@ -108,7 +110,9 @@ class Modules:
     def _run(self, name: str, source: Path, package: bool) -> ModuleType:
         self._project.file(source)  # a link may lead outside
         loader = _Loader(name, str(source))
+        relative = self._project.relative(source)
         loader.mentions = self.mentions
+        loader.text = self.texts[relative] if relative in self.texts else source.read_bytes()
         spec = spec_from_file_location(name, source, loader=loader, submodule_search_locations=[] if package else None)
         assert spec is not None
         module = sys.modules[name] = module_from_spec(spec)
@@ -118,7 +122,8 @@ class Modules:
         except BaseException:
             del sys.modules[name]
             raise
-        self.files.append(self._project.relative(source))
+        self.files.append(relative)
+        self.texts[relative] = loader.text
         return module
 
     def _import(

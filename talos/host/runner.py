@@ -88,6 +88,18 @@ class Runner:
             callback(outcome)
         return outcome
 
+    def recover(self, error: Exception) -> bool:
+        """Take back the latest edit of code, since `error` came out of play. Return whether the game can go on."""
+        if self.game._fallback is None:
+            return False
+        from talos.game.reloading.reloader import fall_back
+
+        if (outcome := fall_back(self.game, error)) is None:
+            return False
+        for callback in self.on_reload:
+            callback(outcome)
+        return True
+
     def pump(self, now: float | None = None) -> float:
         """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1.
 
@@ -117,7 +129,12 @@ class Runner:
         """Run `ticks`, or as many as come before the run is done, and take no command: a command may call this."""
         ran = 0
         while ran < ticks and not self.done:
-            self.game.step(1)
+            try:
+                self.game.step(1)
+            except Exception as error:
+                if self.recover(error):
+                    continue
+                raise
             self.ticks += 1
             ran += 1
         if ran:

@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Event, Thread
 
 from talos.assets.sources import Stamp
+from talos.game.reloading.outcome import Reloaded
 from talos.host.runner import Runner
 
 log = logging.getLogger(__name__)
@@ -23,12 +24,13 @@ class Watcher:
         self._runner, self._sources = runner, runner.game._library.sources
         self._refused: dict[Path, Stamp] | None = None
         self.stop = Event()
+        runner.on_reload.append(self._note)
 
     def look(self, new_code: bool = False) -> None:
         """Reload what has changed. A refused edit is tried again only with `new_code`, which it may import."""
         changed = self._sources.changed()
         if changed and (changed != self._refused or new_code):
-            self._refused = None if self._runner.reload().ok else self._sources.changed()
+            self._runner.reload()
         elif not changed:
             self._refused = None
 
@@ -40,6 +42,9 @@ class Watcher:
             log.warning("--watch gets no notice of changes (%s), so it polls for them", error)
             while not self.stop.wait(_FIRST_LOOK_MS / 1000):
                 self._runner.submit(self.look)
+
+    def _note(self, outcome: Reloaded) -> None:
+        self._refused = None if outcome.ok else self._sources.changed()
 
     def _listen(self) -> None:
         import watchfiles

@@ -129,7 +129,11 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
             if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):
                 runner.wait(_IDLE_SECONDS)
                 continue
-            game.draw(alpha)
+            try:
+                game.draw(alpha)
+            except Exception as error:
+                if not runner.recover(error):
+                    raise
             drawing = perf_counter()
             with _current(glfw, window):
                 if renderer is None or renderer.meta is not game.meta:

@@ -77,7 +77,7 @@ class Publisher:
 
     def reloaded(self, outcome: Reloaded) -> None:
         """Publish what a reload has changed, or the errors of one that changed nothing."""
-        self._changes += outcome.ok
+        self._changes += outcome.ok or bool(outcome.reloaded)
         self._publish_events()
         self.publish_if_changed()
 

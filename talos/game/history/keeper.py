@@ -67,6 +67,7 @@ class History:
         self._turn: Turn | None = None  # of the tick in hand, until its requests are done
         self.answers: list[Reading] = []  # what the log says that the tick in hand has yet to read
         self._requests: list[Callable[[], object]] = []
+        self._undone: tuple[Timeline, object] | None = None  # from before the rewinds, and the moment they left
         self._credit = 0.0  # seconds of ticks still to run before a checkpoint is affordable
 
     @property
@@ -78,6 +79,11 @@ class History:
     def earliest(self) -> int:
         """The oldest frame that can be rewound to without undoing a restore or a change of scene."""
         return int(self.outside("talos.earliest", self._earliest))
+
+    @property
+    def latest(self) -> int:
+        """The frame that rewinds from outside a tick have left, while nothing has happened since; else the present."""
+        return undone.stretches[-1].end if (undone := self._future()) else self._game.frame
 
     @property
     def busy(self) -> bool:
@@ -199,7 +205,10 @@ class History:
 
     def rewind(self, frame: int) -> None:
         """Do the work of `Game.rewind`."""
-        if self._turn is None or not (self.source or self.sink):
+        if self._turn is None:
+            self._scrub(frame, self.timeline)
+            return
+        if not (self.source or self.sink):
             self._rewind(frame)
             return
 
@@ -211,6 +220,46 @@ class History:
         loads, state = self._game.input.loads, self.outside(_REWIND, rewound)
         if self._game.input.loads == loads:
             self._game.restore(unpack(state))
+
+    def redo(self, frame: int) -> None:
+        """Go on to a frame up to `latest`, as it was before the rewinds, with the input that it had."""
+        undone = self._future()
+        if undone is None or not self._game.frame <= frame <= self.latest:
+            raise TalosError(
+                f"cannot go on to frame {frame} from frame {self._game.frame}: what was rewound is kept up to frame "
+                f"{self.latest}, and only until the next tick, input or edit; step instead"
+            )
+        self._scrub(frame, undone.copy())
+
+    def undo_failed_tick(self) -> None:
+        """Go back to just before the tick that raised, with its input queued again, if the log leads there."""
+        last = self.timeline.stretches[-1] if self.timeline.stretches else None
+        if self.failed and last and last.checkpoint is not None and last.end == self._game.frame - 1:
+            with suppress(TalosError):
+                self._rerun(last, last.checkpoint, last.end)
+                self._apply(self.failed.entries)
+
+    def _scrub(self, frame: int, along: Timeline) -> None:
+        """Go to a frame of `along`, and keep the frames after it for `redo`."""
+        self.catch_up()
+        undone = self._future() or (None if self._stale == "jump" else self.timeline.copy())
+        reachable, before = hasattr(frame, "__index__") and frame >= self._earliest(), self.timeline
+        self.timeline = along
+        try:
+            self._rewind(frame)
+        except TalosError:
+            self.timeline = before
+            raise
+        self._undone = (undone, self._moment()) if undone and undone.stretches and reachable else None
+
+    def _future(self) -> Timeline | None:
+        if self._undone is None or self.busy:
+            return None
+        self.catch_up()
+        return self._undone[0] if self._undone[1] == self._moment() else None
+
+    def _moment(self) -> object:
+        return self._game.frame, self._game.input.loads, self._stale, len(self._entries), self._queued
 
     def _earliest(self) -> int:
         game = self._game
@@ -296,7 +345,7 @@ class History:
     def _checkpoint(self, tell: bool = True) -> Snapshot | None:
         """Begin a stretch. Something that cannot be saved is no mistake until a rewind needs it."""
         game, cause, snapshot, problem = self._game, self._stale or "time", None, ""
-        self._stale, self._entries = None, []
+        self._stale, self._entries, self._undone = None, [], None
         if not (self.seconds or (tell and self.sink)):
             return None
         started = perf_counter()

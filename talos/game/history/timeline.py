@@ -1,7 +1,7 @@
 """The recent past as stretches, each a checkpoint and the log of the ticks after it, kept within a budget."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from talos.game.history.log import Turn
@@ -53,6 +53,13 @@ class Timeline:
         self.stretches: deque[Stretch] = deque()
         self.size = 0
         self._ticks = 0
+
+    def copy(self) -> "Timeline":
+        """Return one that shares the checkpoints, and that cutting this one leaves whole."""
+        twin = Timeline()
+        twin.stretches = deque(replace(each, turns=each.turns.copy()) for each in self.stretches)
+        twin.size, twin._ticks = self.size, self._ticks
+        return twin
 
     def begin(self, stretch: Stretch) -> None:
         """Add a stretch, which takes the ticks from now on."""

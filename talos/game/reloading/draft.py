@@ -34,9 +34,13 @@ class Version:
         return Version(library, game._level, game._bare, library.script_setup)
 
 
-def draft(game: "Game", library: Library, changed: Collection[str]) -> Version:
-    """Read the project through a new `library`. Raises one `TalosError` that names every mistake."""
+def draft(game: "Game", library: Library, changed: Collection[str], held: Collection[str]) -> Version:
+    """Read the project through a new `library`. Raises one `TalosError` that names every mistake.
+
+    The edits of `held` are left out. It has any of the changed code, and either all the other files or none.
+    """
     old, problems = game._level, Problems()
+    library.modules.texts.update({name: text for name, text in game.modules.texts.items() if name in held})
     library.modules.mentions.update(game.modules.mentions)  # so that no subsystem in use is left asleep
     for relative in game.modules.files:
         if (game.project.root / relative).is_file():
@@ -53,7 +57,7 @@ def draft(game: "Game", library: Library, changed: Collection[str]) -> Version:
     problems.raise_any()
     if level.scene.assets is not game.assets:
         _check_assets(game.assets, level.scene.assets, changed, problems)
-    _check_ui(game, level.scene.meta, changed, problems)
+    _check_ui(game, level.scene.meta, [*changed, *held], problems)  # screens are always read from disk
     problems.raise_any()
     return Version(library, level, library.empty(game._bare.scene.meta), library.script_setup)
 

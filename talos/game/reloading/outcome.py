@@ -18,7 +18,7 @@ class Failure(Struct, frozen=True):
 
 
 class Reloaded(Struct, frozen=True):
-    """The files whose new version is running, or else why none is; and what could not be carried over."""
+    """The files whose new version is running, why the other edits are not, and what could not be carried over."""
 
     reloaded: list[str] = []
     errors: list[Failure] = []

@@ -1,21 +1,21 @@
-"""`reload`: all of a project's edits are taken up together, or the game goes on exactly as it was."""
+"""`reload` takes up a project's edits, but for the broken ones; `fall_back` gives up those that break in play."""
 
 import os
 from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 from traceback import format_exception
 from typing import TYPE_CHECKING, Any, cast
 
-from talos.assets.sources import stamp_of
+from talos.assets.sources import Stamp, stamp_of
 from talos.core.events import ScriptErrorRecord
 from talos.errors import TalosError
-from talos.game.blame import blame
+from talos.game.blame import blame, users_mistake
 from talos.game.entity import Entity
 from talos.game.library import Library
 from talos.game.reloading.carrying import carry, shed
 from talos.game.reloading.draft import Version, draft
-from talos.game.reloading.outcome import Reloaded, failures
+from talos.game.reloading.outcome import Failure, Reloaded, failures
 from talos.game.reloading.patching import Patch
 from talos.game.reloading.proofing import prove_shaders
 from talos.game.reloading.swapping import rebind, resume, start, unseen
@@ -35,6 +35,14 @@ _MAPS = (".tmj", ".tsj")
 _RESTART = "; undo that, or start the game again"
 
 
+@dataclass(frozen=True)
+class Fallback:
+    """The version from before the latest edit of code, and the stamps that the files edited since had in it."""
+
+    version: Version
+    stamps: dict[Path, Stamp]
+
+
 def reload(game: "Game", paths: Iterable[str | os.PathLike[str]]) -> Reloaded:
     """Do the work of `Game.reload`."""
     game._require_idle("reload")
@@ -43,51 +51,111 @@ def reload(game: "Game", paths: Iterable[str | os.PathLike[str]]) -> Reloaded:
         raise TalosError(f"cannot reload {cause}, since its ticks could not be run again as they were")
     sources, project = game._library.sources, game.project
     stamps = {path: stamp_of(path) for path in (project.file(Path(each)) for each in paths)} | sources.changed()
-    changed, notes = sorted(map(project.relative, stamps)), []
+    changed, notes = sorted(map(project.relative, stamps)), list[str]()
     if PROJECT_FILE in changed:
         changed.remove(PROJECT_FILE)
         notes.append(f"{PROJECT_FILE} is read only when a game starts; start it again to use the changes")
-    if changed:
-        try:
-            _take_up(game, changed, notes)
-        except (Exception, SystemExit) as error:  # a project's code can raise anything as it is imported
-            report = str(error) if isinstance(error, TalosError) else blame(error, project.root)
-            errors, trace = failures(report, changed), "".join(format_exception(error.__cause__ or error))
-            for each in errors:
-                game.events.record(ScriptErrorRecord, "", each.file, "reload", each.message, trace)
-            return Reloaded(errors=errors)
-    else:
+    if not changed:
         game.environment.end_trial()
+    taken, errors, old = changed, list[Failure](), Version.running(game)
+    while taken:
+        try:
+            notes += _take_up(game, taken, [name for name in changed if name not in taken])
+            break
+        except (Exception, SystemExit) as error:  # a project's code can raise anything as it is imported
+            found = failures(str(error) if isinstance(error, TalosError) else blame(error, project.root), taken)
+            errors += _report(game, [each for each in found if each not in errors], error)
+            taken = _without_suspects(taken, found)
+    held = set(changed).difference(taken)
+    stamps = {path: stamp for path, stamp in stamps.items() if project.relative(path) not in held}
+    if taken:
+        _keep(game, old, {path: sources.stamps.get(path) for path in stamps})
     sources.stamps.update(stamps)
-    return Reloaded(changed, notes=notes)
+    return Reloaded(taken, errors, notes)
 
 
-def _take_up(game: "Game", changed: list[str], notes: list[str]) -> None:
-    old, history = Version.running(game), game.history
+def fall_back(game: "Game", error: Exception) -> Reloaded | None:
+    """After reloaded code has raised in play, go on with the version before it. Return None if that cannot be done."""
+    fallback, history = game._fallback, game.history
+    if fallback is None or users_mistake(error, game.project.root) is None:
+        return None
+    broken, earlier = Version.running(game), fallback.version
+    changed = sorted(map(game.project.relative, fallback.stamps))
+    history.undo_failed_tick()
+    try:
+        if earlier.level.scene.path != game.scene_path:
+            earlier = replace(earlier, level=earlier.library.level(game.scene_path))
+        notes = _switch(game, broken, earlier, changed)
+    except TalosError:  # play has come to depend on the edit, as by a component that only it declares
+        return None
+    game._fallback, history.failed = None, None
+    broken.library.modules.close()
+    game._library.sources.stamps.update(fallback.stamps)
+    return Reloaded([], _report(game, failures(blame(error, game.project.root), changed), error), notes)
+
+
+def _report(game: "Game", errors: list[Failure], error: BaseException) -> list[Failure]:
+    trace = "".join(format_exception(error.__cause__ or error))
+    for each in errors:
+        game.events.record(ScriptErrorRecord, "", each.file, "reload", each.message, trace)
+    return errors
+
+
+def _without_suspects(changed: list[str], errors: list[Failure]) -> list[str]:
+    """Return fewer files to try. Code is kept apart file by file; a scene and its assets are read as one."""
+    code, named = [name for name in changed if name.endswith(".py")], {each.file for each in errors}
+    if named.intersection(code):
+        return [name for name in changed if name not in code or name not in named]
+    if code and any(name.endswith(".py") for name in named):  # an unedited module has broken on one that it imports
+        return [name for name in changed if name not in code]
+    return code if code != changed else []
+
+
+def _keep(game: "Game", old: Version, stamps: dict[Path, Stamp]) -> None:
+    """Keep the version to fall back on, and close the modules of the one that is no longer needed."""
+    kept = game._fallback
+    if any(path.suffix == ".py" for path in stamps):
+        game._fallback = Fallback(old, stamps)
+        if kept is not None:
+            kept.version.library.modules.close()
+    else:
+        game._fallback = kept and Fallback(kept.version, stamps | kept.stamps)
+        old.library.modules.close()
+
+
+def _take_up(game: "Game", changed: list[str], held: list[str]) -> list[str]:
+    old = Version.running(game)
     library = Library(game.project, old.library.sources)
-    with ExitStack() as on_failure:
-        on_failure.callback(library.modules.close)
-        new = draft(game, library, changed)
-        try:
-            way_back = game.snapshot()
-        except TalosError as error:
-            raise TalosError(f"the game's state cannot be carried over: {error}") from None
-        history.catch_up()
-        loads, untried, onlooker = game.input.loads, game.environment.untried, _camera(game).override
-        looks = {game.assets.relative(path) for kind, path in game.assets.files if kind in _LOOKS}
-        try:
-            _swap(game, old, new, way_back, changed, notes)
-        finally:
-            game.environment.untried, _camera(game).override = untried, onlooker
-            history.overlook(loads)
-        on_failure.pop_all()
-    old.library.modules.close()
+    try:
+        notes = _switch(game, old, draft(game, library, changed, held), changed)
+    except BaseException:
+        library.modules.close()
+        raise
+    game.events.post(RELOADED, {"files": changed})
+    return notes
+
+
+def _switch(game: "Game", old: Version, new: Version, changed: list[str]) -> list[str]:
+    """Put the game on `new`, or raise and leave it as it was. Return what could not be carried over."""
+    history, notes = game.history, list[str]()
+    try:
+        way_back = game.snapshot()
+    except TalosError as error:
+        raise TalosError(f"the game's state cannot be carried over: {error}") from None
+    history.catch_up()
+    loads, untried, onlooker = game.input.loads, game.environment.untried, _camera(game).override
+    looks = {game.assets.relative(path) for kind, path in game.assets.files if kind in _LOOKS}
+    try:
+        _swap(game, old, new, way_back, changed, notes)
+    finally:
+        game.environment.untried, _camera(game).override = untried, onlooker
+        history.overlook(loads)
     game.environment.end_trial()
     if old.level.scene.meta.environment != game.meta.environment:
         game.environment.reset()
     if not looks.issuperset(changed):
         history.forget(f"{changed[0]} was reloaded at frame {game.frame}")
-    game.events.post(RELOADED, {"files": changed})
+    return notes
 
 
 def _swap(

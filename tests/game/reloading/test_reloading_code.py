@@ -7,6 +7,7 @@ import pytest
 import talos
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording
+from talos.host.runner import Runner
 
 COUNTER = """
     import talos
@@ -264,3 +265,81 @@ def test_a_shared_value_of_the_projects_own_class_becomes_one_of_the_new_class(p
     assert game.reload("game.py").ok
     game.step()
     assert game.hud["same"]
+
+
+@pytest.mark.parametrize(("kind", "value"), [("Breed", "Breed(3)"), ("tuple[Breed, ...]", "(Breed(3),)")])
+def test_two_games_of_a_project_each_read_shared_values_of_their_own_class(project, kind, value):
+    source = f"""
+        import dataclasses, typing, talos
+
+        @dataclasses.dataclass(frozen=True)
+        class Breed:
+            legs: int = 4
+
+        @talos.component
+        class Pet:
+            breed: typing.Annotated[{kind}, talos.Shared]
+
+        def setup(game):
+            pet = game.spawn(Pet({value}))
+            game.add_system(lambda game, dt: game.hud.update(same=pet[Pet].breed == {value}))
+    """
+    project.write("game.py", source)
+    games = [project.load("game.py") for _ in range(2)]
+    assert games[1].reload("game.py").ok
+    for game in games:
+        game.step()
+        assert game.hud["same"]
+
+
+def test_a_broken_module_holds_back_neither_other_code_nor_the_scene(project, counting):
+    project.write("counter.py", "def broken(:")
+    project.write("tuning.py", "GAIN = 4")
+    project.scene(project.entity("lamp", script={"module": "counter.py"}), project.entity("rock"))
+    outcome = counting.reload()
+    assert outcome.reloaded == ["scenes/main.scene.json", "tuning.py"]
+    assert ([error.file for error in outcome.errors], gain(counting), "rock" in counting) == (["counter.py"], 4, True)
+    assert not counting.reload().ok
+    project.write("counter.py", COUNTER.replace("+= GAIN", "+= GAIN * 2"))
+    assert (counting.reload().reloaded, gain(counting)) == (["counter.py"], 8)
+
+
+def test_a_broken_scene_does_not_hold_back_code(project, counting):
+    project.write("scenes/main.scene.json", "{")
+    project.write("tuning.py", "GAIN = 4")
+    outcome = counting.reload()
+    assert ([error.file for error in outcome.errors], gain(counting)) == (["scenes/main.scene.json"], 4)
+
+
+def test_a_module_that_breaks_its_importer_is_held_back(project, counting):
+    project.write("tuning.py", "RENAMED = 4")
+    project.scene(project.entity("lamp", script={"module": "counter.py"}), project.entity("rock"))
+    assert (counting.reload().reloaded, gain(counting)) == (["scenes/main.scene.json"], 1)
+
+
+@pytest.mark.parametrize("frame", [11, 15])
+def test_a_reloaded_system_that_raises_in_play_gives_way_to_the_old_one(project, fuelled, frame):
+    runner, outcomes = Runner(fuelled), []
+    runner.on_reload.append(outcomes.append)
+    project.write("main.py", ENTRY.replace("seen=", f"odd=1 / (game.frame - {frame}), seen="))
+    assert runner.reload().ok
+    project.scene(project.entity("rock"))
+    assert runner.reload().ok
+    assert runner.step(10) == 10
+    (error,) = outcomes[-1].errors
+    assert (error.file, error.line) == ("main.py", 16)
+    assert error.message in [getattr(record, "message", "") for record in fuelled.events]
+    assert (fuelled.frame, fuelled.hud["seen"]) == (20, 20)  # no tick is lost, and none is half run
+    project.write("main.py", ENTRY.replace("+= 1", "+= 5"))
+    assert runner.reload().ok
+    runner.step()
+    assert (fuelled.hud["seen"], "rock" in fuelled) == (25, True)
+
+
+def test_an_error_that_the_old_code_has_too_comes_out_of_the_run(project, fuelled):
+    runner = Runner(fuelled)
+    for mark in ("first", "second"):
+        project.write("main.py", ENTRY.replace("seen=", f"{mark}=1 / 0, seen="))
+        runner.reload()
+    with pytest.raises(ZeroDivisionError):
+        runner.step()
