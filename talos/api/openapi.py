@@ -30,13 +30,12 @@ _REFUSED = {"$ref": "#/components/responses/Refusal"}
 
 
 def document(routes: Sequence[Route], root: str, token: bool, managed: bool) -> Json:
-    """Describe the routes that are served, under the path `root`, with the credentials that this server asks for."""
-    served = [route for route in routes if route.handler]
-    types = list(dict.fromkeys([*named_types().values(), *(each for route in served for each in _types(route))]))
+    """Describe the routes, under the path `root`, with the credentials that this server asks for."""
+    types = list(dict.fromkeys([*named_types().values(), *(each for route in routes for each in _types(route))]))
     described, definitions = describe(types, routes, "components/schemas")
     schemas = dict(zip(types, described, strict=True))
     paths: dict[str, Json] = {}
-    for route in served:
+    for route in routes:
         operation = _operation(route, schemas)
         if route.needs and (token or managed):
             anyone: Json = {"token": []} if token else {}

@@ -19,13 +19,13 @@ class Parameter(NamedTuple):
 
 
 class Route(NamedTuple):
-    """One method on one path. It answers 501 if it has no handler, or if the source lacks what the handler calls."""
+    """One method on one path. It answers 501 if the source lacks what the handler calls."""
 
     method: str
     path: str
     needs: tuple[Capability, ...]
     summary: str
-    handler: Callable[[Call], Reply] | None = None
+    handler: Callable[[Call], Reply]
     answers: object = None
     """The annotation that describes the body of a 200."""
     example: Struct | None = None

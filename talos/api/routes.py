@@ -1,4 +1,4 @@
-"""Every route of the API, in one table. A row without a handler answers 501."""
+"""Every route of the API, in one table."""
 
 from typing import Annotated, Any, Literal
 

@@ -38,10 +38,12 @@ from talos.wire import (
     PathResult,
     PerfSample,
     ReloadResponse,
+    RewindView,
     SessionHandshake,
     SpawnPart,
     TimeRequest,
     TimeResponse,
+    TreeView,
 )
 
 if TYPE_CHECKING:
@@ -164,6 +166,10 @@ class RemoteGame:
         """Return many entities as of one frame, narrowed by the parameters of `GET /entities`."""
         return self.api.get("/entities", list[EntitySnapshot], **query)
 
+    def tree(self, **query: object) -> TreeView:
+        """Return a page of the hierarchy's outline, opened or searched by the parameters of `GET /tree`."""
+        return self.api.get("/tree", TreeView, **query)
+
     def spawn(
         self,
         *parts: object,
@@ -282,6 +288,14 @@ class RemoteGame:
     def rewind(self, frame: int) -> None:
         """Go back to a frame of the last 30 seconds, as its tick left it. A refused rewind changes nothing."""
         self.api.post("/rewind", {"frame": frame})
+
+    def redo(self, frame: int) -> None:
+        """Go on to a frame that rewinds have just left behind, as it was."""
+        self.api.post("/rewind", {"frame": frame, "redo": True})
+
+    def rewindable(self) -> RewindView:
+        """Return the `earliest` frame that `rewind` reaches, the present `frame`, and the `latest` that `redo` does."""
+        return self.api.get("/rewind", RewindView)
 
     def stream(self) -> Stream:
         """Open a socket that brings every event from now on. It closes with the game, if not before."""

@@ -4,14 +4,13 @@ from msgspec import Struct
 
 
 class EndpointView(Struct, frozen=True):
-    """One route. `capability` is the first that it `needs`, or "none". One that is not `served` answers 501."""
+    """One route. `capability` is the first that it `needs`, or "none"."""
 
     method: str
     path: str
     capability: str
     summary: str
     needs: tuple[str, ...]
-    served: bool
 
 
 class ApiIndex(Struct, frozen=True):

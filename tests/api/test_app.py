@@ -2,8 +2,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from talos.api.routes import ROUTES
-
 BAD = (400, "bad_request")
 
 
@@ -25,12 +23,6 @@ def test_every_reply_is_stamped_and_every_error_has_one_shape(bare, method, path
     assert (reply.status, reply.stamp) == (status, stamp)
     assert (reply.headers["x-argus-api"], reply.headers["x-argus-frame"]) == ("1.0.0", "3")
     assert status == 200 or set(reply.json) == {"error", "message"}
-
-
-def test_a_route_that_is_not_served_says_so_by_name(bare):
-    for route in (route for route in ROUTES if route.handler is None):
-        reply = bare.call(route.method, route.path.format(id="rock", name="x"))
-        assert reply.error == (501, "unsupported") and reply.json["message"].startswith(f"{route} ")
 
 
 def test_a_misspelt_route_is_told_the_nearest(bare):

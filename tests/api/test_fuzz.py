@@ -15,7 +15,7 @@ from schemathesis.specs.openapi import checks
 from talos.api.routes import ROUTES
 
 EXAMPLES = int(os.environ.get("TALOS_FUZZ", "6"))
-FUZZED = [route for route in ROUTES if route.handler and (route.example or route.query or "{" in route.path)]
+FUZZED = [route for route in ROUTES if route.example or route.query or "{" in route.path]
 CONFORMS = [checks.status_code_conformance, checks.content_type_conformance, checks.response_schema_conformance]
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from talos import Transform
+from talos import Transform, client
 from talos.api import Access, ManagedSession
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -153,3 +153,19 @@ def test_the_page_asks_for_the_token_and_offers_what_the_session_grants(serve, i
     expect(tab.locator("#frame")).to_have_text("1")
     tab.reload()
     expect(tab.locator("#step")).to_be_enabled()
+
+
+def test_the_slider_returns_to_what_was_played_and_a_lease_leaves_the_page_watching(api, inspect):
+    api.walk([0, 1], 30)
+    played, tab = api.get("/hash"), inspect(api)
+    for frame in ("5", "30"):
+        tab.fill("#rewind", frame)
+        expect(tab.locator("#rewind")).to_have_value(frame)
+        tab.wait_for_event("response", lambda reply, at=frame: reply.headers.get("x-argus-frame") == at)
+    assert api.get("/hash") == played
+    with client.attach(api.server.handshake) as agent, agent.lease("tester", "a walk"):
+        tab.fill("#rewind", "10")
+        expect(tab.locator("#toast")).to_contain_text('for "a walk". You can watch')
+        agent.step(3)
+        expect(tab.locator("#frame")).to_have_text("33")
+        expect(tab.locator("#rewind")).to_have_value("33")

@@ -1,6 +1,7 @@
 import base64
 import io
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import numpy as np
 import pytest
@@ -120,3 +121,21 @@ def test_the_client_gets_the_photos_that_the_game_itself_gives(api):
         assert (theirs.camera, theirs.entity_at(16, 9), theirs.view) == (ours.camera, "rock", "iso")
         assert theirs.point_at(16, 9) == ours.point_at(16, 9)
         assert remote.photos.material(talos.Material("red")).image == local.photos.material({"baseColor": "red"}).image
+
+
+def test_a_slow_picture_does_not_time_out_the_caller_behind_it(serve, monkeypatch):
+    api = serve(lambda game: None, patience=0.25)
+    pictures, drawing, outwaited = api.game.plugins["api"].source._pictures, Event(), Event()
+    delayed = pictures.delayed
+
+    def slowly(request, advance):
+        drawing.set()
+        outwaited.wait(30)
+        return []
+
+    monkeypatch.setattr(api.game.photos, "take", slowly)
+    monkeypatch.setattr(pictures, "delayed", lambda seconds: (delayed(seconds), outwaited.set())[0])
+    with ThreadPoolExecutor() as pool:
+        pool.submit(api.call, "POST", "/capture?format=json", {"kind": "frame"})
+        drawing.wait(30)
+        assert api.post("/time", step=1)["frame"] == 1

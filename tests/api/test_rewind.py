@@ -31,3 +31,20 @@ def test_pymunk_is_refused_by_name(serve, project):
     project.scene(physics="pymunk")
     reply = serve(project.root).call("POST", "/rewind", {"frame": 0})
     assert (reply.status, b"pymunk" in reply.body) == (501, True)
+
+
+@pytest.mark.parametrize("vouched", [False, True])
+def test_what_was_rewound_is_redone_with_its_input_until_something_else_happens(api, vouched):
+    api.game.history.vouched, hashes = vouched, {}
+    for way in ([0, 1], [1, 0], [0, -1]):
+        api.walk(way, 20)
+        hashes[api.get("/frame")] = api.get("/hash")
+    for frame, redo in ((5, False), (40, True), (20, False), (60, True), (20, False)):
+        api.post("/rewind", frame=frame, redo=redo)
+        assert api.get("/rewind") == {"earliest": 0, "frame": frame, "latest": 60}
+        assert frame == 5 or api.get("/hash") == hashes[frame]
+    assert api.call("POST", "/rewind", {"frame": 61, "redo": True}).status == 400
+    assert api.call("POST", "/rewind", {"frame": 40}).status == 400
+    api.post("/entity/ball/teleport", position=[1, 6, 1])
+    assert api.get("/rewind")["latest"] == 20
+    assert api.call("POST", "/rewind", {"frame": 40, "redo": True}).status == 400

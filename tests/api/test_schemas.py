@@ -7,8 +7,6 @@ from jsonschema import Draft202012Validator
 
 from talos.api.routes import ROUTES
 
-SERVED = [route for route in ROUTES if route.handler]
-
 
 def nulls(value, path=""):
     if isinstance(value, dict | list):
@@ -22,7 +20,7 @@ def test_the_index_lists_every_route_with_what_it_needs(bare):
     rows = {(row["method"], row["path"]): row for row in index["endpoints"]}
     assert index["version"] == "1.0.0" and len(rows) == len(ROUTES)
     assert (rows["GET", "/session"]["capability"], rows["POST", "/step"]["needs"]) == ("none", ["time", "input"])
-    assert rows["GET", "/entities"]["served"] and rows["GET", "/inspect"]["served"]
+    assert ("GET", "/entities") in rows and ("GET", "/inspect") in rows
 
 
 def test_each_listed_schema_is_valid_and_stands_alone(bare):
@@ -58,12 +56,12 @@ def test_a_misspelt_schema_is_told_the_nearest(bare):
 def test_the_openapi_document_has_each_served_route_and_no_loose_reference(bare):
     document = bare.get("/openapi.json")
     listed = {f"{method.upper()} {path}" for path, item in document["paths"].items() for method in item}
-    assert listed == set(map(str, SERVED))
+    assert listed == set(map(str, ROUTES))
     for folder, name in re.findall(r'"#/components/(\w+)/([^"]+)"', json.dumps(document)):
         assert name in document["components"][folder]
 
 
-@pytest.mark.parametrize("route", SERVED, ids=str)
+@pytest.mark.parametrize("route", ROUTES, ids=str)
 def test_each_row_says_what_it_answers_and_has_an_example_that_it_would_take(route):
     assert route.socket or route.media or route.answers is not None
     for example in filter(None, (route.example, route.batch)):
@@ -73,7 +71,7 @@ def test_each_row_says_what_it_answers_and_has_an_example_that_it_would_take(rou
 def test_every_read_is_stamped_matches_its_schema_and_holds_no_null(api):
     api.walk([0, 1], 70)
     document = api.get("/openapi.json")
-    for route in SERVED:
+    for route in ROUTES:
         path = route.path.replace("/entity/{id}", "/entity/player")
         if route.method != "GET" or route.answers is None or "{" in path or path == "/openapi.json":
             continue

@@ -48,9 +48,9 @@ def test_the_tree_follows_the_game_down_to_nothing(family):
 
 def test_the_reach_of_a_rewind_ends_at_a_change_of_scene(family):
     family.post("/time", step=90)
-    assert family.get("/rewind") == {"earliest": 0, "frame": 90}
+    assert family.get("/rewind") == {"earliest": 0, "frame": 90, "latest": 90}
     family.post("/scene", scene="scenes/main.scene.json")
-    assert family.get("/rewind") == {"earliest": 0, "frame": 0}
+    assert family.get("/rewind") == {"earliest": 0, "frame": 0, "latest": 0}
 
 
 def test_the_page_and_its_files_come_with_a_policy_and_name_no_other_host(bare):

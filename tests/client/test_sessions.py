@@ -209,3 +209,12 @@ def test_files_of_the_wrong_kind_are_refused(tmp_path):
             client.attach(token_file=tmp_path / name)
         with pytest.raises(TalosError, match=said):
             client.RemoteSnapshot.load(tmp_path / name)
+
+
+def test_the_outline_and_the_reach_of_a_rewind_have_verbs(remote):
+    assert [row.id for row in remote.tree(search="playe").rows] == ["player"]
+    remote.step(9)
+    remote.rewind(2)
+    remote.redo(5)
+    reach = remote.rewindable()
+    assert (reach.earliest, reach.frame, reach.latest) == (0, 5, 9)

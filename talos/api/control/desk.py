@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Ask = Callable[[Callable[[], Any]], "Stamped[Any]"]
+Drawing = Callable[[], AbstractContextManager[None]]
 Rectangle = tuple[int, int, int, int]
 Size = tuple[int, int]
 
@@ -26,9 +28,10 @@ _NO_WINDOW = "the game runs headless; start it without --headless, on a machine 
 class Desk:
     """`look` and `edit` run a command on the game's thread and wait for it. Any other thread may call the methods."""
 
-    def __init__(self, runner: Runner, look: Ask, edit: Ask, changed: Callable[[], object]) -> None:
+    def __init__(self, runner: Runner, look: Ask, edit: Ask, changed: Callable[[], object], drawing: Drawing) -> None:
         self.game = runner.game
         self._runner, self._look, self._edit, self._changed = runner, look, edit, changed
+        self._drawing = drawing
         self._headless: Rectangle | None = None
 
     def look(self, command: Callable[[], T]) -> T:
@@ -63,7 +66,8 @@ class Desk:
 
         def command() -> tuple[Image, int]:
             try:
-                return self.game.capture(*size), self.game.frame
+                with self._drawing():
+                    return self.game.capture(*size), self.game.frame
             except NoOpenGLError as error:
                 raise ApiError("unsupported", str(error)) from None
 

@@ -8,8 +8,7 @@ from talos.wire import API_VERSION, ApiIndex, Endpoints, EndpointView, StopRespo
 
 def index(call: Call) -> Reply:
     endpoints = [
-        EndpointView(row.method, row.path, (*row.needs, "none")[0], row.summary, row.needs, row.handler is not None)
-        for row in call.routes
+        EndpointView(row.method, row.path, (*row.needs, "none")[0], row.summary, row.needs) for row in call.routes
     ]
     return call.reply(ApiIndex(API_VERSION, endpoints))
 

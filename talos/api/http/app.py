@@ -22,12 +22,10 @@ from talos.api.route import Route
 from talos.api.routes import ROUTES
 from talos.api.source import QuerySource, lacks
 from talos.errors import suggest
-from talos.version import VERSION
 from talos.wire import API_VERSION, LEASE_HEADER, ApiError, ClipCapture, StateStamp
 
 _log = logging.getLogger(__name__)
 _LARGE = 1 << 18
-_SERVED = [route for route in ROUTES if route.handler]
 _OPEN = {
     (method, route.path.replace("{file}", name))  # a browser sends no token for a script, which holds nothing of a game
     for route in ROUTES
@@ -88,8 +86,6 @@ class _Api:
             self._leases.admit(lease)
         if route.needs and UNREAD in request.env:  # after the refusals, which say more; the handshake reads no body
             raise request.env[UNREAD]
-        if route.handler is None:
-            raise ApiError("unsupported", f"{route} ({route.summary}) is not in Talos {VERSION}; GET / shows what is")
         if route.socket and self._guard.endpoints is None:
             raise ApiError("unsupported", f"{route} is a WebSocket, which WSGI cannot carry; poll GET /events")
         if request.context.get("encoded"):
@@ -150,7 +146,7 @@ class _Resource:
 
 
 def _no_such_route(req: Request, resp: Response, **kwargs: Any) -> None:
-    raise ApiError("not_found", f'no route "{req.path}"' + suggest(req.path, {row.path for row in _SERVED}))
+    raise ApiError("not_found", f'no route "{req.path}"' + suggest(req.path, {row.path for row in ROUTES}))
 
 
 def _decode(route: Route, request: Request) -> object:

@@ -5,12 +5,18 @@ import { $, toast, write } from "./dom.js";
 import { Follower } from "./follower.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 10];
-const MOST_TICKS = 3600; // in one request
+const HOW = "Drag back to rewind, and forward to return. Playing or stepping forgets what came later.";
+const NOTHING_KEPT = "No earlier frame is kept: none has run since a restore or a reload, or the physics is pymunk.";
+
+/** The API's remedy for a lease is a header, which a person at this page cannot send. */
+function explain({ code, message }) {
+  return code === "lease_held" ? message.replace(/;[^;]*$/, ". You can watch until it ends.") : message;
+}
 
 export class Clock {
-  follower = new Follower(() => this.#readReach(), () => (this.#earliest = this.#frame), { least: 500 });
-  #paused = false; #frame = 0; #artifact = 0; #earliest = 0;
-  #furthest = 0; // where the game was before a rewind, which keeps the slider's scale still
+  follower = new Follower(() => this.#readReach(), () => (this.#earliest = this.#latest = this.#frame), { least: 500 });
+  #paused = false; #frame = 0; #earliest = 0;
+  #latest = 0; // where the game was before a rewind, for as long as it can go back there
   #held = false; #mayRewind = false; #inHand = 0;
   #orders = Promise.resolve(); #acted;
 
@@ -45,12 +51,11 @@ export class Clock {
 
   show(perf, stamp) {
     if (this.#inHand || this.#held) return;
-    if (stamp.artifact !== this.#artifact || !perf.paused) this.#furthest = 0;
-    [this.#paused, this.#frame, this.#artifact] = [perf.paused, stamp.frame, stamp.artifact];
-    this.#furthest = Math.min(Math.max(this.#furthest, stamp.frame), stamp.frame + MOST_TICKS);
-    const earliest = Math.min(this.#earliest, stamp.frame);
-    Object.assign($("rewind"), { min: earliest, max: this.#furthest, value: stamp.frame });
-    $("rewind").disabled = !this.#mayRewind || earliest === this.#furthest;
+    [this.#paused, this.#frame] = [perf.paused, stamp.frame];
+    const earliest = Math.min(this.#earliest, stamp.frame), latest = Math.max(this.#latest, stamp.frame);
+    Object.assign($("rewind"), { min: earliest, max: latest, value: stamp.frame });
+    $("rewind").disabled = !this.#mayRewind || earliest === latest;
+    $("rewind").title = earliest === latest ? NOTHING_KEPT : HOW;
     write($("earliest"), earliest);
     write($("frame"), stamp.frame);
     write($("play"), perf.paused ? "Play" : "Pause");
@@ -60,13 +65,14 @@ export class Clock {
   }
 
   async #readReach() {
-    this.#earliest = (await get("rewind")).body.earliest;
+    const { body } = await get("rewind");
+    [this.#earliest, this.#latest] = [body.earliest, body.latest];
   }
 
   /** Orders go one at a time, so that quick clicks act in the order in which they were made. */
   #order(act) {
     this.#inHand++;
-    this.#orders = this.#orders.then(act).catch((error) => toast(error.message)).finally(() => {
+    this.#orders = this.#orders.then(act).catch((error) => toast(explain(error))).finally(() => {
       this.#inHand--;
       this.#acted();
     });
@@ -79,7 +85,7 @@ export class Clock {
 
   async #goTo(frame) {
     await this.#time({ paused: true });
-    if (frame < this.#frame) await post("rewind", { frame });
-    else if (frame > this.#frame) await this.#time({ step: frame - this.#frame });
+    if (frame !== this.#frame) await post("rewind", { frame, redo: frame > this.#frame });
+    await this.#readReach();
   }
 }

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from talos.game import Game
 
 Finish = Callable[[], wire.CaptureResponse]
+_LONGEST_PICTURE = 20.0  # seconds; a game that has been at one for longer is taken to be stuck
 
 
 class Pictures:
@@ -33,6 +35,20 @@ class Pictures:
         self._last: tuple[Image, wire.StateStamp] | None = None
         self._encoded: tuple[Image, bytes] | None = None
         self._encoding = threading.Lock()
+        self._busy_until = float("-inf")
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Surround the drawing of a picture, on the game's thread."""
+        self._busy_until = perf_counter() + _LONGEST_PICTURE
+        try:
+            yield
+        finally:
+            self._busy_until = perf_counter()
+
+    def delayed(self, seconds: float) -> bool:
+        """Whether a picture has had the game's thread within the last `seconds`. Any thread may ask."""
+        return perf_counter() - seconds < self._busy_until
 
     def keep(self, image: Image, frame: int) -> None:
         """Note the latest picture of the game's own view. It is compressed only if someone asks for it."""
@@ -49,6 +65,10 @@ class Pictures:
 
     def take(self, request: wire.CaptureRequest, advance: Callable[[int], int]) -> Finish:
         """Draw on the game's thread. Return a function that waits, on any other, for the last of the compressing."""
+        with nullcontext() if isinstance(request, wire.ClipCapture) else self.drawing():  # a clip is a step, too
+            return self._take(request, advance)
+
+    def _take(self, request: wire.CaptureRequest, advance: Callable[[int], int]) -> Finish:
         from talos.capture.requests import CaptureRequestError
         from talos.render.context import NoOpenGLError
 

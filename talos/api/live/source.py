@@ -53,7 +53,7 @@ class LiveSource:
         self._tracer = Tracer(self._game, self.feed, self._publisher.scrubber)
         self._pictures = Pictures(self._game, self.feed)
         runner.on_picture = self._pictures.keep
-        self.desk = Desk(runner, self._look, self._edit, self._publisher.publish_change)
+        self.desk = Desk(runner, self._look, self._edit, self._publisher.publish_change, self._pictures.drawing)
         runner.on_reload.append(self._publisher.reloaded)
         self._details: Future[Any] | None = None
         self._waited_for_details = False
@@ -204,10 +204,11 @@ class LiveSource:
         return Stamped(outline(state, query), state.stamp)
 
     def rewindable(self) -> Stamped[wire.RewindView]:
-        return self._look(lambda: wire.RewindView(self._game.history.earliest, self._game.frame))
+        history = self._game.history
+        return self._look(lambda: wire.RewindView(history.earliest, self._game.frame, history.latest))
 
     def rewind(self, request: wire.RewindRequest) -> Stamped[wire.RewindResponse]:
-        return self._edit(partial(self._rewind, request.frame))
+        return self._edit(partial(self._rewind, request))
 
     def stop(self) -> None:
         self._runner.stop()
@@ -246,14 +247,23 @@ class LiveSource:
             if id not in state:
                 raise no_such_entity(id)
         future = self._runner.submit(partial(self._carry_out, command, named))
-        with suppress(TimeoutError, CancelledError):
-            future.exception(self._patience)
+        with suppress(CancelledError):
+            self._wait_for(future)
         if future.cancel():  # false once the game has taken it, and then it may run for as long as it needs
             message = (
                 f"the game did not take this command within {self._patience:g} s, so it was dropped; send it again"
             )
             raise ApiError("timeout", message)
         return future.result()
+
+    def _wait_for(self, future: Future[Any]) -> None:
+        """A picture can take seconds, as a first one compiles shaders, and that is not held against the next caller."""
+        while True:
+            with suppress(TimeoutError):
+                future.exception(self._patience)
+                return
+            if not self._pictures.delayed(self._patience):
+                return
 
     def _carry_out(self, command: Callable[[], T], named: Iterable[str]) -> tuple[T, State]:
         for id in named:
@@ -270,9 +280,9 @@ class LiveSource:
         landed = self._game[id].teleport(request.position, request.yaw)
         return wire.TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
 
-    def _rewind(self, frame: int) -> wire.RewindResponse:
+    def _rewind(self, request: wire.RewindRequest) -> wire.RewindResponse:
         try:
-            self._game.rewind(frame)
+            (self._game.history.redo if request.redo else self._game.rewind)(request.frame)
         except TalosError as error:
             raise ApiError(
                 "unsupported" if self._game.meta.physics == "pymunk" else "bad_request", str(error)
