@@ -52,8 +52,13 @@ def project(tmp_path):
 
 @pytest.fixture
 def yard(tmp_path):
-    """A copy of tests/yard: a player, two coins, a goal, a ball, a blinking lamp and a chute that drops crates."""
-    return Path(shutil.copytree(Path(__file__).parent / "yard", tmp_path / "my yard"))
+    """A copy of tests/yard: a player, two coins, a goal, a ball, a blinking lamp and a chute that drops crates.
+
+    What a run in the checkout has left in `.talos` is no part of it.
+    """
+    return Path(
+        shutil.copytree(Path(__file__).parent / "yard", tmp_path / "my yard", ignore=shutil.ignore_patterns(".talos"))
+    )
 
 
 @pytest.fixture

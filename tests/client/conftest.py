@@ -37,7 +37,13 @@ def setup(game):
 @pytest.fixture(scope="session")
 def rich_yard(tmp_path_factory):
     """The yard, with a component and a console variable of its own, and a prefab that has a child."""
-    root = Path(shutil.copytree(Path(__file__).parents[1] / "yard", tmp_path_factory.mktemp("client") / "mon café"))
+    root = Path(
+        shutil.copytree(
+            Path(__file__).parents[1] / "yard",
+            tmp_path_factory.mktemp("client") / "mon café",
+            ignore=shutil.ignore_patterns(".talos"),
+        )
+    )
     (root / "rules.py").write_text(ENTRY, encoding="utf-8")
     (root / "talos.toml").write_text('name = "yard"\nscene = "scenes/main.scene.json"\nentry = "rules.py"\n')
     scene = json.loads((root / "scenes/main.scene.json").read_text())

@@ -18,7 +18,13 @@ FILES = {
 
 @pytest.fixture(scope="session")
 def shared_game(tmp_path_factory, caller):
-    root = Path(shutil.copytree(Path(__file__).parents[2] / "yard", tmp_path_factory.mktemp("play") / "ma cour é"))
+    root = Path(
+        shutil.copytree(
+            Path(__file__).parents[2] / "yard",
+            tmp_path_factory.mktemp("play") / "ma cour é",
+            ignore=shutil.ignore_patterns(".talos"),
+        )
+    )
     scene = json.loads((root / "scenes/main.scene.json").read_text())
     scene["meta"]["ui"] = {"screens": {"menu": "ui/menu.html", "dialog": "ui/dialog.html"}}
     manifest = 'scene = "scenes/main.scene.json"\nentry = "main.py"\n'
