@@ -71,6 +71,11 @@ class Mixdown:
             self._gain = s.limit(mix, self._gains, block, self._gain)
         return out
 
+    def peak(self, frames: int) -> float:
+        """Mix a few frames. Return the loudest sample that the limiter was given, or else its ceiling."""
+        self.render(frames := min(frames, _BLOCK))
+        return s.CEILING / float(self._gains[: frames + s.LOOK_AHEAD].min())
+
     def close(self) -> None:
         """End every channel at once, and let go of their files."""
         self._keep([False] * len(self._sources))

@@ -113,7 +113,7 @@ class AudioPlugin(Plugin):
 
     def miss(self, counter: str, cause: str) -> None:
         """Count a call that named something which the scene lacks, and say it once."""
-        self._game.unwired.count(counter)
+        self._game.unwired.count(counter, cause)
         self._game.assets.warn(cause)
 
     def present(self) -> tuple[r.Table, r.Table, r.Table]:

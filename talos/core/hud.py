@@ -31,7 +31,7 @@ class UnknownFieldError(TalosError, KeyError):
 class Hud(MutableMapping[str, Any]):
     """`game.hud`: a mapping of fields to numbers or text. None shows nothing."""
 
-    def __init__(self, on_unwired: Callable[[], object] = lambda: None) -> None:
+    def __init__(self, on_unwired: Callable[[str], object] = lambda cause: None) -> None:
         self._values: dict[str, HudValue] = {}
         self.layout: dict[str, HudField] = {}
         self._on_unwired = on_unwired  # for a write to a field that the scene's layout has no place for
@@ -51,7 +51,7 @@ class Hud(MutableMapping[str, Any]):
             raise TalosError(f'HUD field "{field}" takes a number, text or None, not {value!r}; format it as text')
         self._values[field] = shown
         if self.layout and field not in self.layout:
-            self._on_unwired()
+            self._on_unwired(f'meta.hud has no field "{field}"')
 
     def __delitem__(self, field: str) -> None:
         del self._values[field]

@@ -6,6 +6,8 @@ from msgspec import Struct, structs
 
 from talos.errors import TalosError, suggest
 
+_MOST_CAUSES = 256
+
 
 class Unwired(Struct, frozen=True):
     """Calls from behaviours that did nothing, since the scene was loaded. All 0 is the healthy answer."""
@@ -28,14 +30,17 @@ class Tally:
     def __init__(self, muted: Callable[[], bool]) -> None:
         self._muted = muted
         self.counts = Unwired()
+        self.causes: dict[tuple[str, str], None] = {}  # each counter with each cause given for it, oldest first
 
-    def count(self, kind: str) -> None:
-        """Count a call that did nothing, unless its tick is being run again for a rewind."""
+    def count(self, kind: str, cause: str = "") -> None:
+        """Count a call that did nothing, unless its tick is being run again for a rewind. `cause` says why."""
         if kind not in Unwired.__struct_fields__:
             raise TalosError(f'there is no counter "{kind}"{suggest(str(kind), Unwired.__struct_fields__)}')
         if not self._muted():
             self.counts = structs.replace(self.counts, **{kind: getattr(self.counts, kind) + 1})
+            if len(self.causes) < _MOST_CAUSES:
+                self.causes[kind, cause] = None
 
     def clear(self) -> None:
         """Start again, for a new scene."""
-        self.counts = Unwired()
+        self.counts, self.causes = Unwired(), {}

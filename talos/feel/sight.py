@@ -8,6 +8,8 @@ from talos.camera.lens import Lens
 from talos.core.figures import figure, point
 from talos.core.hierarchy import ancestors, world_pose
 from talos.core.transform import Transform, Velocity
+from talos.core.view import View
+from talos.ecs import World
 from talos.feel.views import CameraFeel, PlayerFeel
 from talos.math import Quat, Vec3
 from talos.physics.backend import Box, Sieve, Sphere
@@ -74,6 +76,23 @@ def camera_feel(game: "Game") -> CameraFeel:
     )
 
 
+def cut_by_the_view(game: "Game") -> list[int]:
+    """Return the solids that the picture shows the inside of: those that its near plane is in, or crosses."""
+    camera, (width, height) = cast("CameraPlugin", game.plugins["camera"]), game.picture_size
+    queries, view = game.queries, game.world.resource(View)
+    eye, near, slope = view.position, view.near, math.tan(math.radians(view.fov_y) / 2)
+    if queries is None or queries.planar or view.ortho_height or view.ortho_width or not _in_range(*eye):
+        return []
+    slab = max(near * slope * width / height, SMALLEST), max(near * slope, SMALLEST), SMALLEST
+    x, y, z, w = rotation = view.rotation
+    hits = queries.overlaps(Box(slab), eye + rotation.forward() * near, Sieve(), (x, y, z, w))
+    if not hits:
+        return []
+    rig = camera.rig
+    subject = game.ids.handle_of(rig.target) if rig and rig.target else camera.brief.eye
+    return [hit.handle for hit in hits if not _is_own(game.world, subject, hit.handle)]
+
+
 class _Surroundings:
     """The solids round an eye, but for those that belong with `subject`. A 2D view has none: it is off their plane."""
 
@@ -111,13 +130,16 @@ class _Surroundings:
         return 0
 
     def _is_own(self, handle: int) -> bool:
-        """Say whether it is the subject, a part of it, or a body that it rides in."""
-        world, subject = self._world, self._subject
-        if not subject:
-            return False
-        if handle == subject or subject in ancestors(world, handle):
-            return True
-        return handle in ancestors(world, subject) and (world.has(handle, Controller) or world.has(handle, RigidBody))
+        return _is_own(self._world, self._subject, handle)
+
+
+def _is_own(world: World, subject: int, handle: int) -> bool:
+    """Say whether an entity is the subject, a part of it, or a body that it rides in."""
+    if not subject:
+        return False
+    if handle == subject or subject in ancestors(world, handle):
+        return True
+    return handle in ancestors(world, subject) and (world.has(handle, Controller) or world.has(handle, RigidBody))
 
 
 def _player(game: "Game") -> int:

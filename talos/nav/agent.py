@@ -88,4 +88,5 @@ class AgentHandle:
             raise TalosError(f"an agent's speed is from 0 to {FASTEST:g} metres a second, not {speed!r}")
         self._agent.speed, world = speed, self._app.world
         if world.has(self._entity, Controller) and self._agent.speed > world.get(self._entity, Controller).speed:
-            self._app.unwired.count("nav_speed_override")
+            cause = f'the agent "{self._app.ids.id_of(self._entity)}" was told to go faster than its controller can'
+            self._app.unwired.count("nav_speed_override", cause)

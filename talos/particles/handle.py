@@ -13,7 +13,7 @@ from talos.assets.colors import Color
 from talos.core.arguments import Numbers, as_vector
 from talos.core.hierarchy import world_pose
 from talos.core.transform import Transform
-from talos.errors import TalosError
+from talos.errors import TalosError, suggest
 from talos.math import Quat, Vec3
 from talos.particles import births
 from talos.particles.components import Particles, checked_effect
@@ -71,7 +71,7 @@ class Bursts:
             raise TalosError(f"particles.emit's scale is above 0 and at most 1000, not {scale!r}")
         how = np.array([*as_vector(position, "particles.emit's position"), *turn, scale, *tint_of(color)], np.float64)
         if isinstance(effect, str) and effect not in PRESETS:
-            return self._miss()
+            return self._miss(f'there is no particle preset "{effect}"{suggest(effect, PRESETS)}')
         checked = checked_effect(effect)
         self._wake()
         pool = self._pool()
@@ -90,8 +90,8 @@ class Bursts:
         plugin = cast("ParticlesPlugin | None", self._app.plugins.get("particles"))
         return None if plugin is None else plugin.pool
 
-    def _miss(self) -> int:
-        self._app.unwired.count("particles_emit")
+    def _miss(self, cause: str) -> int:
+        self._app.unwired.count("particles_emit", cause)
         return 0
 
 
@@ -100,6 +100,7 @@ class Emitter:
 
     def __init__(self, app: App, handle: int) -> None:
         self._world, self._handle, self._bursts = app.world, handle, Bursts(app)
+        self._ids = app.ids
 
     @property
     def emitting(self) -> bool:
@@ -128,7 +129,7 @@ class Emitter:
         """Do as `game.particles.emit`, by default at the entity. With no effect, fire the entity's own."""
         like = self._own() if effect is None else Particles()
         if like is None:
-            return self._bursts._miss()
+            return self._miss()
         placed = self._world.has(self._handle, Transform)
         here, turn, _ = world_pose(self._world, self._handle) if placed else (Vec3(0, 0, 0), Quat(), None)
         return self._bursts._fire(
@@ -144,9 +145,13 @@ class Emitter:
     def _own(self) -> Particles | None:
         return self._world.get(self._handle, Particles) if self._world.has(self._handle, Particles) else None
 
+    def _miss(self) -> int:
+        id = self._ids.id_of(self._handle) if self._handle in self._world else "an entity that is gone"
+        return self._bursts._miss(f'"{id}" has no particles component; add one')
+
     def _switch(self, on: bool) -> None:
         if (own := self._own()) is None:
-            self._bursts._miss()
+            self._miss()
         else:
             own.emitting = on
 

@@ -99,7 +99,8 @@ class Driver:
         cars = self._start()
         for entity, left in self._deaf.items():
             if (controls := self._deaf_controls(entity)) and controls != left:
-                self._app.unwired.count("vehicle_ignored")
+                cause = f'the vehicle "{self._app.ids.id_of(entity)}" ignores the controls that code gave it'
+                self._app.unwired.count("vehicle_ignored", cause)
         for car in cars:
             self._obey(car)
             self._push(car, dt)

@@ -59,7 +59,7 @@ class BodyHandle(_Mover):
 
     def __init__(self, app: App, entity: int, physics: "PhysicsPlugin") -> None:
         super().__init__(app.world, entity)
-        self._physics, self._unwired = physics, app.unwired
+        self._physics, self._unwired, self._ids = physics, app.unwired, app.ids
 
     @property
     def asleep(self) -> bool:
@@ -100,7 +100,7 @@ class BodyHandle(_Mover):
     def _pushed(self) -> RigidBody:
         body = self._world.get(self._entity, RigidBody)
         if body.kind != "dynamic":
-            self._unwired.count("body_push")
+            self._unwired.count("body_push", f'the kinematic body "{self._ids.id_of(self._entity)}" was pushed')
         return body
 
     def _lever(self, push: Vec3, point: Sequence[float] | None, sudden: bool) -> None:

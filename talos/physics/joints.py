@@ -145,7 +145,7 @@ class Joints:
                 self._backend.set_joint(entity, link.spec)
                 self.live.add(entity)
             elif link and held and link != held and _ends(link) == _ends(held):
-                unwired.count("joint_ignored")
+                unwired.count("joint_ignored", "a joint was changed of which neither end is a dynamic body")
 
     def _hold(self, entity: int, link: Link | None) -> None:
         if held := self.links.pop(entity, None):

@@ -107,6 +107,7 @@ class PopWatch:
     def __init__(self) -> None:
         self._trails: dict[Troupe, _Trail] = {}
         self._records: dict[int, _Record] = {}
+        self.total = 0  # of all the pops ever seen, so that a watcher can tell when there is a new one
         _find.prepare()
 
     def regroup(self, troupes: Sequence["Troupe"]) -> None:
@@ -121,7 +122,7 @@ class PopWatch:
         """Take in the pose that tick `frame` has given a troupe."""
         trail = self._trails[troupe]
         if count := _find(troupe.local, trail.past, trail.found):
-            clips = list(troupe.rig.clips)
+            clips, self.total = list(troupe.rig.clips), self.total + count
             for where, joint, deg in trail.found[:count].tolist():
                 row = int(where)
                 cause: Cause = next((cause for flag, cause in _CAUSES if trail.happened[row] & flag), "other")
@@ -135,6 +136,11 @@ class PopWatch:
         self._trails = {}
         for record in self._records.values():
             record.forget_from(frame)
+
+    def since(self, frame: int) -> list[tuple[int, Pop]]:
+        """Return each pop from `frame` on, with its animator's handle. `ticks_ago` is not filled in."""
+        records = self._records.items()
+        return [(key, pop.seen_from(pop.frame)) for key, each in records for pop in each.latest if pop.frame >= frame]
 
     def of(self, handle: int, frame: int) -> Pops | None:
         """Return an animator's pops as seen from `frame`, or None if it has had none."""
