@@ -33,6 +33,8 @@ def _fit(value: object, shape: shapes.Type) -> object:
         return value
     if isinstance(value, str):
         value = _read(value, options)
+    if isinstance(value, dict) and all(isinstance(each, shapes.CollectionType) for each in options):
+        value = [value]  # one event, where a list of them is wanted
     if isinstance(value, list):
         return _fit_array(value, [each for each in options if isinstance(each, _ARRAYS)])
     if isinstance(value, dict):
@@ -55,7 +57,7 @@ def _read(text: str, options: Sequence[shapes.Type]) -> object:
     arrays = any(isinstance(each, _ARRAYS) for each in options)
     objects = any(isinstance(each, _OBJECTS) for each in options)
     bare = text.strip()
-    if (arrays and bare.startswith("[")) or (objects and bare.startswith("{")):
+    if (arrays and bare.startswith("[")) or ((arrays or objects) and bare.startswith("{")):
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
             return msgspec.json.decode(bare)
         return text

@@ -91,7 +91,13 @@ def write_project_file(host: Host, path: ProjectPath, content: str) -> Written:
         raise TalosError(f'"{path}" is read-only; make it writable, or write another file')
     data = _with_line_feeds(content).encode()
     write_atomically(file, data, mode=mode)
-    return Written(project.relative(file), len(data), _problem(file, data))
+    name, clash = project.relative(file), None
+    if host.editor.dirty and name == host.editor.scene:
+        clash = (
+            "the open scene has unsaved changes, and the tools go on using those; call open_scene with force=true "
+            "to take this file, or save_scene with force=true to replace it"
+        )
+    return Written(name, len(data), _problem(file, data) or clash)
 
 
 @tool(read_only=True)

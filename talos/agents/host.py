@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from talos.errors import TalosError
+
 if TYPE_CHECKING:
     from talos.agents.editing import Editor
     from talos.agents.jobs import Jobs
@@ -55,6 +57,14 @@ class Host:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def keep_unsaved(self) -> None:
+        """Bring the copy of unsaved work up to date. A full or read-only disk does not fail the edit."""
+        if editor := vars(self).get("editor"):
+            try:
+                editor.rescue(last=False)
+            except (TalosError, OSError, ValueError) as error:
+                _log.warning("There is no spare copy of the unsaved scene: %s", error)
 
     def close(self) -> None:
         """Put unsaved work somewhere safe, and then end the game and the jobs. Closing twice is harmless."""

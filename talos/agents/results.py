@@ -1,6 +1,7 @@
 """Runs a tool, and spells what came of it as the result of `tools/call`."""
 
 import logging
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import PurePath
@@ -13,6 +14,7 @@ from talos.agents.tool import Answer, Tool
 from talos.errors import TalosError
 
 MOST_INLINE = 4 << 20
+_ROUTE = re.compile(r"^(GET|POST) /\S*: ")  # which the tool asked the game for, and its caller knows nothing of
 
 _log = logging.getLogger(__name__)
 
@@ -22,7 +24,7 @@ def result_of(tool: Tool, host: Host, arguments: Mapping[str, object]) -> Json:
     try:
         return answered(tool(host, arguments))
     except TalosError as error:
-        return _refused(str(error))
+        return _refused(_ROUTE.sub("", str(error)))
     except (Exception, SystemExit) as error:
         _log.exception("%s failed", tool.name)
         return _refused(f"{tool.name} failed: {type(error).__name__}: {error}; the host's stderr has the traceback")

@@ -124,9 +124,11 @@ class Tool:
         schema = self.listing["inputSchema"]["properties"][name]
         if "enum" in schema:
             return f"; give one of {', '.join(map(str, schema['enum']))}"
+        point = schema.get("minItems") == schema.get("maxItems") == 3
+        form = "; give [x, y, z], with 0 for z in a 2D scene" if point else ""
         if "description" in schema:
-            return f". {name}: {schema['description']}"
-        return "; tools/list has its schema"
+            return f"{form}. {name}: {schema['description']}"
+        return form or "; tools/list has its schema"
 
 
 @overload

@@ -20,6 +20,7 @@ class Caller:
 
     def __call__(self, tool, /, **arguments):
         result = answered(tools()[tool](self.host, json.loads(json.dumps(arguments))))
+        self.host.keep_unsaved()
         self.pictures = [b64decode(part["data"]) for part in result["content"] if part["type"] == "image"]
         return result["structuredContent"]
 

@@ -18,11 +18,11 @@ UNDO_STEPS = 200
 class JsonFile:
     """A JSON file of the project, which may not exist yet, and what it held when it was last read or written."""
 
-    def __init__(self, root: Path, relative: str) -> None:
+    def __init__(self, root: Path, relative: str, example: str = "scenes/level.scene.json") -> None:
         self.root, self.path = root, inside(root, relative)
         self.name = self.path.relative_to(root).as_posix()
         if self.path.suffix != ".json" or self.path.is_dir():
-            raise TalosError(f'"{relative}" is not a .json file; give a path such as "scenes/level.scene.json"')
+            raise TalosError(f'"{relative}" is not a .json file; give a path such as "{example}"')
         self.known: bytes | None = None
 
     def read(self) -> tuple[Any, bytes | None]:

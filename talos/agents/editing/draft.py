@@ -183,7 +183,7 @@ class Draft(Outline):
         if not reference.endswith(".json"):
             hint = suggest(reference, self.prefabs) or "; give a prefab file's path, or make one with create_prefab"
             raise TalosError(f'the scene has no prefab "{reference}"{hint}')
-        path = JsonFile(self.project.root, reference).name
+        path = JsonFile(self.project.root, reference, "prefabs/enemy.json").name
         for name, listed in self.prefabs.items():
             if isinstance(listed, str) and PurePosixPath(listed.replace("\\", "/")).as_posix() == path:
                 return name

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -15,12 +14,12 @@ from talos.agents.editing.draft import Draft
 from talos.agents.editing.excerpt import excerpt
 from talos.agents.editing.kinds import Kinds
 from talos.agents.editing.outline import check_shape
+from talos.agents.editing.spare import RESCUED, Spare
 from talos.agents.editing.stage import Stage
 from talos.assets.reading import FORMAT
 from talos.errors import TalosError
 from talos.scene.project import PROJECT_FILE, Project, find_project
 
-RESCUED = ".talos/unsaved"
 _MOST_PROBLEMS = 10
 
 
@@ -72,6 +71,7 @@ class Editor:
         self._scene: _Scene | None = None
         self._stage: Stage | None = None
         self._checker = Checker()
+        self._spare = Spare()
 
     @property
     def project(self) -> Project | None:
@@ -123,7 +123,8 @@ class Editor:
         project, trouble = (None, None) if self._place is None else _project_at(self._place)
         if project is None:
             return Status()
-        rescued = tuple(project.relative(path) for path in sorted((project.root / RESCUED).glob("*.json")))
+        left = sorted((project.root / RESCUED).glob("*.json"))
+        rescued = tuple(project.relative(path) for path in left if path != self._spare.path)
         status = Status(str(project.root), self.scene, self.dirty, prefab=self.prefab, rescued=rescued)
         problems = [trouble] if trouble else []
         try:
@@ -164,7 +165,9 @@ class Editor:
 
     def approve(self, before: Json, after: Json) -> None:
         """Refuse an edit that adds a mistake. Those that were there already must not stand in the way of mending."""
-        if self._problems(excerpt(self.require_project(), before, after)) and (found := self._problems(after)):
+        if not self._problems(excerpt(self.require_project(), before, after)):
+            self._checker.vouch(before, after)
+        elif found := self._problems(after):
             known = set(self._problems(before))
             new = [problem for problem in found if problem not in known]
             # Mending one mistake may uncover the next, so it is their number that must not grow.
@@ -183,6 +186,7 @@ class Editor:
         """Leave the project."""
         self.guard(force)
         self._place = self._scene = self._stage = None
+        self._spare.drop()
 
     def guard(self, force: bool) -> None:
         """Refuse to go on if that would drop unsaved work."""
@@ -217,6 +221,8 @@ class Editor:
         if opened.file and opened.file.path == file.path:
             file = opened.file
         file.save(opened.document, force, like=opened.file)
+        if opened.file and opened.file is not file and _is_rescued(opened.file) and not opened.file.changed:
+            opened.file.path.unlink(missing_ok=True)  # its work is safe now, so it is offered no more
         opened.file, opened.saved = file, opened.document
 
     def leave_prefab_first(self, instead: str) -> None:
@@ -243,18 +249,15 @@ class Editor:
         self._staged()
         self._stage = None
 
-    def rescue(self) -> list[Path]:
-        """Write unsaved work to a new file under `RESCUED`, as a scene with any open prefab inline, and return it."""
+    def rescue(self, last: bool = True) -> list[Path]:
+        """Keep unsaved work under `RESCUED`, as a scene with any open prefab inline, and return its file."""
         if not self.dirty or self._scene is None or self._place is None:
+            self._spare.drop()
             return []
         scene, stage = self._scene, self._stage
         root = scene.file.root if scene.file else self.require_project().root
-        stem = Path(scene.file.name if scene.file else UNTITLED).name.partition(".")[0]
-        files = (JsonFile(root, f"{RESCUED}/{stem}-{number}.scene.json") for number in count(1))
-        file = next(file for file in files if not file.path.exists())
         document = stage.within(scene.document, stage.document) if stage and stage.dirty else scene.document
-        file.save(document, force=False, like=scene.file)
-        return [file.path]
+        return [self._spare.keep(root, scene.file, document, last)]
 
     def _staged(self) -> tuple[Stage, _Scene]:
         if self._stage is None or self._scene is None:
@@ -283,6 +286,10 @@ class Editor:
 def empty_scene() -> Json:
     """Return a scene with nothing in it."""
     return {"format": FORMAT, "entities": []}
+
+
+def _is_rescued(file: JsonFile) -> bool:
+    return file.name.startswith(f"{RESCUED}/")
 
 
 def _project_at(place: Path) -> tuple[Project | None, str | None]:

@@ -24,7 +24,9 @@ def excerpt(project: Project, before: Json, after: Json) -> Json:
     entities = outline.entities
     changed = (id for id, entity in entities.items() if old.get(id) is not entity)
     orphans = (id for id, entity in entities.items() if (parent := entity.get("parent")) and parent not in entities)
-    makes = {msgspec.json.encode((each.get("prefab"), each.get("components"))): id for id, each in entities.items()}
+    # Of the unchanged, so that a second of what a scene may have only once is seen beside the first.
+    unchanged = ((id, each) for id, each in entities.items() if old.get(id) is each)
+    makes = {msgspec.json.encode((each.get("prefab"), each.get("components"))): id for id, each in unchanged}
     waiting = [*outline.family(*changed, *orphans), *makes.values(), *_words(outline.prefabs)]
     kept: set[str] = set()
     while waiting:

@@ -1,5 +1,6 @@
 """Writes JSON over an earlier version of itself, so that a diff shows what changed and nothing else."""
 
+import gc
 import json
 import re
 from collections.abc import Hashable
@@ -33,8 +34,14 @@ def rewrite(text: str, value: Any) -> str:
     if not text:
         return _block(value, "", "\n") + "\n"
     start = _skip(text, 0)
-    old, end = _DECODER.raw_decode(text, start)
-    return text[:start] + _Rewriter(text).over(_Member(None, old, start, start, end), value) + text[end:]
+    collecting = gc.isenabled()
+    gc.disable()  # JSON has no cycles, and looking for them would take two thirds of a large scene's time
+    try:
+        old, end = _DECODER.raw_decode(text, start)
+        return text[:start] + _Rewriter(text).over(_Member(None, old, start, start, end), value) + text[end:]
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Rewriter:

@@ -24,7 +24,7 @@ def create_prefab(host: Host, object_id: str, path: str, link: bool = True, forc
     """
     editor = host.editor
     editor.leave_prefab_first("make new ones from the scene")
-    file = JsonFile(editor.require_project().root, path)
+    file = JsonFile(editor.require_project().root, path, "prefabs/enemy.json")
     if file.name == editor.scene:
         raise TalosError(f"{file.name} is the open scene; choose another path, such as prefabs/enemy.json")
     with editor.editing(f"create_prefab {object_id}") as draft:

@@ -10,7 +10,7 @@ from talos.agents.host import Host
 from talos.agents.playing.conditions import Point
 from talos.agents.playing.launching import posed
 from talos.agents.playing.outputs import FOLDER, Album, output
-from talos.agents.playing.stepping import run_ticks
+from talos.agents.playing.stepping import Condition, run_ticks
 from talos.agents.playing.tracing import Recorded, Recording, ids_of
 from talos.agents.tool import Answer, tool
 from talos.capture.requests import CaptureRequest
@@ -119,7 +119,7 @@ def record_trace(
         return recording.state
     try:
         if game.paused:
-            run_ticks(run, recording.length, (), host.cancelled, recording.done.is_set)
+            run_ticks(run, recording.length, (), host.cancelled, Condition(lambda _: recording.done.is_set()))
         while not (game.paused or host.cancelled.is_set() or recording.done.wait(_GLANCE)):
             pass
     finally:

@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterable
+from itertools import takewhile
 
 from talos.core.events import RING, CollisionRecord, LogRecord, ScriptErrorRecord, ScriptWarningRecord
 from talos.wire import EventRecord
@@ -29,7 +30,10 @@ class Journal:
     def since(self, seq: int = 0) -> list[EventRecord]:
         """Return the records after the one numbered `seq`, as far back as they are kept."""
         with self._lock:
-            kept = {record.seq: record for record in (*self._errors, *self._records) if record.seq > seq}
+            rings = (
+                takewhile(lambda record: record.seq > seq, reversed(each)) for each in (self._errors, self._records)
+            )
+            kept = {record.seq: record for ring in rings for record in ring}
         return [kept[number] for number in sorted(kept)]
 
     def errors(self) -> list[ScriptErrorRecord]:

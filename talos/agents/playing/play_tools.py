@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from talos import client, wire
 from talos.agents.host import Host
-from talos.agents.playing.conditions import Until, watch
+from talos.agents.playing.conditions import Until, near_miss, watch
 from talos.agents.playing.journal import most_telling
 from talos.agents.playing.launching import start
 from talos.agents.playing.run import Run
@@ -34,6 +34,7 @@ class StepAnswer(wire.StepResponse, frozen=True, kw_only=True, omit_defaults=Tru
     events: list[wire.EventRecord]
     events_omitted: int = 0
     until_met: bool | None = None
+    hint: str | None = None
 
 
 @tool
@@ -64,6 +65,10 @@ def play(
     editor.leave_prefab_first("only a scene can be played")
     if scene and (force or scene != editor.scene):
         editor.open_scene(scene, force)
+    if host.player.running and (problems := editor.status().problems) and editor.scene:
+        raise TalosError(
+            "\n".join([*problems, "Mend that and play again; the game that is running was left as it is."])
+        )
     host.player.stop()  # first, so that the two never write the same saves
     host.player.begin(start(editor, seed, window))
     return _started(host.player.run)
@@ -90,7 +95,8 @@ def attach(
     root = host.editor.project.root if host.editor.project else host.path
     file = None if token_file is None else root / token_file
     game = client.attach(address, session_id=session_id, nonce=nonce, token=token, token_file=file)
-    if host.player.running and host.player.run.launched and host.player.run.game.handshake.pid == game.handshake.pid:
+    run = host.player.latest
+    if run is not None and run.alive and run.launched and run.game.handshake.pid == game.handshake.pid:
         game.close()
         raise TalosError("that is the game that play started; the tools are driving it already")
     host.player.begin(Run(game))
@@ -116,11 +122,12 @@ def stop(host: Host, end: bool = False) -> dict[str, Any]:
     Args:
         end: End an attached game's process too.
     """
-    was_running = host.player.running
-    if was_running and end and not host.player.run.launched:
-        host.player.run.game.api.post("/stop")
+    run = host.player.latest if host.player.running else None
+    if run is not None and end and not run.launched:
+        run.game.api.post("/stop")
     host.player.stop()
-    return {"play_mode": "stopped", "was_running": was_running}
+    answer = {"play_mode": "stopped", "was_running": run is not None}
+    return answer | ({"problem": run.ending} if run is not None and run.ending else {})
 
 
 @tool
@@ -180,6 +187,7 @@ def step(
         events=shown,
         events_omitted=raised - len(shown),
         until_met=None if until is None else done.met,
+        hint=None if until is None or done.met else near_miss(run, until),
     )
 
 

@@ -21,6 +21,8 @@ class Player:
     def run(self) -> Run:
         """The run in hand. Without one this refuses, saying how the last one ended if nobody stopped it."""
         if self.latest is not None and self.latest.alive:
+            if stuck := self.latest.stuck:
+                raise TalosError(stuck)
             return self.latest
         if self.latest is not None and self.latest.ending:
             raise TalosError(f"{self.latest.ending}\nget_breadcrumbs has what led up to it; play starts it again")

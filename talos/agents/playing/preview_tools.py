@@ -59,6 +59,8 @@ def preview_ui(
         insets: Top, right, bottom and left, in logical pixels, as for a notch.
         contexts: Several displays, for a picture of each, in place of the four arguments above.
         props: Values that the screen's markup reads by name.
+        theme: One that a stylesheet declares with [data-theme="NAME"].
+        locale: Such as "de", for the scene's strings.
         path: A .png file of the project to write it to.
     """
     album, project, document = Album(host, "preview_ui", path, inline), host.editor.require_project(), _scene(host)

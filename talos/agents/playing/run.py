@@ -1,18 +1,25 @@
 """`Run`: one game from `play` or `attach` until it ends, with its events, its recording and the cause of its end."""
 
+import os
+import signal
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from talos import wire
 from talos.agents.editing.sources import stamps
+from talos.agents.playing.errand import sent
 from talos.agents.playing.journal import Journal
 from talos.agents.playing.tracing import Recording
 from talos.client import RemoteGame, Stream
 from talos.errors import TalosError
 
 _LAST_WORDS = 5.0  # seconds for the listener to read what a closing game sent
+PATIENCE = 45.0  # seconds without a tick; most clients give up on a call after 60
+_GLANCE = 1.0  # seconds between looks at whether a step is still wanted
 
 
 class Changes:
@@ -47,7 +54,9 @@ class Run:
         self.ending: str | None = None
         self.frame = 0  # the last that was heard of
         self.most_memory = 0  # bytes, likewise
+        self._stuck_at = 0  # the frame at which a step was last given up
         self._reported = 0  # the newest event that `news` has returned
+        self._abandoned: Future[wire.StepResponse] | None = None
         self._closed = False
         self._closing = ExitStack()
         with ExitStack() as stack:
@@ -78,6 +87,18 @@ class Run:
         return not self._closed
 
     @property
+    def stuck(self) -> str | None:
+        """What to say while the game is still in a tick that a step gave up waiting for."""
+        step = self._abandoned
+        if step is None or self._closed or (step.done() and (step.exception() is None or self.frame > self._stuck_at)):
+            return None
+        remedy = "stop ends it and names the line" if self.launched else "stop lets go of it"
+        return (
+            f"the game has not finished the tick after frame {self.frame}, as with an endless loop in a system; "
+            f"{remedy}, and get_state says if it gets through"
+        )
+
+    @property
     def log(self) -> list[str]:
         return self.journal.lines() if self.game.process is None else list(self.game.process.log)
 
@@ -97,14 +118,15 @@ class Run:
         self._reported = records[-1].seq if records else before
         return records, self._reported - before
 
-    def advance(self, request: wire.StepRequest) -> wire.StepResponse:
+    def advance(self, request: wire.StepRequest, cancelled: threading.Event) -> wire.StepResponse:
         """Carry out a step, or as much of it as comes before the recording's next sample."""
         recording = self.recording if self.recording and not self.recording.done.is_set() else None
         if recording is not None:
             request = wire.StepRequest(request.input, min(request.step, recording.ticks_to_sample()), request.entities)
-        answer = self.game.api.post("/step", request, wire.StepResponse)
+        answer = self._attend(sent(lambda: self.game.api.post("/step", request, wire.StepResponse)), cancelled)
         self.frame = answer.frame
-        self.catch_up()
+        if request.step > 1 or recording is not None:  # the stream keeps up with single ticks
+            self.catch_up()
         if recording is not None:
             recording.reach(answer.frame)
         return answer
@@ -112,11 +134,33 @@ class Run:
     def close(self) -> None:
         """Closing twice is harmless."""
         if not self._closed:
+            if self.stuck:
+                self._abort()
             self._closed = True
             with self._closing:
                 if self.recording is not None:
                     self.recording.finish()
             self._listener.join(_LAST_WORDS)
+
+    def _attend(self, step: Future[wire.StepResponse], cancelled: threading.Event) -> wire.StepResponse:
+        """Wait for a step for as long as ticks go by; one that stalls is left to finish, if it ever does."""
+        frame, since = self.frame, time.monotonic()
+        while not wait([step], _GLANCE).done:
+            if self.frame != frame:
+                frame, since = self.frame, time.monotonic()
+            elif cancelled.is_set() or time.monotonic() - since > PATIENCE:
+                self._abandoned, self._stuck_at = step, frame
+                if stuck := self.stuck:
+                    raise TalosError(stuck)
+        return step.result()
+
+    def _abort(self) -> None:
+        """End a launched game by the signal that has Python's fault handler say where it is."""
+        if self.game.process is not None and self.game.process.status is None:
+            with suppress(OSError):
+                os.kill(self.game.handshake.pid, signal.SIGABRT)
+            self.game.process.wait(_LAST_WORDS)
+            self.ending = f"it was stopped in a tick that did not end: {self.game.process.post_mortem()}"
 
     def _listen(self, stream: Stream) -> None:
         """Runs for as long as the game can be reached. A game drops a reader that stalls, so it connects again."""

@@ -1,9 +1,11 @@
 """The tools that read and write a running game's entities, and put questions to its world."""
 
+import re
 from typing import Any
 from urllib.parse import quote
 
 from talos import wire
+from talos.agents.editing.kinds import folded
 from talos.agents.host import Host
 from talos.agents.paging import Limit, Offset
 from talos.agents.playing.conditions import Point
@@ -35,8 +37,11 @@ def runtime_hierarchy(
         fields: Also answer with `entities` that have these fields, such as position, velocity, tags, script or live.
     """
     game = host.player.game
-    query = {"id": id, "name": name, "tag": tag, "component": component, "limit": limit, "cursor": offset}
-    reply = game.api.request("GET", "/entities", query=query | {"fields": ("parent", *fields)})
+    query = {"id": id, "name": name, "tag": tag, "limit": limit, "cursor": offset, "fields": ("parent", *fields)}
+    for spelling in _spellings(component) if component else [None]:
+        reply = game.api.request("GET", "/entities", query=query | {"component": spelling})
+        if int(reply.headers["x-argus-total"]):
+            break
     rows = reply.json(list[wire.EntitySnapshot])
     answer = {
         "ids": [row.id for row in rows],
@@ -64,7 +69,7 @@ def runtime_state(host: Host, id: str | None = None, component: str | None = Non
 
     Args:
         id: By default the one from runtime_select.
-        component: Only this one, by its name in scenes or by a behaviour's class.
+        component: Only this one, by its name in scenes or by a behaviour's class or file.
     """
     game = host.player.game
     if not (id := id or host.player.run.selected):
@@ -72,7 +77,7 @@ def runtime_state(host: Host, id: str | None = None, component: str | None = Non
     shown = game.entity(id).read()
     answer: dict[str, Any] = {"object": id, "ready": True, "frame": shown.frame}
     if component is not None:
-        return answer | {"components": {component: _present(game, id, _named(component))}}
+        return answer | {"components": {component: _found(game, shown, component)[2]}}
     present = {}
     for kind in dict.fromkeys(["transform", *(part.type for part in shown.components or ()), *(shown.live or ())]):
         if kind != "script" and (props := _if_present(game, id, kind)) is not None:
@@ -105,7 +110,7 @@ def set_runtime_property(
         raise TalosError("give either property and value, or properties")
     game = host.player.game
     given = {property: value} if property is not None else properties or {}
-    kind, module, now = _writable(game, id, _named(component))
+    kind, module, now = _writable(game, id, component)
     props = {key: like(_held(now, key), key, each) for key, each in given.items()}
     done = game.api.post(f"{_route(id)}/set", wire.SetRequest(kind, props, module), wire.EditResponse)
     return {"id": id, "component": component, "properties": props, "frame": done.frame}
@@ -216,8 +221,10 @@ def _route(id: str) -> str:
     return f"/entity/{quote(id, safe='', errors='replace')}"
 
 
-def _named(component: str) -> str:
-    return "transform" if component.lower() in ("transform", "transformcomponent") else component
+def _spellings(component: str) -> list[str]:
+    """Return the names in scenes that `HitPoints` or `RigidBodyComponent` may stand for, as in the edit world."""
+    bare = component.removesuffix("Component")
+    return list(dict.fromkeys([component, re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", bare).lower(), folded(bare)]))
 
 
 def _present(game: RemoteGame, id: str, component: str) -> dict[str, Any]:
@@ -240,13 +247,21 @@ def _writable(game: RemoteGame, id: str, component: str) -> tuple[str, str | Non
         return component, None, {"roughness": 0.0, "metallic": 0.0}
     if component == "velocity":  # which the write adds if need be
         return component, None, {"linear": [0, 0, 0], "angular": [0, 0, 0]}
-    props = _if_present(game, id, component)
-    if props is not None:
-        return ("script", component, props) if component[0].isupper() else (component, None, props)
-    for script in scripts_of(shown):
+    return _found(game, shown, component)
+
+
+def _found(game: RemoteGame, entity: wire.EntitySnapshot, component: str) -> tuple[str, str | None, dict[str, Any]]:
+    """Return the type, the module and the values of one of an entity's components or behaviours."""
+    for name in _spellings(component):
+        if (props := _if_present(game, entity.id, name)) is not None:
+            return ("script", name, props) if name[0].isupper() else (name, None, props)
+    scripts = scripts_of(entity)
+    for script in scripts:
         if component in (script.module, script.module.partition(":")[0].rpartition("/")[2].removesuffix(".py")):
             return "script", script.module, script.state
-    return component, None, {}  # the game has the words for what is wrong with it
+    has = {"transform", *(part.type for part in entity.components or ()), *(entity.live or ())} - {"script"}
+    names = [*sorted(has), *(script.module for script in scripts)]
+    raise TalosError(f'entity "{entity.id}" has no component "{component}"{suggest(component, names)}')
 
 
 def _held(props: dict[str, Any], key: str) -> object:

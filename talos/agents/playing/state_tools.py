@@ -24,7 +24,9 @@ def get_state(host: Host) -> dict[str, Any]:
     state |= {"play_mode": "stopped", "remote_connected": False, "saved_states": list(host.player.states)}
     if (run := host.player.latest) is None:
         return state
-    if run.alive:
+    if run.alive and (stuck := run.stuck):
+        state |= {"play_mode": "unresponsive", "problem": stuck, "frame": run.frame}
+    elif run.alive:
         try:
             state |= _live(run)
         except (RefusedError, UnreachableError) as error:  # this is the tool to turn to when the rest fail
@@ -100,7 +102,7 @@ def _live(run: Run) -> dict[str, Any]:
 
 def _caught_up(host: Host) -> Run | None:
     run = host.player.latest
-    if run is not None and run.alive:
+    if run is not None and run.alive and not run.stuck:
         run.catch_up()
     return run
 

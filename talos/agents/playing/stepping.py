@@ -17,20 +17,31 @@ class Stepped(NamedTuple):
     met: bool
 
 
+class Condition(NamedTuple):
+    """`holds` is given those of `entities` that are alive after a piece, which come with the step's own answer."""
+
+    holds: Callable[[dict[str, wire.EntitySnapshot]], bool]
+    entities: tuple[str, ...] = ()
+
+
 def run_ticks(
     run: Run,
     ticks: int,
     input: tuple[wire.InputEvent, ...],
     cancelled: threading.Event,
-    until: Callable[[], bool] | None = None,
+    until: Condition | None = None,
     piece: int = _PIECE,
 ) -> Stepped:
-    """Place `input`, and run `ticks` or stop after the first `piece` of them that makes `until()` true."""
-    answer = run.advance(wire.StepRequest(input, min(ticks, piece)))
+    """Place `input`, and run `ticks` or stop after the first `piece` of them that makes `until` hold."""
+    watched = until.entities if until else ()
+    answer = run.advance(wire.StepRequest(input, min(ticks, piece), watched), cancelled)
     ran, placed = answer.stepped, answer.input
-    while not (met := bool(until and until())) and ran < ticks and answer.stepped:
+    while True:
+        alive = {each.id: each for each in answer.entities}
+        if (met := until is not None and until.holds(alive)) or ran >= ticks or not answer.stepped:
+            run.catch_up()
+            return Stepped(ran, placed, met)
         if cancelled.is_set():
             raise TalosError(f"cancelled after {ran} ticks, at frame {answer.frame}")
-        answer = run.advance(wire.StepRequest(step=min(ticks - ran, piece)))
+        answer = run.advance(wire.StepRequest((), min(ticks - ran, piece), tuple(alive)), cancelled)
         ran += answer.stepped
-    return Stepped(ran, placed, met)

@@ -83,6 +83,8 @@ def gui_press(
     game = host.player.game
     if id is None:
         return _done(game.ui.input(then))
+    if not game.ui.stack:
+        raise TalosError(f'no screen is open, so there is no widget "{id}"; step with the input that opens one')
     pressed = _done(game.ui.activate(id))
     return _done(game.ui.input(then)) if then else pressed
 

@@ -86,7 +86,13 @@ class Endpoint:
         if name not in self._tools:
             raise RpcError(messages.INVALID_PARAMS, f'no tool "{name[:200]}"{suggest(name[:200], self._tools)}')
         tool = self._tools[name]
-        return self.desk.submit((client, message.id), lambda: _reply(message, result_of(tool, self._host, arguments)))
+
+        def run() -> Json:
+            result = result_of(tool, self._host, arguments)
+            self._host.keep_unsaved()  # before the answer, so that no edit that was confirmed can be lost
+            return _reply(message, result)
+
+        return self.desk.submit((client, message.id), run)
 
 
 def _initialize(message: Message) -> Json:

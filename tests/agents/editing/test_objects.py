@@ -1,7 +1,7 @@
 import pytest
 
 from talos import TalosError
-from talos.agents.editing import containment
+from talos.agents.editing import checker, containment
 
 GUARD = """
     import talos
@@ -172,3 +172,25 @@ def test_an_edit_of_a_large_scene_is_judged_with_all_that_it_bears_on(project, c
     with pytest.raises(TalosError, match="cub"):
         call("set_component", id="rock-7", component="mesh", asset="cub")
     assert call("delete_object", id="d")["count"] == 1
+
+
+def test_a_large_scene_that_was_sound_is_not_checked_whole_to_be_saved(project, call_in, monkeypatch):
+    project.scene(*(project.entity(f"rock-{number}", mesh={}) for number in range(301)))
+    call, sizes, check = call_in(project.root), [], checker.scene_from
+    call("get_state")
+    monkeypatch.setattr(checker, "scene_from", lambda *given: sizes.append(len(given[2]["entities"])) or check(*given))
+    call("create_object", id="post")
+    assert not call("save_scene")["problems"] and sizes == [2]
+    project.write("talos.toml", 'scene = "scenes/main.scene.json"\nentry = "gone.py"')
+    assert "gone.py" in call("get_state")["problems"][0]
+
+
+def test_a_file_given_without_its_folder_is_pointed_to(call):
+    call("write_project_file", path="models/post.obj", content="")
+    with pytest.raises(TalosError, match=r'did you mean "models/post\.obj"'):
+        call("create_object", id="post", mesh="post.obj")
+
+
+def test_a_position_of_two_numbers_is_told_of_the_third(call):
+    with pytest.raises(TalosError, match="0 for z"):
+        call("create_object", id="post", position=[1, 2])

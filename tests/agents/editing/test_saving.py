@@ -136,12 +136,35 @@ def test_a_scene_whose_file_is_deleted_counts_as_unsaved(call, yard):
 
 def test_work_that_a_host_leaves_unsaved_is_offered_by_the_next(call, call_in, yard):
     call("create_object", id="post")
-    call.host.editor.rescue()
+    assert not call("get_state")["rescued"]
+    call.host.close()
     later = call_in(yard)
     [rescued] = later.host.editor.status().rescued
     assert "post" not in later("list_hierarchy")["ids"]
     later("open_scene", scene=rescued)
     assert "post" in later("list_hierarchy")["ids"]
+    assert not later("save_scene", scene=MAIN, force=True)["rescued"]
+
+
+@pytest.mark.parametrize(("tool", "arguments"), [("undo", {}), ("save_scene", {}), ("close_project", {"force": True})])
+def test_unsaved_work_has_a_spare_copy_for_as_long_as_it_is_wanted(call, yard, tool, arguments):
+    call("create_object", id="post")
+    [spare] = (yard / ".talos/unsaved").iterdir()
+    assert "post" in spare.read_text()
+    call(tool, **arguments)
+    assert not spare.exists()
+
+
+def test_an_edit_stands_even_if_its_spare_copy_cannot_be_written(call, yard):
+    (yard / ".talos").write_text("")
+    call("create_object", id="post")
+    assert not call("save_scene")["dirty"]
+
+
+def test_writing_the_file_of_an_unsaved_scene_says_that_there_are_now_two(call, yard):
+    assert "problem" not in call("write_project_file", path=MAIN, content=(yard / MAIN).read_text())
+    call("create_object", id="post")
+    assert "unsaved changes" in call("write_project_file", path=MAIN, content='{"format": 1}')["problem"]
 
 
 @pytest.mark.parametrize("path", ["../out.scene.json", "way-out/out.scene.json", "/out.scene.json", "main.py"])

@@ -3,6 +3,8 @@
 import pytest
 
 from talos import TalosError
+from talos.agents.results import result_of
+from talos.agents.toolbox import tools
 
 FORWARD = [{"type": "axis", "name": "move", "value": [0, 1], "frames": 600}]
 
@@ -46,6 +48,25 @@ def test_a_step_stops_at_a_condition(live, until):
 def test_a_condition_that_never_holds_ends_with_the_ticks(live):
     answer = live("step", ticks=5, until="never")
     assert (answer["stepped"], answer["until_met"]) == (5, False)
+
+
+@pytest.mark.parametrize(("until", "hint"), [({"hud": "scor"}, 'did you mean "score"'), ("colision", '"collision"')])
+def test_a_misspelt_condition_gets_the_nearest_name(live, until, hint):
+    live("step", ticks=120)
+    assert hint in live("step", ticks=1, until=until)["hint"]
+
+
+def test_one_input_event_needs_no_list(live):
+    assert live("step", input=FORWARD[0])["input"]["accepted"] == 1
+
+
+def test_the_hierarchy_takes_a_component_as_the_edit_world_spells_it(live):
+    assert "ball" in live("runtime_hierarchy", component="RigidBodyComponent")["ids"]
+
+
+def test_a_refusal_does_not_speak_of_the_route_behind_the_tool(live):
+    [text] = result_of(tools()["raycast"], live.host, {"from": "0 0 0", "dir": "0 0 0"})["content"]
+    assert "dir" in text["text"] and "POST" not in text["text"]
 
 
 @pytest.mark.parametrize(
@@ -105,6 +126,9 @@ def test_the_selected_entity_is_described_with_its_present_values(live):
         ("lamp", "transform", "rotation", "0 0 1 0", [0, 1, 0, 0]),
         ("lamp", "transform", "rotation", [0, 0, 1, 0], [0, 0, 1, 0]),
         ("lamp", "light", "range", "2.5", 2.5),
+        ("lamp", "LightComponent", "range", "2.5", 2.5),
+        ("ball", "RigidBody", "mass", "4", 4),
+        ("lamp", "behaviors/blink.py", "ticks", "7", 7),
         ("eye", "camera", "primary", "0", False),
         ("lamp", "Blink", "ticks", "7", 7),
         ("ball", "velocity", "linear", "0 5 0", [0, 5, 0]),

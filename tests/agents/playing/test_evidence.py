@@ -78,18 +78,23 @@ def test_the_edit_world_is_drawn_with_its_unsaved_edits(call_in, project, opengl
     call = call_in(project.root)
     call("create_object", id="box", mesh="cube")
     call("set_component", id="box", component="mesh", properties={"material": "red"})
+    Image.new("RGB", (2, 2), "lime").save(project.root / "grass.png")
+    call("paint_asset", asset="grass.png", col=1, row=0)
     call("screenshot", pos="0 0 3", look="0 0 0", width=32, height=32)
     red, green, blue = pictures(call)[0].getpixel((16, 16))
     assert red > 1.5 * max(green, blue)
+    red, green, blue = pictures(call)[0].getpixel((27, 16))
+    assert green > 1.5 * max(red, blue)
     assert call("get_state")["dirty"]
 
 
 def test_a_screen_that_no_scene_has_is_previewed_on_two_displays(call_in, project, opengl):
-    project.scene()
-    project.write("ui/hi.html", '<screen><p id="hi" style="width: 50%; colour: red">Hi {who}</p></screen>')
+    project.scene(ui={"styles": ["ui/look.css"]}, strings={"hi": "Hi", "de.hi": "Hallo"})
+    project.write("ui/look.css", '[data-theme="ember"][data-locale="de"] p { width: 50% }')
+    project.write("ui/hi.html", '<screen><p id="hi" style="colour: red">Hi {who}</p></screen>')
     call = call_in(project.root)
     displays = [{"width": 200, "height": 100}, {"width": 120, "height": 240, "scale": 2}]
-    answer = call("preview_ui", file="ui/hi.html", contexts=displays, props={"who": "Ada"})
+    answer = call("preview_ui", file="ui/hi.html", contexts=displays, props={"who": "Ada"}, theme="ember", locale="de")
     shown = [next(w for w in each["widgets"] if w["id"] == "hi:hi") for each in answer["contexts"]]
     assert [(each["rect"][2], each["text"]) for each in shown] == [(100, "Hi Ada"), (60, "Hi Ada")]
     assert [each.size for each in pictures(call)] == [(200, 100), (120, 240)]

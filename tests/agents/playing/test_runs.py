@@ -4,6 +4,7 @@ import pytest
 
 import talos
 from talos import TalosError
+from talos.agents.playing import run
 from talos.scene.project import DRAFTS
 
 CRASH = """
@@ -14,6 +15,13 @@ CRASH = """
             ctx.log("still here")
             if ctx.game.frame == 3:
                 os.kill(os.getpid(), signal.SIGSEGV)
+"""
+LOOP = """
+    def whirl(game, dt):
+        while game.frame > 2: pass
+
+    def setup(game):
+        game.add_system(whirl)
 """
 
 
@@ -34,11 +42,11 @@ def test_with_no_game_there_is_still_a_state(call):
         call("play", target="browser")
 
 
-def test_unsaved_edits_are_played_and_stay_unsaved(call_in, project):
+def test_unsaved_edits_are_played_and_stay_unsaved(call_in, project, mannequin):
     file = project.scene()
     project.scene(name="two")
     saved, call = file.read_bytes(), call_in(project.root)
-    call("create_object", id="early")
+    call("create_object", id="early", mesh=(model := mannequin()))
     with pytest.raises(TalosError, match="unsaved"):
         call("play", scene="scenes/two.scene.json")
     started = call("play")
@@ -47,6 +55,13 @@ def test_unsaved_edits_are_played_and_stay_unsaved(call_in, project):
     assert call("runtime_hierarchy")["ids"] == ["early"]
     call("save_scene")
     assert call("runtime_hierarchy")["ids"] == ["early", "late"]
+    assert call("reload_anim", file=model)["reloaded"] == [model]
+    (project.root / model).write_bytes(b"glTF")
+    with pytest.raises(TalosError, match=rf"(?s)old version goes on running.*{model}"):
+        call("reload_anim")
+    file.write_text("{")
+    with pytest.raises(TalosError, match=r"(?s)not JSON.*left as it is"):
+        call("play")
     process = call.host.player.game.process
     call("close_project")
     assert process.status == 0
@@ -76,6 +91,21 @@ def test_a_crash_is_reported_with_its_place_and_what_led_up_to_it(call_in, proje
     assert '"frame":2' in (project.root / "run.jsonl").read_text()
     with pytest.raises(TalosError, match=r"(?s)SIGSEGV.*play starts it again"):
         call("runtime_hierarchy")
+
+
+def test_an_endless_loop_in_a_system_is_given_up_on_and_stop_names_its_line(call_in, project, monkeypatch):
+    project.scene()
+    project.write("main.py", LOOP)
+    project.write("talos.toml", 'scene = "scenes/main.scene.json"\nentry = "main.py"')
+    call = call_in(project.root)
+    call("play")
+    call("step", ticks=2)
+    monkeypatch.setattr(run, "PATIENCE", 0)
+    for tool in ("step", "runtime_hierarchy"):
+        with pytest.raises(TalosError, match="endless loop"):
+            call(tool)
+    assert call("get_state")["play_mode"] == "unresponsive"
+    assert 'main.py", line 3 in whirl' in call("stop")["problem"]
 
 
 def test_a_game_that_cannot_start_says_why(call_in, project):

@@ -53,3 +53,8 @@ def test_a_rewritten_screen_is_reloaded(menu):
         assert widget(menu, "ask")["text"] == "Query"
     finally:
         file.write_text(markup)
+
+
+def test_a_press_with_no_screen_open_says_so(live):
+    with pytest.raises(TalosError, match="no screen is open"):
+        live("gui_press", id="ask")

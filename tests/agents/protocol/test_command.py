@@ -4,7 +4,6 @@ import asyncio
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 from base64 import b64decode
@@ -110,6 +109,7 @@ async def make_a_game_and_win_it(client, folder):
         part for part in (await call("screenshot_game", width=320, height=180)).content if part.type == "image"
     ]
     await call("stop")
+    await call("create_object", id="afterthought")
     return Image.open(io.BytesIO(b64decode(picture.data))).convert("RGB")
 
 
@@ -133,6 +133,8 @@ def test_the_official_client_makes_a_game_in_an_empty_folder_wins_it_and_takes_i
     assert sum(count for count, (red, green, blue) in picture.getcolors(1 << 16) if red > 1.5 * max(green, blue)) > 50
     host.terminate()
     assert host.wait(60) == 0 and not (tmp_path / "token").exists()
+    [rescued] = (folder / ".talos" / "unsaved").iterdir()
+    assert "afterthought" in rescued.read_text()
 
 
 def test_only_answers_reach_stdout_and_all_that_was_asked_is_answered_before_the_end(start, yard):
@@ -144,24 +146,16 @@ def test_only_answers_reach_stdout_and_all_that_was_asked_is_answered_before_the
     output, _ = host.communicate(b"\r\n".join([*lines, json.dumps(batch).encode()]), timeout=120)
     unparsed, too_large, added, both = map(json.loads, output.splitlines())
     assert (unparsed["error"]["code"], too_large["error"]["code"]) == (-32700, -32600)
+    assert not list((yard / ".talos" / "unsaved").iterdir())  # the spare copy went with the save
     assert not added["result"]["isError"] and [each["id"] for each in both] == [2, 3] and host.returncode == 0
 
 
-@pytest.mark.parametrize("end", [lambda host: host.stdin.close(), lambda host: host.send_signal(signal.SIGTERM)])
-def test_unsaved_work_outlives_its_host(start, yard, end):
-    host = start(yard)
-    ask(host, "create_object", id="pillar")
-    end(host)
-    assert host.wait(60) == 0
-    [rescued] = (yard / ".talos" / "unsaved").iterdir()
-    assert "pillar" in rescued.read_text() and "pillar" not in (yard / "scenes" / "main.scene.json").read_text()
-
-
-def test_no_game_and_no_job_outlives_a_host_that_is_killed(start, project):
+def test_a_host_that_is_killed_leaves_its_unsaved_work_and_no_game_and_no_job(start, project):
     project.scene(project.entity("thing"))
     project.write("tests/test_game.py", "import threading\ndef test_forever(): threading.Event().wait()")
     host = start(project.root, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     ask(host, "run_tests")
+    ask(host, "create_object", id="pillar")
     ask(host, "play")
     children = psutil.Process(host.pid).children(recursive=True)
     assert len(children) >= 4  # a game, pytest, and the keeper of each
@@ -169,6 +163,8 @@ def test_no_game_and_no_job_outlives_a_host_that_is_killed(start, project):
     for _ in range(300):
         children = [each for each in psutil.wait_procs(children, timeout=0.1)[1] if not is_dead(each)]
     assert not children
+    [rescued] = (project.root / ".talos" / "unsaved").iterdir()
+    assert "pillar" in rescued.read_text() and "pillar" not in (project.root / "scenes/main.scene.json").read_text()
 
 
 def is_dead(process):
