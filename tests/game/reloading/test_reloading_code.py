@@ -343,3 +343,14 @@ def test_an_error_that_the_old_code_has_too_comes_out_of_the_run(project, fuelle
         runner.reload()
     with pytest.raises(ZeroDivisionError):
         runner.step()
+
+
+def test_the_old_system_takes_over_in_a_scene_that_began_after_the_edit(project, fuelled):
+    runner = Runner(fuelled)
+    project.scene(project.entity("rock"), name="second")
+    project.write("main.py", ENTRY.replace("+= 1", "+= 1 + 0 // (12 - fuel.level)"))
+    assert runner.reload().ok
+    fuelled.load_scene("scenes/second.scene.json")
+    assert runner.step(15) == 15
+    assert (fuelled.hud["seen"], "rock" in fuelled) == (15, True)
+    assert [record.phase for record in fuelled.events if hasattr(record, "phase")] == ["reload"]
