@@ -20,5 +20,5 @@ def checks_for(game: "Game", pictures: bool = True) -> list[Check]:
     if game.meta.ui is not None and game.meta.ui.screens:
         from talos.playtest.checks.screens import Screens  # which loads the layout engine
 
-        checks.append(Screens(pictures))
+        checks.append(Screens(game, pictures))
     return checks

@@ -35,15 +35,14 @@ class Screens(Check):
 
     every = 10
 
-    def __init__(self, pictures: bool) -> None:
+    def __init__(self, game: Game, pictures: bool) -> None:
+        self._library = Library(game.project.root, game.meta)
         self._pictures, self._version = pictures, 0
         self._fillings: dict[str, set[int]] = {}
         self._said: set[tuple[Code, str]] = set()
 
     def start(self, game: Game) -> Iterator[Fault]:
-        self._library = Library(game.project.root, game.meta)
-        live = game.ui.live
-        for name in live.registered:
+        for name in game.ui.live.registered:
             bare = saving.SavedScreen(name, {}, None, {}, {}, {}, [])
             yield from self._judge(game, bare, None)
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, cast
 from talos.core.events import ScriptErrorRecord
 from talos.errors import suggest
 from talos.playtest.checks.naming import original, place_of
-from talos.playtest.findings import Check, Fault
+from talos.playtest.findings import Check, Code, Fault
 
 if TYPE_CHECKING:
     from talos.animation.plugin import AnimationPlugin
     from talos.game.game import Game
 
 _PLACE = re.compile(r"(.+?\.py:\d+): ")
+_NOT_FINITE = re.compile(r"\b(nan|inf)\b")
 _REMEDIES = {
     "hud_set": 'list it there, with "anchor": "none" if only a screen shows it',
     "body_push": "make it dynamic, or move it by its transform",
@@ -22,6 +23,11 @@ _REMEDIES = {
     "vehicle_ignored": 'give it a dynamic body and "input": "script"',
     "nav_speed_override": "raise the controller's speed",
 }
+
+
+def code_of(error: str) -> Code:
+    """Return the code for an exception's message. The engine refuses most NaNs at once, and that is no other fault."""
+    return "nonfinite" if "finite" in error and _NOT_FINITE.search(error) else "script-error"
 
 
 class ScriptErrors(Check):
@@ -38,7 +44,7 @@ class ScriptErrors(Check):
                 place = None if record.phase == "budget" else _PLACE.match(record.message)
                 key = place[1] if place else f"{record.module}:{record.phase}"
                 message = f'{record.message} (on "{record.entity}", whose behaviour is then off)'
-                yield Fault("script-error", message, key, place_of(game, game.ids.handle_of(record.entity)))
+                yield Fault(code_of(record.message), message, key, place_of(game, game.ids.handle_of(record.entity)))
 
 
 class UnwiredCalls(Check):

@@ -54,6 +54,7 @@ def test_each_missing_name_is_its_own_fault(project, watch):
     [
         ("self.heat = math.inf - math.inf", "It.heat is nan"),
         ("self.aim = talos.Vec3(math.inf, 0, 0)", "It.aim is (inf, 0, 0)"),
+        ("ctx.entity.position = (math.nan, 0, 0)", "it.py:6: position takes 3 finite numbers"),
         ("ctx.hud['ratio'] = math.inf", '"ratio" is inf'),
         ("ctx.entity[talos.Transform].position = (math.nan, 0, 0); self.heat = math.nan", "Transform.position"),
     ],
