@@ -11,6 +11,7 @@ from talos.agents.editing.containment import contained
 from talos.agents.editing.kinds import folded
 from talos.agents.editing.sources import declarations, stamps
 from talos.assets.store import Assets
+from talos.core.garbage import uncollected
 from talos.game.library import Library
 from talos.scene.project import Project, project_files
 from talos.scene.reading import Problems
@@ -50,7 +51,8 @@ class Checker:
             return []
         if self._last is None or self._last[0] is not document:
             problems = Problems()
-            read = scene_from(project, scene or UNTITLED, document, problems, self._assets)
+            with uncollected():
+                read = scene_from(project, scene or UNTITLED, document, problems, self._assets)
             with fresh_library(project) as library, problems.at(""), contained(project.root):
                 library.read(read.path, problems, read)
             self._assets, self._last = (

@@ -1,12 +1,13 @@
 """Writes JSON over an earlier version of itself, so that a diff shows what changed and nothing else."""
 
-import gc
 import json
 import re
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 import msgspec
+
+from talos.core.garbage import uncollected
 
 _WIDTH = 120
 _DECODER = json.JSONDecoder()
@@ -29,19 +30,14 @@ def same(one: Any, other: Any) -> bool:
     return one is other or (one == other and msgspec.json.encode(one) == msgspec.json.encode(other))
 
 
+@uncollected()
 def rewrite(text: str, value: Any) -> str:
     """Return `value` as JSON, keeping the spelling, spacing and line ends of all in `text` that still holds."""
     if not text:
         return _block(value, "", "\n") + "\n"
     start = _skip(text, 0)
-    collecting = gc.isenabled()
-    gc.disable()  # JSON has no cycles, and looking for them would take two thirds of a large scene's time
-    try:
-        old, end = _DECODER.raw_decode(text, start)
-        return text[:start] + _Rewriter(text).over(_Member(None, old, start, start, end), value) + text[end:]
-    finally:
-        if collecting:
-            gc.enable()
+    old, end = _DECODER.raw_decode(text, start)
+    return text[:start] + _Rewriter(text).over(_Member(None, old, start, start, end), value) + text[end:]
 
 
 class _Rewriter:

@@ -94,7 +94,7 @@ class Run:
             return None
         remedy = "stop ends it and names the line" if self.launched else "stop lets go of it"
         return (
-            f"the game has not finished the tick after frame {self.frame}, as with an endless loop in a system; "
+            f"the game is stuck in a tick some time after frame {self.frame}, as with an endless loop in a system; "
             f"{remedy}, and get_state says if it gets through"
         )
 

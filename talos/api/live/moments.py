@@ -1,11 +1,9 @@
 """A snapshot on the wire. The game's thread only captures and restores; the rest is done on the request's."""
 
-import gc
 import hashlib
 import logging
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
@@ -21,6 +19,7 @@ from talos.api.live.animators import playheads
 from talos.api.live.frozen import ABSENT, Members
 from talos.api.live.numbers import Scrubber
 from talos.api.live.texts import Part, Texts
+from talos.core.garbage import uncollected
 from talos.core.goals import GoalState
 from talos.core.hud import HudValue
 from talos.errors import TalosError
@@ -119,19 +118,7 @@ class _Shown:
         return texts.join([*parts, b"},"], count)
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Hold off the garbage collector, which a body's many short-lived tuples would send through the whole heap."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
-
-
-@_uncollected()
+@uncollected()
 def show(moment: Moment, scrub: Scrubber, give_way: Callable[[], None]) -> WorldStateBody:
     """Return a moment's body, calling `give_way` between the stretches of work that hold the GIL."""
     give_way()
@@ -202,7 +189,7 @@ def _damaged(part: str, cause: object) -> TalosError:
     )
 
 
-@_uncollected()
+@uncollected()
 def compare(moment: Moment, json: msgspec.Raw) -> Changes:
     """Return how a body's entities differ from what `moment` would show."""
     try:
