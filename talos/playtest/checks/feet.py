@@ -10,7 +10,7 @@ from talos.core.hierarchy import ancestors, world_pose
 from talos.math import Vec3
 from talos.nav.components import NavAgent
 from talos.physics.components import Controller
-from talos.playtest.checks.naming import place_of
+from talos.playtest.checks.naming import original, place_of, state_of
 from talos.playtest.findings import Check, Fault
 
 if TYPE_CHECKING:
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from talos.animation.troupe import Troupe
     from talos.game.game import Game
 
-_SETTLING, _MEASURED, _REST = 0.2, 0.55, 2.5  # seconds: for fades to end; of a step; before the next is watched
-_BETWEEN = 0.1  # seconds from one that will not do to the next
+_SETTLING, _MEASURED = 0.15, 0.45  # seconds: for fades to end, and of a step
+_BETWEEN = 0.1  # seconds from one animator to the next
+_ALIKE = 1.25  # the ratio of two speeds that are worth measuring apart
 _SLOWEST = 0.5  # metres a second
 _STEADY = 0.25  # of its speed: by how much its velocity may stray
 _LEAST_SLIP, _SHARE = 0.3, 0.3  # metres a second, and of its speed
@@ -33,6 +34,7 @@ class FootSlides(Check):
     def __init__(self) -> None:
         self._walk: _Walk | None = None
         self._turn = self._wait = 0
+        self._measured: set[tuple[object, ...]] = set()  # or a guard's endless beat would leave no time for the rest
 
     def look(self, game: "Game") -> Iterator[Fault]:
         if self._wait > 0:
@@ -47,13 +49,13 @@ class FootSlides(Check):
             self._turn, troupe = self._turn + 1, animation.troupes[kind]
             walk = _Walk(game, troupe, int(troupe.handles[laps % len(troupe.handles)]))
         found = animation.find(walk.handle) if walk.handle in game.world else None
-        if found is None or not walk.goes_on(*found):
+        if found is None or not walk.goes_on(*found) or walk.gait in self._measured:
             return
         if walk.seconds < _SETTLING + _MEASURED:
             self._walk, self._wait = walk, 0
         else:
-            self._wait = round(_REST / game.dt)
-            yield from walk.faults(found[0])
+            self._measured.add(walk.gait)
+            yield from walk.faults(*found)
 
     def reset(self, game: "Game") -> None:
         self._walk = None
@@ -72,6 +74,7 @@ class _Walk:
         feet = feet_of(troupe.rig, troupe.settings.feet)
         # A child of something that does not walk may be riding it.
         self._feet = list(feet.joints) if feet.confidence >= _SURE and (self._walker or len(line) == 1) else []
+        self._kind = original(game.ids.id_of(handle)), troupe.asset
         self._clip, self._carried = -1, Vec3(0, 0, 0)
         self._places: list[Vec3] = []
         self._velocity = Vec3(0, 0, 0)
@@ -80,6 +83,12 @@ class _Walk:
     @property
     def seconds(self) -> float:
         return len(self._places) * self._game.dt
+
+    @property
+    def gait(self) -> tuple[object, ...]:
+        """What it has in common with the walks that would measure the same."""
+        speed = self._velocity.length()
+        return self._kind, self._clip, round(math.log(speed, _ALIKE)) if speed else None
 
     def goes_on(self, troupe: "Troupe", row: int) -> bool:
         """Take in a tick, and say whether it is still walking as it was."""
@@ -109,7 +118,7 @@ class _Walk:
             self._tracks.append([(foot.x, foot.z, height) for foot, height in feet])
         return True
 
-    def faults(self, troupe: "Troupe") -> Iterator[Fault]:
+    def faults(self, troupe: "Troupe", row: int) -> Iterator[Fault]:
         """Judge the whole walk."""
         from talos.animation.measures.facts import clip_facts
 
@@ -121,7 +130,7 @@ class _Walk:
             return
         facts = clip_facts(troupe.rig, self._clip, feet=troupe.settings.feet)
         if facts.speed_from == "feet":
-            pace = facts.ground_speed * float(troupe.scales[troupe.row_of(self.handle)])
+            pace = facts.ground_speed * float(troupe.scales[row])
             remedy = f'that clip walks at {pace:.2g} m/s; use a blend by speed with "strideMatch", and face its way'
         elif self._walker and "idle" in name.casefold():
             remedy = "play a walk while it moves"
@@ -129,7 +138,7 @@ class _Walk:
             return
         going = f'"{game.ids.id_of(self.handle)}" goes at {speed:.2g} m/s in the clip "{name}"'
         message = f"{going}, and its planted foot slides at {slip:.2g} m/s; {remedy}"
-        yield Fault("foot-slide", message, f"{troupe.asset}:{name}", place_of(game, self.handle))
+        yield Fault("foot-slide", message, f"{troupe.asset}:{state_of(troupe, row)}", place_of(game, self.handle))
 
     def _slip(self) -> float:
         """Return the median speed of the feet while they are down, which passes over each landing and lifting."""

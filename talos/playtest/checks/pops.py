@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from talos.playtest.checks.naming import place_of
+from talos.playtest.checks.naming import place_of, state_of
 from talos.playtest.findings import Check, Fault
 
 if TYPE_CHECKING:
@@ -11,15 +11,15 @@ if TYPE_CHECKING:
     from talos.game.game import Game
 
 _CAUSES = {
-    "cut": 'on a cut to the clip "{}"; give that change of state a fade',
-    "blend": 'when a blend tree lurched to the clip "{}"; give its parameter a "damp", or a longer one',
-    "wrap": 'when the clip "{}" looped; give it a loopStart and loopEnd that meet, or "loop": false',
-    "other": 'within the clip "{}"; mend its keys',
+    "cut": 'on a cut to the state "{state}"; give that change of state a fade',
+    "blend": 'when the blend of the state "{state}" lurched; give its parameter a "damp", or a longer one',
+    "wrap": 'when the clip "{clip}" looped; give it a loopStart and loopEnd that meet, or "loop": false',
+    "other": 'within the clip "{clip}"; mend its keys',
 }
 
 
 class Pops(Check):
-    """A fault is a model's clip with a cause, whoever plays it."""
+    """A fault is a cause in one clip of a model or, for a cut or a lurch, in one state, whoever plays it."""
 
     def __init__(self) -> None:
         self._total = 0
@@ -32,5 +32,8 @@ class Pops(Check):
         for handle, pop in watch.since(game.frame - 2):  # a pop is known a tick late
             if found := animation.find(handle):
                 jump = f'the joint "{pop.joint}" of "{game.ids.id_of(handle)}" jumps by {pop.deg:.0f} degrees in a tick'
-                message, key = f"{jump}, {_CAUSES[pop.cause].format(pop.clip)}", f"{found[0].asset}:{pop.clip}"
-                yield Fault("anim-pop", message, f"{key}:{pop.cause}", place_of(game, handle))
+                troupe, row = found
+                state = state_of(troupe, row)
+                message = f"{jump}, {_CAUSES[pop.cause].format(clip=pop.clip, state=state)}"
+                key = f"{troupe.asset}:{state if pop.cause in ('cut', 'blend') else pop.clip}:{pop.cause}"
+                yield Fault("anim-pop", message, key, place_of(game, handle))
