@@ -22,6 +22,7 @@ SUITES = {
     "captures": "Captures and recordings",
     "history": "Keeping history, and rewinding",
     "api": "The query API",
+    "playtest": "Playtests, on one core and on two",
     "soak": "A served game's memory over time",
 }
 

@@ -63,9 +63,14 @@ class Report(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag="t
 def merge(results: Iterable[RunResult]) -> tuple[list[Finding], dict[str, bytes]]:
     """Return each fault once, and the files of their evidence. The order of `results` makes no difference."""
     alike: dict[tuple[Code, str], list[tuple[int, findings.Finding]]] = {}
+    reached: set[str] = set()
     for result in sorted(results, key=lambda each: each.run):
+        if len(scenes := {stretch.scene for stretch in result.trail}) == 1:  # else an id may be another scene's
+            reached |= {f"{scene}:{goal}" for scene in scenes for goal in result.goals}
         for found in result.findings:
             alike.setdefault((found.code, found.key), []).append((result.run, found))
+    for key in reached:  # one run's luck outweighs another's verdict
+        alike.pop(("goal-unreachable", key), None)
     files: dict[str, bytes] = {}
     merged = [_merged(sightings, files) for sightings in alike.values()]
     return sorted(merged, key=lambda each: get_args(Code).index(each.code)), files

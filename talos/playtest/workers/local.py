@@ -33,13 +33,15 @@ class LocalWorker:
         self._scratch = TemporaryDirectory(prefix="talos-playtest-", ignore_cleanup_errors=True)
         self._log = Path(self._scratch.name, "output")
         self._replies: SimpleQueue[bytes | None] = SimpleQueue()
+        # So that no saves of a person's are touched, and a worker that is killed leaves no files behind.
+        own = dict.fromkeys(("TALOS_DATA_DIR", "TMPDIR"), self._scratch.name)
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "talos.playtest.workers.serve", self._scratch.name, str(patience)],
+                [sys.executable, "-P", "-m", "talos.playtest.workers.serve", str(patience)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env=os.environ | _SETTINGS | own | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the command, which then ends its workers
             )
         threading.Thread(target=self._listen, name="talos-playtest-listener", daemon=True).start()

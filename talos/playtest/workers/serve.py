@@ -9,7 +9,6 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
-from tempfile import mkdtemp
 from typing import IO
 
 import msgspec
@@ -22,7 +21,7 @@ from talos.scene.project import find_project
 _PR_SET_PDEATHSIG = 1
 
 
-def serve(scratch: Path, patience: float) -> None:
+def serve(patience: float) -> None:
     """Play until standard input closes. After `patience` seconds without progress, print where it is and exit."""
     orders, replies = _take_pipes()
     faulthandler.enable()
@@ -40,18 +39,16 @@ def serve(scratch: Path, patience: float) -> None:
         spec = msgspec.msgpack.decode(waiting.get(), type=RunSpec)
         say(Playing(0))
         try:
-            say(_play(spec, scratch, charted, lambda seconds: say(Playing(seconds))))
+            say(_play(spec, charted, lambda seconds: say(Playing(seconds))))
         except TalosError as error:
             say(Refused(str(error).encode(errors="replace").decode()))
         faulthandler.cancel_dump_traceback_later()
 
 
-def _play(spec: RunSpec, scratch: Path, charted: set[str | None], progress: Callable[[float], None]) -> Played:
+def _play(spec: RunSpec, charted: set[str | None], progress: Callable[[float], None]) -> Played:
     from talos.playtest.charts import chart_of
     from talos.playtest.run import play_run
 
-    # Each run is a new player's first, and the bots never write over a person's saves.
-    os.environ["TALOS_DATA_DIR"] = mkdtemp(dir=scratch)
     result = play_run(spec, progress)
     root = find_project(Path(spec.path).resolve()).root
     here = f"{root}{os.sep}"  # which differs from one node of a cluster to the next
@@ -60,7 +57,6 @@ def _play(spec: RunSpec, scratch: Path, charted: set[str | None], progress: Call
         for each in result.findings
     ]
     scenes = {each.scene for each in result.trail} | {each.scene for each in findings}
-    os.environ["TALOS_DATA_DIR"] = mkdtemp(dir=scratch)
     charts = [chart_of(root / scene if scene else Path(spec.path), scene) for scene in scenes - charted]
     charted |= scenes
     return Played(msgspec.structs.replace(result, findings=findings), charts)
@@ -83,7 +79,7 @@ def _listen(orders: IO[bytes], waiting: "SimpleQueue[bytes]") -> None:
 
 if __name__ == "__main__":
     try:
-        serve(Path(sys.argv[1]), float(sys.argv[2]))
+        serve(float(sys.argv[1]))
     except BaseException as error:
         sys.excepthook(type(error), error, error.__traceback__)
         os._exit(1)  # an ordinary exit would wait for any thread that the game has started
