@@ -123,7 +123,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         reward = self._number("reward", self._reward) + (self._scored - before)
         return self._observation(), reward, terminated, truncated and not terminated, self._info()
 
-    def render(self) -> NDArray[np.uint8] | None:  # type: ignore[override]  # Gymnasium's type is a bare variable
+    def render(self) -> NDArray[np.uint8] | None:
         """With `render_mode="rgb_array"`, return what a player would see, at the size of the game's captures."""
         return np.array(self.game.capture().convert("RGB")) if self.render_mode else None
 

@@ -27,6 +27,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "talos(scene, seed, strict): how the `game` fixture loads a Talos game")
     config.stash[INHERITED_DATA_DIR] = os.environ.get(DATA_DIR)
+    # pytest rewrites the asserts of every package that brings a plugin, and has no public way to decline. For the
+    # whole engine that takes seconds, in each run where the result cannot be cached.
+    getattr(config.pluginmanager.rewrite_hook, "_must_rewrite", set()).discard("talos")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
