@@ -34,13 +34,20 @@ def serve(patience: float) -> None:
         faulthandler.dump_traceback_later(patience, exit=True)
         send(replies, encode(reply))
 
+    def progress(seconds: float) -> None:
+        loaded.set()
+        say(Playing(seconds))
+
     charted: set[str | None] = set()
+    loaded = threading.Event()
     while True:
         spec = msgspec.msgpack.decode(waiting.get(), type=RunSpec)
         say(Playing(0))
         try:
-            say(_play(spec, charted, lambda seconds: say(Playing(seconds))))
+            say(_play(spec, charted, progress))
         except TalosError as error:
+            if loaded.is_set():  # so this is a crash, which must not cost the other runs
+                raise
             say(Refused(str(error).encode(errors="replace").decode()))
         faulthandler.cancel_dump_traceback_later()
 
