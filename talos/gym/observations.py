@@ -1,5 +1,6 @@
 """Turns what a function reads from a game into arrays of a fixed shape, and works out their space."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any
@@ -15,14 +16,15 @@ from talos.game import Game
 Observation = NDArray[Any] | dict[str, "Observation"]
 _LARGEST = float(np.finfo(np.float32).max)
 _PLAYER_NUMBERS = 10
+_NUMBER = re.compile(r"-?[0-9]{1,20}(?:,[0-9]{3}){0,5}(?:\.[0-9]+)?")
 
 
 def state_reader(game: Game) -> Callable[[Game], object]:
     """Return the default `observe`: the player's place, turn and velocity, the goals, and the HUD's numbers."""
     played, goals = bool(game.player), [goal.id for goal in game.goals]
-    fields = [name for name, value in game.hud.items() if isinstance(value, Real)]
+    fields = list(game.hud)
     if not (played or goals or fields):
-        raise TalosError('this game has no player, goal or number on its HUD; give observe a function, or "pixels"')
+        raise TalosError('this game has no player, goal or HUD; give observe a function, or "pixels"')
 
     def read(game: Game) -> list[float]:
         numbers = [0.0] * (_PLAYER_NUMBERS * played)
@@ -30,9 +32,17 @@ def state_reader(game: Game) -> Callable[[Game], object]:
             player = game.entity(game.player)
             numbers = [*player.position, *player.rotation, *player.velocity]
         numbers += [id in game.goals and game.goals[id].reached for id in goals]
-        return numbers + [float(value) if isinstance(value, Real) else 0.0 for value in map(game.hud.get, fields)]
+        return numbers + [_number_in(game.hud.get(name)) for name in fields]
 
     return read
+
+
+def _number_in(shown: object) -> float:
+    """Return a HUD field's value, or the first number in its text, such as "1,200" or "3 / 8"; else 0."""
+    if isinstance(shown, Real):
+        return float(shown)
+    found = _NUMBER.search(str(shown))
+    return float(found[0].replace(",", "")) if found else 0.0
 
 
 def as_observation(value: object) -> Observation:

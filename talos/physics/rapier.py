@@ -67,8 +67,8 @@ class _OneWay:
 
 
 @cache
-def _shared_workers() -> int:
-    """Start Rapier's shared pool with one worker, unless it has started already, and return its size.
+def _shared_workers() -> tuple[int, int]:
+    """Start Rapier's shared pool with one worker, unless it has started already. Return its size, and this process.
 
     The machine's cores must not reach the simulation. A world with a pool of its own hands every step to another
     thread, which can cost more than a small scene's step; with the shared pool it stays on the caller's.
@@ -76,7 +76,7 @@ def _shared_workers() -> int:
     before = os.environ.get(_WORKERS)
     os.environ[_WORKERS] = "1"
     try:
-        return rp.PhysicsWorld().num_threads
+        return rp.PhysicsWorld().num_threads, os.getpid()
     finally:
         if before is None:
             del os.environ[_WORKERS]
@@ -105,7 +105,7 @@ class Rapier(Casts):
         self._adopt(world, _Saved())
 
     def _adopt(self, world: rp.PhysicsWorld, saved: _Saved) -> None:
-        if _shared_workers() != 1:
+        if _shared_workers() != (1, os.getpid()):  # a forked child has the pool, but not its worker
             world.set_num_threads(1)
         world.physics_pipeline.counters.disable()
         self._events = rp.ChannelEventCollector()
@@ -208,15 +208,16 @@ class Rapier(Casts):
 
     @guarded
     def sweep_body(self, entity: int, pose: Pose) -> None:
-        body, target = self._bodies[entity], self._isometry(pose)
+        body = self._bodies[entity]
         if self._specs[entity].kind != "character":
-            body.set_next_kinematic_position(target)
+            body.set_next_kinematic_position((self._vector(pose.position), pose.rotation))
             return
+        target = self._isometry(pose)
         # A write to any body has Rapier visit every contact, sleeping or not, so one that is on course is left alone.
         if body.rotation.quaternion != target.rotation.quaternion:
             body.rotation = target.rotation
-        travel = target.translation - body.translation
-        if (travel - body.linvel * self._dt).norm() > _ASTRAY:
+        travel = target.translation - body.translation.to_tuple()
+        if (travel - (body.linvel * self._dt).to_tuple()).norm() > _ASTRAY:
             body.linvel = travel / self._dt
         self._gliding[entity] = True
 

@@ -1,4 +1,5 @@
 import runpy
+import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -197,6 +198,25 @@ def test_copies_in_other_processes_play_as_those_in_this_one():
             envs.reset(seed=3)
             runs.append([envs.step(np.eye(2))[0].tolist() for _ in range(5)])
     assert runs[0] == runs[1] and runs[0][2][0] != runs[0][2][1] and runs[0][4] == runs[0][0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does Gymnasium fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_copy_steps_its_physics_as_this_process_does(make):
+    env = make(YARD)
+    env.reset(seed=1)
+    envs = gymnasium.vector.AsyncVectorEnv([lambda: GameEnv(YARD)], context="fork")
+    try:
+        envs.reset(seed=1)
+        envs.step_async(np.zeros(envs.action_space.shape))
+        assert (envs.step_wait(timeout=60)[0][0] == rest(env)[0]).all()
+    finally:
+        envs.close(terminate=True)
+
+
+def test_the_default_state_reads_numbers_out_of_the_huds_text(make):
+    env = make(lambda game: game.hud.update(score="1,200", lap="Lap 2 / 3", gap="-0.5 s", news=None))
+    assert env.reset()[0].tolist() == [1200, 2, -0.5, 0]
 
 
 def test_the_example_learns_to_beat_random_play():
