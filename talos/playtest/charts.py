@@ -32,7 +32,8 @@ def _triangles(game: Game, planar: bool) -> bytes:
         return b""
     level = geometry_of(survey, shapes_of(survey, game.assets, planar), planar, None)
     corners = level.vertices[level.triangles[:-_FLOOR] if planar else level.triangles]
-    # In 2D a line of collision is a fence, which has no area from above and is still wanted.
-    area = np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1])
+    area = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1]
+    area = np.where(level.solids[: len(area)] < 0, np.abs(area), area)  # a closed shape's underside is hidden
     largest = np.argsort(-area, kind="stable")[:MOST_TRIANGLES]
+    # In 2D a line of collision is a fence, which has no area from above and is still wanted.
     return bytes(corners[largest if planar else largest[area[largest] > 0]].astype("<f4").tobytes())

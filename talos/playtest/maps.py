@@ -28,11 +28,12 @@ _PIN = 13  # a finding's radius
 class _View:
     """The part of the plane that a map shows."""
 
-    def __init__(self, action: Floats, level: Floats) -> None:
-        known = next((each for each in (action, level) if len(each)), np.zeros((1, 2)))
+    def __init__(self, action: Floats, triangles: Floats) -> None:
+        known = next((each for each in (action, triangles.reshape(-1, 2)) if len(each)), np.zeros((1, 2)))
         low, high = known.min(0), known.max(0)
+        reach = _SURROUNDS * max(float((high - low).max()), _LEAST_SPAN)
+        level = triangles[np.ptp(triangles, axis=1).max(1) <= reach].reshape(-1, 2)
         if len(level):
-            reach = _SURROUNDS * max(float((high - low).max()), _LEAST_SPAN)
             low = np.minimum(low, np.maximum(level.min(0), low - reach))
             high = np.maximum(high, np.minimum(level.max(0), high + reach))
         longest = max(float((high - low).max()), _LEAST_SPAN)
@@ -54,7 +55,7 @@ def map_of(chart: Chart, trail: Sequence[Stretch], found: Sequence[tuple[int, Fi
     corners = np.frombuffer(chart.triangles, "<f4").astype(np.float64).reshape(-1, 3, 3)
     lines = [_flat(stretch.points, chart.planar) for stretch in trail]
     marks = _flat([*chart.goals.values(), *(each.position for _, each in found)], chart.planar)
-    view = _View(np.concatenate([marks, *lines]), corners[..., ::2].reshape(-1, 2))
+    view = _View(np.concatenate([marks, *lines]), corners[..., ::2])
     parts = [f'<svg viewBox="0 0 {view.width} {view.height}" role="group" aria-label="Where the bots went">']
     if len(corners):
         parts.append(f'<image width="{view.width}" height="{view.height}" href="{data_url(_level(corners, view))}"/>')
