@@ -1,0 +1,157 @@
+"""`Atlas`: what the bots know of the level that a character is in, kept up as its colliders change."""
+
+import math
+import os
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from msgspec import structs
+
+from talos.errors import TalosError
+from talos.game.entity import Entity
+from talos.math import Vec3
+from talos.nav.links import Link
+from talos.nav.survey import Survey, take_survey
+from talos.physics.components import Collider, Controller, Goal, RigidBody, Trigger
+from talos.physics.steering import Space
+from talos.playtest.bots.play import Play
+from talos.playtest.bots.routes import FIRST_MOVER, Mover, Reach, Routes
+from talos.playtest.bots.terrain import Terrain
+from talos.playtest.bots.volumes import Box, around, body_of, box_of, having
+
+_MOST_SURVEYS = 6  # a scene whose fixed colliders never keep still is not baked for ever
+_MOST_MOVERS, _NARROWEST, _MOST_TOPS = 16, 0.5, 60
+
+
+class Atlas:
+    """Of one scene."""
+
+    def __init__(self, play: Play) -> None:
+        self._play, self._game = play, play.game
+        self.space, self.start = Space.of(play.game.meta), play.place
+        self.highest_jump = 0.0  # that has been seen, which a game's own code may make more than the controller's
+        self._routes: dict[Survey, Routes] = {}
+        self._proofs: dict[tuple[Survey, Reach], Routes] = {}
+        self._generous: dict[Survey, Terrain] = {}
+
+    def reach(self, player: Entity) -> Reach:
+        """Return the jumps that a bot trusts itself with."""
+        game, body = self._game, player[Controller]
+        height = body.jump_height if game.input.knows("jump") and self.space is not Space.TOP_DOWN else 0.0
+        speed = body.speed * (max(body.sprint, 1) if game.input.knows("sprint") else 1)
+        gravity = max(-game.meta.gravity[1] * body.gravity_scale, 0.1)
+        return Reach(height, 0.85 * speed, gravity, 0.6 * body.radius, 2 * body.radius)
+
+    def routes(self, player: Entity) -> Routes:
+        """Return the ways through the level as it is."""
+        survey = self._survey()
+        if survey not in self._routes and len(self._routes) == _MOST_SURVEYS:
+            survey = next(reversed(self._routes))
+        if survey not in self._routes:
+            terrain = Terrain(self._game, survey, player[Controller])
+            self._routes[survey] = Routes(terrain, self.reach(player), self._links(survey))
+        routes = self._routes[survey]
+        routes.movers = self._movers(player, _MOST_MOVERS)
+        return routes
+
+    def proofs(self, player: Entity) -> list[Routes]:
+        """Return routes that err on the player's side: for the level as it is, and without what its code may move."""
+        survey, body, sure = self._survey(), player[Controller], self.reach(player)
+        movers = self._movers(player, 4 * _MOST_MOVERS)
+        boost = sum(sorted(mover.box.size.y for mover in movers if mover.pushable)[-2:])
+        height, speed = max(sure.height, round(self.highest_jump, 1)), sure.speed / 0.85
+        opened = structs.replace(
+            survey, solids=tuple(each for each in survey.solids if not self._may_move(each.entity))
+        )
+        found = []
+        for each in dict.fromkeys([survey, opened]):
+            if each not in self._generous:
+                self._generous[each] = Terrain(self._game, each, body, generous=True)
+            slack = 2 * body.radius + speed * body.coyote_time + self._generous[each].spacing
+            reach = Reach(height + round(boost, 1), speed, sure.gravity, body.radius + 0.1, slack)
+            if (each, reach) not in self._proofs:
+                self._proofs[each, reach] = Routes(self._generous[each], reach, self._links(survey), proving=True)
+            found.append(self._proofs[each, reach])
+            found[-1].movers = movers
+        return found
+
+    def locate(self, player: Entity, routes: Routes) -> int:
+        """Return the island that a character stands on."""
+        if body := body_of(self._game, player[Controller].ground):
+            id = self._game.ids.id_of(body)
+            for island, mover in enumerate(routes.movers, FIRST_MOVER):
+                if mover.id == id:
+                    return island
+        return routes.terrain.snap(player.world_position)[0]
+
+    def target(self, player: Entity, volume: Entity, sure: bool = True) -> Box:
+        """Return where a character's feet are when it is well inside a goal or a trigger, or else just touches it."""
+        box = box_of(self._game, volume.handle, Goal if Goal in volume else Trigger)
+        half = box.size * (0.25 if sure else 0.5)
+        low, high = box.centre - half, box.centre + half
+        low = low.with_y(low.y - player[Controller].height * (0.75 if sure else 1))
+        return Box(low, high) if self.space is Space.SOLID else Box(low.with_z(0), high.with_z(0))
+
+    def _survey(self) -> Survey:
+        try:
+            return take_survey(self._game)
+        except TalosError:  # a collider is not finite, which is a finding of its own
+            return Survey((), (), ())
+
+    def _links(self, survey: Survey) -> list[Link]:
+        nav = self._game.meta.nav
+        if self.space is Space.SIDE_ON or not (survey.links or (nav and nav.auto_links)):
+            return []
+        return self._game.nav.links if self._game.nav.exists else []
+
+    def _movers(self, player: Entity, most: int) -> list[Mover]:
+        game, place, parts = self._game, player.world_position, dict[int, list[int]]()
+        if self.space is Space.TOP_DOWN or not having(game, RigidBody):
+            return []
+        for handle in having(game, Collider):
+            if body := body_of(game, handle):
+                parts.setdefault(body, []).append(handle)
+        bodies = [game.entity(body) for body in parts]
+        bodies = [body for body in bodies if math.isfinite(sum(body.world_position))]
+        nearest = sorted(
+            bodies, key=lambda each: (each[RigidBody].kind == "dynamic", each.world_position.distance(place))
+        )
+        movers = []
+        for body in sorted(nearest[:most], key=lambda each: each.id):
+            box = around([box_of(game, handle, Collider) for handle in parts[body.handle]])
+            if box is None or min(box.size.x, box.size.z if self.space is Space.SOLID else math.inf) < _NARROWEST:
+                continue
+            top = box.centre.with_y(box.high.y)
+            track = list(self._play.tracks.get((game.scene_path, body.id), ()))
+            places = np.array([body.world_position, *track[:: len(track) // _MOST_TOPS + 1]], np.float64)
+            tops = (places + (top - body.world_position)) * (1, 1, self.space is Space.SOLID)
+            movers.append(Mover(body.id, tops, box, body[RigidBody].kind == "dynamic"))
+        return movers
+
+    def _may_move(self, id: str) -> bool:
+        """Return whether a fixed collider has a behaviour, or the game's code names it: it may be a door."""
+        entity: Entity | None = self._game[id]
+        while entity is not None:
+            named = (f"{quote}{name}{quote}" in self._code for name in (entity.id, *entity.tags) for quote in "\"'")
+            if self._game.scripts.views(entity.handle) or any(named):
+                return True
+            entity = entity.parent
+        return False
+
+    @cached_property
+    def _code(self) -> str:
+        """The project's Python but for its tests, and the settings of the scene's behaviours."""
+        game, texts = self._game, []
+        for folder, folders, files in os.walk(game.project.root):
+            folders[:] = (
+                [] if "pyvenv.cfg" in files else [name for name in folders if name[0] != "." and name != "tests"]
+            )
+            texts += [Path(folder, name).read_text("utf-8", "replace") for name in files if name.endswith(".py")]
+        texts += [repr(view.state) for handle in game.world.handles().tolist() for view in game.scripts.views(handle)]
+        return "\n".join(texts)
+
+
+def flat(way: Vec3, space: Space) -> Vec3:
+    """Return the part of a way that is walked rather than jumped."""
+    return space.to_world(*space.to_map(way))
