@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -118,10 +119,13 @@ def cluster(address: str, project: bytes, patience: float) -> Iterator[tuple[Cal
     ours = not ray.is_initialized()
     try:
         if ours:
+            ending = signal.getsignal(signal.SIGTERM)
             try:
                 ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
             except (OSError, RuntimeError, ValueError, ImportError) as error:
                 raise TalosError(f"cannot join the Ray cluster at {address}: {error}") from None
+            if ending is not None and threading.current_thread() is threading.main_thread():
+                signal.signal(signal.SIGTERM, ending)  # Ray's own would exit without a report
         sent = ray.put(project)
         yield lambda: RayWorker(ray, sent, patience), int(ray.cluster_resources().get("CPU", 0))
     finally:

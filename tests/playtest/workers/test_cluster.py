@@ -37,7 +37,7 @@ def test_ray_finds_the_same_as_this_machine_though_an_actor_dies(project, hazard
     assert hosts and all(host.is_loopback for host in hosts)
 
     hazard("kill parent")
-    options = ["--runs=2", "--seconds=0.5", "--no-pictures", "--workers=1", f"--out={tmp_path / 'ray'}"]
+    options = ["--runs=2", "--seconds=0.5", "--no-pictures", f"--out={tmp_path / 'ray'}"]
     command = [sys.executable, "-m", "talos", "playtest", project.root, f"--ray={address}", *options]
     there = subprocess.run(command, capture_output=True, text=True, check=False)
     assert there.returncode == 1 and "its Ray actor was lost; trying again" in there.stderr
