@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from talos.animation.plugin import AnimationPlugin
     from talos.game.game import Game
 
+# A runner's knee turns up to 20 degrees in a tick, and now and then the ticks on both sides fall on its turning points.
+_LEAST_WITHOUT_A_SEAM = 25.0
 _CAUSES = {
     "cut": 'on a cut to the state "{state}"; give that change of state a fade',
     "blend": 'when the blend of the state "{state}" lurched; give its parameter a "damp", or a longer one',
@@ -30,7 +32,8 @@ class Pops(Check):
             return
         self._total = watch.total
         for handle, pop in watch.since(game.frame - 2):  # a pop is known a tick late
-            if found := animation.find(handle):
+            plain = pop.cause in ("cut", "wrap") or pop.deg >= _LEAST_WITHOUT_A_SEAM
+            if plain and (found := animation.find(handle)):
                 jump = f'the joint "{pop.joint}" of "{game.ids.id_of(handle)}" jumps by {pop.deg:.0f} degrees in a tick'
                 troupe, row = found
                 state = state_of(troupe, row)

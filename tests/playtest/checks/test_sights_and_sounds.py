@@ -52,6 +52,12 @@ def test_a_cut_pops_and_a_fade_is_clean(puppet, watch, fade, codes):
     assert [fault.code for fault in faults] == codes
 
 
+@pytest.mark.parametrize(("degrees", "codes"), [(30, ["anim-pop"]), (18, [])])
+def test_a_jerk_within_a_clip_must_be_more_than_a_runners_knee_makes(puppet, watch, degrees, codes):
+    game = puppet.clip("Odd", Head=lambda phase: degrees * (phase > 0.5)).play(states={"odd": {"clip": "Odd"}})
+    assert [fault.code for fault in watch(game, 40)] == codes
+
+
 def test_a_state_that_an_animator_lacks_is_unwired(puppet, watch):
     game = puppet.play()
     [fault] = watch(game, 5, lambda: game.animator("hero").set("Wolk"))
