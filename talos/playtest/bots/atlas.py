@@ -11,8 +11,9 @@ from msgspec import structs
 from talos.errors import TalosError
 from talos.game.entity import Entity
 from talos.math import Vec3
+from talos.nav.level import Level
 from talos.nav.links import Link
-from talos.nav.survey import Survey, take_survey
+from talos.nav.survey import Survey
 from talos.physics.components import Collider, Controller, Goal, RigidBody, Trigger
 from talos.physics.steering import Space
 from talos.playtest.bots.play import Play
@@ -31,6 +32,8 @@ class Atlas:
         self._play, self._game = play, play.game
         self.space, self.start = Space.of(play.game.meta), play.place
         self.highest_jump = 0.0  # that has been seen, which a game's own code may make more than the controller's
+        self._level = Level(play.game, play.game.meta)  # only to survey it, which it does again after a change
+        self._boxes: dict[str, tuple[object, Box | None]] = {}  # of bodies, with the pose of each then
         self._routes: dict[Survey, Routes] = {}
         self._proofs: dict[tuple[Survey, Reach], Routes] = {}
         self._generous: dict[Survey, Terrain] = {}
@@ -95,7 +98,7 @@ class Atlas:
 
     def _survey(self) -> Survey:
         try:
-            return take_survey(self._game)
+            return self._level.survey
         except TalosError:  # a collider is not finite, which is a finding of its own
             return Survey((), (), ())
 
@@ -119,14 +122,18 @@ class Atlas:
         )
         movers = []
         for body in sorted(nearest[:most], key=lambda each: each.id):
-            box = around([box_of(game, handle, Collider) for handle in parts[body.handle]])
+            pose = body.world_position, body.rotation, body.scale, parts[body.handle]
+            if self._boxes.get(body.id, (None,))[0] != pose:
+                self._boxes[body.id] = pose, around([box_of(game, handle, Collider) for handle in parts[body.handle]])
+            box = self._boxes[body.id][1]
             if box is None or min(box.size.x, box.size.z if self.space is Space.SOLID else math.inf) < _NARROWEST:
                 continue
             top = box.centre.with_y(box.high.y)
             track = list(self._play.tracks.get((game.scene_path, body.id), ()))
             places = np.array([body.world_position, *track[:: len(track) // _MOST_TOPS + 1]], np.float64)
             tops = (places + (top - body.world_position)) * (1, 1, self.space is Space.SOLID)
-            movers.append(Mover(body.id, tops, box, body[RigidBody].kind == "dynamic"))
+            stamp = body.id, len(track) if len(track) > 1 else tuple(round(part * 4) for part in top)
+            movers.append(Mover(body.id, tops, box, body[RigidBody].kind == "dynamic", stamp))
         return movers
 
     def _may_move(self, id: str) -> bool:

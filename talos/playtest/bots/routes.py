@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ TARGET = -2  # the island of a route's last hop
 FIRST_MOVER = 1 << 30  # the islands from here on are bodies
 _TRIED, _KEPT = 24, 3  # hops between two islands
 _TRIED_IN_A_PROOF = 150
+_REMEMBERED = 50_000  # sets of hops
 _KNEE = 0.3  # metres
 
 
@@ -52,6 +53,7 @@ class Mover(NamedTuple):
     tops: Floats
     box: Box
     pushable: bool
+    stamp: Hashable  # changes when the hops to and from it may have
 
 
 class Hop(NamedTuple):
@@ -72,7 +74,7 @@ class Routes:
         self.terrain, self.reach, self._proving = terrain, reach, proving
         self.movers: list[Mover] = []
         self.failures: Counter[tuple[int, int]] = Counter()
-        self._known: dict[int, list[list[Hop]]] = {}
+        self._known: dict[Hashable, list[list[Hop]]] = {}
         self._links: list[Hop] = []
         for link in links:
             (here, start), (there, end) = terrain.snap(link.start, 2, 2), terrain.snap(link.end, 2, 2)
@@ -163,14 +165,17 @@ class Routes:
         if self.terrain.space is Space.TOP_DOWN:
             return
         starts = self._points(island, place)
-        if (known := self._known.get(island)) is None:
-            known = self._onto_terrain(island, starts)
-            if NOWHERE < island < FIRST_MOVER:
-                self._known[island] = known
-        yield from known
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        stamp = self.movers[island - FIRST_MOVER].stamp if island >= FIRST_MOVER else place if island == NOWHERE else 0
+        if (island, stamp) not in self._known:
+            self._known[island, stamp] = self._onto_terrain(island, starts)
+        yield from self._known[island, stamp]
         for to, mover in enumerate(self.movers, FIRST_MOVER):
-            if to != island and (hops := self._between(starts, mover.tops, island, to)):
-                yield hops
+            if (key := (island, stamp, to, mover.stamp)) not in self._known:
+                hops = self._between(starts, mover.tops, island, to) if to != island else []
+                self._known[key] = [hops] if hops else []
+            yield from self._known[key]
 
     def _onto_terrain(self, island: int, starts: Floats) -> list[list[Hop]]:
         points, islands = self.terrain.points, self.terrain.islands

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from talos.assets.solids import solid_of
 from talos.core.hierarchy import Parent
 from talos.core.transform import Transform
 from talos.game.game import Game
 from talos.math import Quat, Vec3
 from talos.nav.poses import placed
 from talos.physics.components import MODELLED, Collider, Goal, RigidBody, Trigger
+from talos.physics.prisms import PRISM, prism
 
 _CORNERS = list(product((0, 1), repeat=3))
 
@@ -45,7 +47,9 @@ def box_of(game: Game, handle: int, cls: type[Collider | Trigger | Goal]) -> Box
         placed(game.world, np.array([handle]), field)[0] for field in ("position", "rotation", "scale")
     )
     if volume.shape in MODELLED:
-        ends = np.array(game.assets.model(volume.asset).bounds, np.float64)
+        solid = prism(volume.asset) if volume.asset.startswith(PRISM) else solid_of(game.assets, volume.asset)
+        points = solid.vertices()
+        ends = np.array([points.min(axis=0), points.max(axis=0)], np.float64)
     else:
         width = 2 * volume.radius
         size = (
