@@ -13,7 +13,7 @@ from talos.camera.walls import Walls
 from talos.core.hierarchy import world_pose
 from talos.core.transform import Transform
 from talos.ecs import schema_of
-from talos.math import Vec2, Vec3
+from talos.math import Quat, Vec2
 from talos.physics.vehicle import Vehicle
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _LOOKS: dict[str, Literal["drag", "none"]] = {"orbit": "drag", "fixed": "none", 
 _PROBE_MARGIN = 0.02
 _VEHICLE_CHASE = 4.0
 _FLAT_HEIGHT = 12.0
-_AHEAD = Vec3(0, 0, -1)
+_UNTURNED = Quat()
 
 
 class Brief(NamedTuple):
@@ -59,7 +59,7 @@ class Director:
         self._cameras = app.world.query(Camera)
         self._primary: tuple[int, int, Brief] = (-1, 0, Brief(0, Camera()))
         self._brief: tuple[Asked | None, Asked, Brief | None, Brief] = (None, {}, None, self._primary[2])
-        self._target = ("", 0)
+        self._target = ("", 0, -1, 0)  # an id and its entity; a structure, and what `find` gave then
 
     def brief(self, asked: Asked | None, tuning: Asked) -> Brief:
         """Return what code asked for, over the primary camera's lens; else that camera's settings, or the defaults."""
@@ -81,25 +81,27 @@ class Director:
 
     def find(self, id: str) -> int:
         """Return the placed entity with that id, or 0. Finding a numbered id is a search, so the answer is kept."""
-        world = self._app.world
-        if self._target[0] != id or self._target[1] not in world:
-            self._target = id, self._app.ids.handle_of(id)
-        handle = self._target[1]
-        return handle if handle and world.has(handle, Transform) else 0
+        world, (known, handle, structure, placed) = self._app.world, self._target
+        if known != id or structure != world.structure or not handle:
+            if known != id or handle not in world:
+                handle = self._app.ids.handle_of(id)
+            placed = handle if handle and world.has(handle, Transform) else 0
+            self._target = id, handle, world.structure, placed
+        return placed
 
     def shot(self, rig: AnyRig, brief: Brief) -> Shot:
         """Return what `rig` is to film. One that has lost its entity films where that was."""
         (eye, settings), target = brief, self.find(rig.target)
-        position, facing, chase = rig.spot, _AHEAD, 0.0
+        position, turn, chase = rig.spot, _UNTURNED, 0.0
         if target:
             (x, y, z), rotation, _ = world_pose(self._app.world, target)
             if math.isfinite(x + y + z + sum(rotation)):
-                position, facing, chase = (x, y, z), rotation.forward(), self._chase(target, settings)
+                position, turn, chase = (x, y, z), rotation, self._chase(target, settings)
         physics: Any = self._app.plugins.get("physics")  # by name, so that a scene with no physics imports none
         perspective = not (settings.ortho_height or any(settings.fit))
         solid = physics is not None and settings.collide and perspective and not self._planar
         walls = Walls(self._app, physics.queries if solid else None, target, probe_radius(settings))
-        return Shot(settings, position, facing, chase, walls, self.stand(eye) if eye and type(rig) is Fixed else None)
+        return Shot(settings, position, turn, chase, walls, self.stand(eye) if eye and type(rig) is Fixed else None)
 
     def stand(self, eye: int) -> Point:
         """Return where a camera entity is."""

@@ -99,14 +99,7 @@ class CameraPlugin(Plugin):
     @property
     def rig(self) -> AnyRig | None:
         """The rig that the world calls for now. Reading it keeps nothing."""
-        rig, brief = self._state.rig, self.brief
-        if self._state.asked is not None:
-            return rig
-        target = self._director.target(brief)
-        lost = not (target or (brief.eye and brief.settings.rig in ("fixed", "2d")))  # it waits for the next player
-        if rig is not None and rig.kind == brief.settings.rig and (lost or rig.target == target):
-            return rig
-        return self._start(RIGS[brief.settings.rig](target)) if target and self._director.find(target) else None
+        return self._rig(self.brief)
 
     def ask(self, asked: Asked, yaw: float | None = None, **fields: Any) -> None:
         """Cut to a rig with these settings. `fields` are the rig's own, and `yaw` is in degrees."""
@@ -132,7 +125,7 @@ class CameraPlugin(Plugin):
             rig = rig.swept_again(self._director.shot(rig, self.brief))
         self._state = replace(self._state, rig=rig)
         self._state = replace(self._state, rig=self.rig)  # the settings may call for another kind
-        self._publish()
+        self._publish(self.brief)
 
     def release(self) -> None:
         """Drop the rig that code asked for."""
@@ -158,12 +151,12 @@ class CameraPlugin(Plugin):
 
     def view(self) -> View:
         """Return the view as the world stands, which between ticks may be ahead of the `View` resource."""
-        return self._view(self.rig)
+        return self._view(self.rig, self.brief)
 
     def framing(self) -> Framing:
         """Return what a picture of the world as it stands needs."""
         rig = self.rig
-        return self._framing(rig, self._view(rig), 1.0)
+        return self._framing(rig, self._view(rig, self.brief), 1.0)
 
     def drawn(self, alpha: float) -> Framing:
         """Return the framing `alpha` of the way between the last two ticks, turned by mouse movement still queued."""
@@ -174,7 +167,7 @@ class CameraPlugin(Plugin):
             rig = rig.turned(*self._app.input.pending_delta("look", self._player(rig)))
         if isinstance(rig, ThirdPerson):  # no tick has swept the arm where it now is
             rig = rig.swept_again(self._director.shot(rig, self.brief))
-        view = self._view(rig)
+        view = self._view(rig, self.brief)
         if rig is None and isinstance(earlier, View) and earlier.position.distance(view.position) < LONGEST_STEP:
             view.position = earlier.position.lerp(view.position, alpha)
             view.rotation = earlier.rotation.slerp(view.rotation, alpha)
@@ -197,6 +190,16 @@ class CameraPlugin(Plugin):
         self._quiet: tuple[int, int, bool] | None = None
         self._jumped = False
 
+    def _rig(self, brief: Brief) -> AnyRig | None:
+        rig = self._state.rig
+        if self._state.asked is not None:
+            return rig
+        target = self._director.target(brief)
+        lost = not (target or (brief.eye and brief.settings.rig in ("fixed", "2d")))  # it waits for the next player
+        if rig is not None and rig.kind == brief.settings.rig and (lost or rig.target == target):
+            return rig
+        return self._start(RIGS[brief.settings.rig](target)) if target and self._director.find(target) else None
+
     def _update(self, dt: float) -> None:
         world, before = self._app.world, self._state
         if before.shake is not None:
@@ -204,7 +207,7 @@ class CameraPlugin(Plugin):
         if self._quiet is not None and self._still_quiet(*self._quiet):
             self._earlier = None
             return
-        rig, brief = self.rig, self.brief
+        rig = self._rig(brief := self.brief)
         if rig is None:
             self._earlier = self._published[1] if self._published and self._published[0] == brief.eye else None
         else:
@@ -212,7 +215,7 @@ class CameraPlugin(Plugin):
         if self._jumped or type(before.rig) is not type(rig):
             self._earlier = None
         self._state, self._jumped = replace(self._state, rig=rig), False
-        self._publish()
+        self._publish(brief)
         if rig is None and not (brief.settings.follow or (brief.eye and world.has(brief.eye, Parent))):
             self._quiet = world.structure, world.mark(), bool(brief.eye) and brief.settings.rig in ("fixed", "2d")
 
@@ -224,7 +227,7 @@ class CameraPlugin(Plugin):
         shot, earlier = self._director.shot(rig, brief), rig
         if isinstance(rig, Turning):
             actions = self._app.input.player(self._player(rig))
-            if actions.readings and brief.settings.look != "none":
+            if "look" in actions.readings and brief.settings.look != "none":
                 rig = earlier = rig.turned(*actions.delta("look")) if self._mouse_turns() else rig
                 if any(stick := actions.axis("look")):
                     rig = rig.turned(*stick * (STICK_DEGREES_A_SECOND * dt))
@@ -246,7 +249,7 @@ class CameraPlugin(Plugin):
     def _start(self, rig: AnyRig, yaw: float | None = None, pitch: float | None = None) -> AnyRig:
         if isinstance(rig, Turning):
             if yaw is None:
-                x, _, z = self._director.shot(rig, self.brief).facing
+                x, _, z = self._director.shot(rig, self.brief).rotation.forward()
                 yaw = math.degrees(math.atan2(-x, -z)) + 0.0
             if pitch is None:
                 pitch = 0.0 if isinstance(rig, FirstPerson) else self.brief.settings.pitch
@@ -259,7 +262,7 @@ class CameraPlugin(Plugin):
 
     def _cut(self, rig: AnyRig | None) -> None:
         self._state, self._earlier = replace(self._state, rig=rig), None
-        self._publish()
+        self._publish(self.brief)
 
     def _on_teleport(self, handle: int) -> None:
         rig = self._state.rig
@@ -279,8 +282,8 @@ class CameraPlugin(Plugin):
             return Framing(view, jolt, self._director.find(rig.target), arm.fade)
         return Framing(view, jolt, view.inside, 1.0)
 
-    def _view(self, rig: AnyRig | None) -> View:
-        world, (eye, settings) = self._app.world, self.brief
+    def _view(self, rig: AnyRig | None, brief: Brief) -> View:
+        world, (eye, settings) = self._app.world, brief
         view = View(fov_y=settings.fov_y, near=settings.near, far=settings.far)
         view.ortho_width, view.ortho_height = settings.fit.x, max(settings.fit.y, settings.ortho_height)
         if rig is not None:
@@ -302,12 +305,12 @@ class CameraPlugin(Plugin):
             view.inside = self._director.find(rig.target)
         return view
 
-    def _publish(self) -> None:
-        view = self._view(self._state.rig)
+    def _publish(self, brief: Brief) -> None:
+        view = self._view(self._state.rig, brief)
         if self._published is None:
             self._app.world.set_resource(view)
         elif view != self._published[1]:
             shown = self._app.world.resource(View)
             for name in _VIEW_FIELDS:  # a tenth of the cost of `set_resource`
                 setattr(shown, name, getattr(view, name))
-        self._published, self._quiet = (self.brief.eye, view), None
+        self._published, self._quiet = (brief.eye, view), None

@@ -32,7 +32,7 @@ class Shot(NamedTuple):
 
     settings: Camera
     position: Point
-    facing: Vec3
+    rotation: Quat
     chase: float
     walls: Walls
     stand: Point | None  # where the scene's camera entity is, for a rig that stays with it
@@ -137,7 +137,7 @@ class Turning(Rig, frozen=True):
             return self
         if self.glance > 0:
             return replace(self, glance=max(self.glance - dt, 0.0))
-        x, _, z = shot.facing
+        x, _, z = shot.rotation.forward()
         behind = math.remainder(math.degrees(math.atan2(-x, -z)) - self.yaw, 360.0)
         # A nose that points at the sky has no heading to speak of, so a tumbling car does not whirl the view.
         share = 1 - math.exp(-shot.chase * (x * x + z * z) * dt)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from talos.core.hierarchy import ancestors
 from talos.math import Vec3
-from talos.physics.backend import RayHit, Sieve, Sphere
+from talos.math.floats import single
+from talos.physics.backend import Capsule, RayHit, Sieve, Sphere
 from talos.physics.components import LARGEST, Controller, RigidBody
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ Point = tuple[float, float, float]
 
 _SKIN = 0.01  # a ball that stops this short starts its next sweep clear of what stopped it
 _TRIES = 8
+_sieve = lru_cache(maxsize=16)(Sieve)  # the solver finds its filter soonest by a sieve that it has met
 
 
 class Walls:
@@ -34,12 +37,18 @@ class Walls:
         goal = x, y + height, z
         if self._queries is None or not self._in_range(feet, goal):
             return goal
-        start = Vec3(*feet)
         if self._subject and self._world.has(self._subject, Controller):
             body = self._world.get(self._subject, Controller)
             if self._radius <= min(body.radius, height, body.height - height):
                 return goal  # inside the character, which keeps out of walls itself
             start = Vec3(x, y + body.height / 2, z)
+            # Most often nothing is near the way up, and one look shows it. Lengths are few, so shapes are reused.
+            half = (height - body.height / 2) / 2
+            path = Capsule(self._radius + _SKIN, math.ceil(abs(half) * 16) / 16)
+            if self._queries.is_clear(path, Vec3(x, goal[1] - half, z), _sieve(self._ignored)):
+                return start.x, start.y + single(goal[1] - start.y), start.z
+        else:
+            start = Vec3(*feet)
         start = self._pushed_out(self._queries, start)
         way = Vec3(0, goal[1] - start.y, 0)
         share = self.sweep((start.x, start.y, start.z), (way.x, way.y, way.z))[0]
@@ -57,7 +66,7 @@ class Walls:
         origin, way = Vec3(*start), Vec3(arm[0] / length, arm[1] / length, arm[2] / length)
         passed: list[RayHit] = []
         free, blocker, hidden = length, 0, self._ignored
-        while hit := queries.sweep(self._ball, origin, way, length, Sieve(self._ignored, hidden)):
+        while hit := queries.sweep(self._ball, origin, way, length, _sieve(self._ignored, hidden)):
             if not self._is_own(hit.handle):
                 if len(passed) == _TRIES or not self._moves(hit.handle):
                     free, blocker = max(hit.distance - _SKIN, 0.0), hit.handle

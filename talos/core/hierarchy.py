@@ -3,7 +3,7 @@
 import numpy as np
 
 from talos.core.transform import Transform
-from talos.ecs import Handle, Lookup, World, component, system
+from talos.ecs import Handle, Lookup, World, component, stamped_since, system
 from talos.errors import TalosError
 from talos.math import Quat, Vec3
 
@@ -90,7 +90,7 @@ def world_pose(world: World, handle: int) -> tuple[Vec3, Quat, Vec3]:
     """Return an entity's position, rotation and scale in the world, from the transforms as they are now."""
     local = world.get(handle, Transform)
     pose = local.position, local.rotation, local.scale
-    for above in ancestors(world, handle):
+    for above in ancestors(world, handle) if world.has(handle, Parent) else ():
         if not world.has(above, Transform):
             break
         pose = _lift(world.get(above, Transform), *pose)
@@ -126,7 +126,7 @@ class Hierarchy:
         self._transforms = world.query(Transform)
         self._swept = self._placed = -1
         self._nested = False  # whether there were any children, at the structure `_placed`
-        self._mark = world.mark()
+        self._mark, self._written_since = world.mark(), stamped_since([])
         world.prepare(_place_children)
 
     def update(self) -> None:
@@ -148,9 +148,9 @@ class Hierarchy:
         world = self._world
         if (structure := world.structure) != self._placed:
             self._placed, self._nested = structure, len(self._children) > 0
-        elif not (
-            self._nested and (self._transforms.written_since(self._mark) or self._children.written_since(self._mark))
-        ):
+            if self._nested:
+                self._written_since = stamped_since(self._transforms.stamps() + self._children.stamps())
+        elif not (self._nested and self._written_since(self._mark)):
             return
         if self._nested:
             world.run(_place_children, dt=0.0)

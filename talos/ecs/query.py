@@ -97,6 +97,10 @@ class Query:
             self._tally()
         return self._version
 
+    def stamps(self) -> list[int]:
+        """Return what `stamped_since` takes to answer as `written_since`, until the world's structure changes."""
+        return self._stamps.copy()
+
     def written_since(self, mark: int, cls: type | None = None) -> bool:
         """Return whether rows came or went since `mark`, or a column was written: of `cls`, or of any shown."""
         if cls is None:

@@ -39,6 +39,14 @@ _READ = (
     *((cls, "position", 0) for cls in (Transform, WorldTransform)),
     *((cls, "rotation", r.ROTATION) for cls in (Transform, WorldTransform)),
 )
+_PLACED, _WALKS, _RADIUS, _LIFT = range(3, 7)  # a target's columns, after its place
+_TARGET = (
+    *((cls, "position", 0) for cls in (Transform, WorldTransform)),
+    (Transform, None, _PLACED),
+    (NavAgent, None, _WALKS),
+    (NavAgent, "radius", _RADIUS),
+    (NavAgent, "lift", _LIFT),
+)
 _WRITTEN = (
     *((NavAgent, name) for name in ("state", "crossing", "velocity", "remaining")),
     *((Transform, name) for name in ("position", "rotation")),
@@ -93,12 +101,15 @@ class Herd:
             app.world.has(handles, cls).nonzero()[0] for cls in (WorldTransform, Controller, RigidBody)
         )
         self._pick, self._pick_lifts = app.world.picker(*_READ), app.world.picker((NavAgent, "lift", 0))
+        self._pick_targets = app.world.picker(*_TARGET)
         self._tables: list[tuple[slice, list[Column]]] = []
+        self._destinations: list[tuple[slice, Column]] = []
         self._ints: list[tuple[slice, NDArray[np.int64], NDArray[np.int64]]] = []
         fields, first = [schema_of(cls).field(name) for cls, name in _WRITTEN], 0
         for agent, _ in self._query.tables(readonly=True):
             rows, first = slice(first, first + len(agent)), first + len(agent)
             self._tables.append((rows, [table_of(agent).columns[field] for field in fields]))
+            self._destinations.append((rows, table_of(agent).columns[schema_of(NavAgent).field("destination")]))
             self._ints.append((rows, agent.state, agent.target))
         self._lifts, self._targets = np.zeros((len(handles), 1)), np.zeros(len(handles), np.int64)
         self._dynamic, self._steered = self._bodies[:0], np.zeros(len(handles), np.bool_)
@@ -148,21 +159,25 @@ class Herd:
 
     def _aim(self, rows: Rows) -> None:
         """Make each follower's target its destination. One whose target has gone stops."""
-        world, agents, targets = self._world, self.agents, self._targets[rows]
-        if not (there := world.has(targets, Transform)).all():
+        world, agents, targets = self._world, self.agents, np.zeros((len(rows), _LIFT + 1))
+        self._app.hierarchy.propagate()
+        self._pick_targets(self._targets[rows], targets)
+        if np.count_nonzero(targets[:, _PLACED]) < len(rows):
+            there = targets[:, _PLACED] > 0
             world.write(self.handles[rows[~there]], NavAgent, "target", 0)
             self.states[rows[~there]] = r.IDLE
             rows, targets = rows[there], targets[there]
             if not len(rows):
                 return
-        self._app.hierarchy.propagate()
-        goals = placed(world, targets, "position")
-        if (walkers := world.has(targets, NavAgent)).any():  # which it would otherwise push along for ever
-            room = agents[rows[walkers], r.RADIUS] + world.read(targets[walkers], NavAgent, "radius")
+        goals = targets[:, _PLACE]
+        if len(walkers := targets[:, _WALKS].nonzero()[0]):  # which it would otherwise push along for ever
+            room = agents[rows[walkers], r.RADIUS] + targets[walkers, _RADIUS]
             agents[rows[walkers], r.STOP] = np.maximum(agents[rows[walkers], r.STOP], 1.1 * room)
-            goals[walkers, 1] -= world.read(targets[walkers], NavAgent, "lift")
+            goals[walkers, 1] -= targets[walkers, _LIFT]
         agents[rows, _GOAL], agents[rows, r.FOLLOWS] = goals, 1
-        world.write(self.handles[rows], NavAgent, "destination", goals)
+        for among, column in self._destinations:  # the others get back what was just read from them
+            column.cells[: among.stop - among.start] = agents[among, _GOAL]
+            column.touch()
 
     def _note_physics(self) -> None:
         world, agents, characters = self._world, self.agents, self._characters

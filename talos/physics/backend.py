@@ -187,7 +187,7 @@ CAPABILITIES = {
 }
 
 
-class Sieve(Struct, frozen=True):
+class Sieve(Struct, frozen=True, cache_hash=True):
     """What a query may hit. Excluding a body's entity excludes all its parts; `hidden` goes by a part's own entity."""
 
     exclude: frozenset[int] = frozenset()

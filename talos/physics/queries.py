@@ -80,6 +80,13 @@ class Queries:
         hits = [hit for solver, sifted in solvers for hit in solver.overlaps(shape, centre, sifted, turn)]
         return sorted(hits, key=lambda hit: (hit.handle, hit.role)) if hits else hits
 
+    def is_clear(self, shape: Shape, centre: Vec3, sieve: Sieve) -> bool:
+        """Return whether an unturned shape is in nothing, which is quicker to tell than what it is in."""
+        for solver, sifted in self._solvers(sieve):  # noqa: SIM110 - a generator is slower
+            if solver.overlap(shape, centre, sifted):
+                return False
+        return True
+
     def contacts(self, entity: int = 0) -> list[ContactPoint]:
         """Return the latest step's contact points, but for those of entities that have gone since.
 

@@ -55,14 +55,22 @@ def find_differences(
     return count
 
 
-@kernel("void(const f4[:, :], const i8[:, ::1], f4[:, ::1], f4[:, ::1], i8)")
-def scatter(values: Cells, routes: Handles, column: Cells, seen: Cells, start: int) -> None:
-    """Copy rows of `values`. A route is the row there, the row in `column`, and the slot in `seen`."""
+@kernel("void(const f4[:, :], const f4[:, :], const i8[:, ::1], const i8[:, ::1], u4[:, ::1], i8)")
+def scatter(first: Cells, second: Cells, routes: Handles, sheets: Handles, seen: Words, stamp: int) -> None:
+    """Copy rows of two fields to their columns, which are stamped as written, and to `seen`.
+
+    A route is the row that is given, a sheet, the row in that sheet's table, and the slot in `seen`.
+    """
     for route in range(len(routes)):
-        for axis in range(values.shape[1]):
-            value = values[routes[route, 0], axis]
-            column[routes[route, 1], axis] = value
-            seen[routes[route, 2], start + axis] = value
+        given, row, slot, at = routes[route, 0], routes[route, 2], routes[route, 3], 0
+        for field in range(2):
+            values, column = second if field else first, words(sheets[routes[route, 1], 1 + field])
+            column[Col.WRITTEN] = max(column[Col.WRITTEN], stamp)
+            cell = singles(column[Col.CELLS] + row * column[Col.BYTES])
+            for axis in range(values.shape[1]):
+                cell[axis] = values[given, axis]
+                seen[slot, at + axis] = np.float32(values[given, axis]).view(np.uint32)
+            at += values.shape[1]
 
 
 class Changes(NamedTuple):
@@ -104,7 +112,7 @@ class Watch:
         self._mark = self._structure = -1
         self._listed = self._version = -1  # the world's structure when the tables were last checked, and last listed
         self._routed: tuple[int, bytes] | None = None
-        self._routes: list[tuple[Table, Handles]] = []
+        self._routes = NOBODY
         self._find, self._scatter = find_differences.prepare(), scatter.prepare()
 
     def bit(self, field: str) -> int:
@@ -137,21 +145,16 @@ class Watch:
         """Note that every change has been taken, as of the world's present mark and structure."""
         self._mark, self._structure = mark, structure
 
-    def write(self, handles: Handles, *fields: Cells) -> None:
-        """Write the first fields of entities that have been seen, without that counting as a change.
+    def write(self, handles: Handles, first: Cells, second: Cells) -> None:
+        """Write the first two fields of entities that have been seen, without that counting as a change.
 
         Nobody else may have written the component since `rest`.
         """
         self._catch_up()
         if self._routed != (key := (self._version, handles.tobytes())):
             self._routed, self._routes = key, self._route(handles)
-        seen = self._seen.view(np.float32)
-        for field, values, span in zip(self._fields, fields, self.spans, strict=False):
-            for table, routes in self._routes:
-                column = table.columns[field]  # borrowing a view would cost more than the copy
-                self._scatter(values, routes, column.cells, seen, span.start)
-                column.touch()
         self._mark = self._world.mark()
+        self._scatter(first, second, self._routes, self._sheets, self._seen, self._mark - 1)  # as of before the mark
 
     def save(self) -> Seen:
         """Return what has been seen, in the order of slots."""
@@ -166,18 +169,15 @@ class Watch:
             self._make_room(slot_of(handles))
             self.take(Changes(handles, words=np.concatenate(fields, axis=1)))
 
-    def _route(self, handles: Handles) -> list[tuple[Table, Handles]]:
-        """Return each table that holds some of `handles`, with the routes that `scatter` takes."""
-        source = np.full(len(self._owners), -1)
+    def _route(self, handles: Handles) -> Handles:
+        """Return the routes that `scatter` takes, for those of `handles` that are watched."""
+        source, slots = np.full(len(self._owners), -1), slot_of(self._handles)
         source[slot_of(handles)] = np.arange(len(handles))
-        found = []
-        for table in self._tables:
-            slots = slot_of(table.handles[: len(table)])
-            if len(chosen := (source[slots] >= 0).nonzero()[0]):
-                routes = np.empty((len(chosen), 3), np.int64)
-                routes[:, 0], routes[:, 1], routes[:, 2] = source[slots[chosen]], chosen, slots[chosen]
-                found.append((table, routes))
-        return found
+        chosen = (source[slots] >= 0).nonzero()[0]
+        firsts = np.array([0, *accumulate(map(len, self._tables))])
+        sheets, routes = firsts.searchsorted(chosen, "right") - 1, np.empty((len(chosen), 4), np.int64)
+        routes.T[:] = source[slots[chosen]], sheets, chosen - firsts[sheets], slots[chosen]
+        return routes
 
     def _catch_up(self) -> None:
         if self._listed != (structure := self._world.structure):

@@ -26,7 +26,7 @@ class Referee(talos.Behavior):
             ctx.hud.update(coins=None, time=None, hint=None)
             return
         self.seconds += dt
-        ctx.hud.update(coins=f"{self.taken} / {self.coins}", time=clock(self.seconds))
+        ctx.hud["coins"], ctx.hud["time"] = f"{self.taken} / {self.coins}", clock(self.seconds)
         if self.taken == self.coins:
             ctx.hud["hint"] = ctx.ui.text("hint.gem")
 

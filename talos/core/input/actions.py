@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from talos.core.input.bindings import Pair
 from talos.ecs import Array, resource, symbol_of
@@ -122,7 +124,7 @@ class Actions:
         return self.readings.get(action, AT_REST)
 
 
-def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float, known: Sequence[int]) -> Input:
+def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float, known: NDArray[np.int64]) -> Input:
     """Return each player's readings as the resource that compiled systems take."""
     rows = [(name, player, row) for player, readings in enumerate(players, 1) for name, row in readings.items()]
     columns: list[Any] = [
@@ -131,7 +133,6 @@ def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float, known: S
         [_HELD * row.held | _PRESSED * row.pressed | _RELEASED * row.released for _, _, row in rows],
         [row.value for _, _, row in rows],
         [row.delta for _, _, row in rows],
-        known,
-        wheel,
     ]
-    return Input(*columns)
+    arrays: list[Any] = [*map(np.array, columns), known, wheel]  # an array is taken whole, a list cell by cell
+    return Input(*arrays)

@@ -6,6 +6,7 @@ from math import hypot
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 
 from talos.core.input.actions import Actions, Pointer, Reading, for_kernels
 from talos.core.input.bindings import BUILT_IN, Binding, InputMap, Pair
@@ -70,7 +71,7 @@ class Controls:
         self._names = {name for context in map.contexts.values() for name in context}
         self._known.clear()
         self._known.update(self._names, BUILT_IN.contexts[BUILT_IN.active])  # the engine reads these in any scene
-        self._symbols = [symbol_of(name) for name in sorted(self._known)]
+        self._symbols = np.array([symbol_of(name) for name in sorted(self._known)], np.int64)
         state = InputState((map.active,), map.players)
         state.seat(len(map.players))
         self.load(state)

@@ -32,9 +32,10 @@ class Roster:
 
     def player_of(self, entity: int) -> int:
         """Return the number of the player who drives an entity, or 0."""
-        if entity and entity == self.entity_of(1):
-            return 1
-        return self._players.get(entity, 0)
+        self._catch_up()
+        if entity in self._players:
+            return self._players[entity]
+        return 1 if entity and 1 not in self._entities and entity == self._unmarked() else 0
 
     def _catch_up(self) -> None:
         world, spawns = self._world, self._spawns
