@@ -65,7 +65,7 @@ def unit(vectors: NDArray[np.floating]) -> Floats:
 
 def face_normals(positions: Floats, indices: NDArray[np.integer]) -> NDArray[np.float64]:
     """Return each triangle's normal, twice as long as its area."""
-    a, b, c = positions.astype(np.float64)[indices.reshape(-1, 3).T]
+    a, b, c = positions[indices.reshape(-1, 3).T].astype(np.float64)
     return np.cross(b - a, c - a)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from talos.assets.store import Assets
 
 MAX_BYTES = 64 * 2**20
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _LISTS = ("-o", "-s", "-t", "-mm")  # the options of a map that take up to three numbers; the rest take one word
 _OPTIONS = (*_LISTS, "-blendu", "-blendv", "-bm", "-boost", "-cc", "-clamp", "-imfchan", "-texres", "-type")
 _Entry = dict[str, tuple[int, list[str]]]  # by keyword in lower case: the line, and the words after the keyword
@@ -38,8 +39,8 @@ def statements(path: Path) -> Iterator[tuple[int, list[str]]]:
             words = []
 
 
-def read_library(assets: "Assets", model: Path, names: list[str]) -> dict[str, Surface]:
-    """Return the materials of the files that one `mtllib` names. A missing file only warns."""
+def read_library(assets: "Assets", model: Path, names: list[str], read: set[Path]) -> dict[str, Surface]:
+    """Return the materials of the files that one `mtllib` names, but for those in `read`. A missing file only warns."""
     whole = " ".join(names)  # exporters do not quote a name that has spaces
     several = len(names) > 1 and all(name.lower().endswith(".mtl") for name in names)
     surfaces: dict[str, Surface] = {}
@@ -49,6 +50,9 @@ def read_library(assets: "Assets", model: Path, names: list[str]) -> dict[str, S
         except MissingFileError as error:
             assets.warn(f"{assets.relative(model)}: {error}; drawing without it")
             continue
+        if path in read:  # some exporters name the library again for each object
+            continue
+        read.add(path)
         with at(assets.relative(path)):
             entries: dict[str, _Entry] = {}
             entry: _Entry = {}
@@ -102,12 +106,12 @@ def _normal_bumps(entry: _Entry) -> list[str]:
     return [keyword for keyword in ("map_bump", "bump") if "-bm" in entry.get(keyword, (0, []))[1]]
 
 
-def _texture(assets: "Assets", path: Path, words: list[str]) -> Texture | None:
-    words, options = list(words), {}
+def _texture(assets: "Assets", path: Path, given: list[str]) -> Texture | None:
+    words, options = deque(given), {}
     while len(words) > 2 and words[0] in _OPTIONS:
-        option, values = words.pop(0), [words.pop(0)]
+        option, values = words.popleft(), [words.popleft()]
         while option in _LISTS and len(values) < 3 and len(words) > 1 and _NUMBER.fullmatch(words[0]):
-            values.append(words.pop(0))
+            values.append(words.popleft())
         options[option] = values
     image = assets.image_in(path, _portable(" ".join(words))) if words else None
     if image is None:

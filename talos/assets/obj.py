@@ -1,13 +1,14 @@
 """Reads a Wavefront OBJ file: its faces, normals, texture coordinates and vertex colours, a primitive per material."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from talos.assets.assembly import FARTHEST, face_normals, one_node, smooth_normals, unit
+from talos.assets.assembly import FARTHEST, MAX_PARTS, face_normals, one_node, smooth_normals, unit
 from talos.assets.colors import from_srgb
 from talos.assets.materials import Material, Surface
 from talos.assets.model import Floats, Model, Primitive
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_TRIANGLES = 500_000
 MAX_CORNERS = 1000  # of one face
+_MOST_HINTS = 20  # each costs a search of every material
 _IGNORED = re.compile(
     r"vp|[golp]|mg|usemap|maplib|cstype|deg|bmat|step|curv2?|surf|parm|trim|hole|scrv|sp|end|con"
     r"|bevel|[cd]_interp|lod|shadow_obj|trace_obj|[cs]tech|g\w+"
@@ -40,6 +42,7 @@ class _Reader:
         self.surfaces: dict[str, Surface] = {}
         self.faces: dict[str, list[tuple[int, int, list[_Corner]]]] = {}  # by material: line, smoothing group, corners
         self.triangles = 0
+        self._libraries: set[Path] = set()
         self._material, self._group = "", 0
         self._groups = {"off": 0, "0": 0, "": 0}
 
@@ -61,15 +64,15 @@ class _Reader:
         elif keyword == "usemtl":
             self._material = " ".join(words)
         elif keyword == "mtllib":
-            self.surfaces |= read_library(self._assets, self._path, words)
+            self.surfaces |= read_library(self._assets, self._path, words, self._libraries)
         elif not _IGNORED.fullmatch(keyword):
             raise TalosError(f"{keyword[:20]!r} is not a statement of OBJ; export the model as Wavefront OBJ")
 
     def primitive(self, material: str) -> Primitive:
         """Return the faces of one material, with a vertex for each distinct corner."""
         table, groups = self._corners_of(material)
-        points = np.array(self.points, np.float32)
-        normals = np.array([*self.normals, (0, 0, 0)], np.float32)[table[:, 2]]
+        points, all_uvs, all_normals = self._arrays
+        normals = all_normals[table[:, 2]]
         flat = np.repeat(unit(face_normals(points, table[:, 0])), 3, axis=0)
         lacking = np.abs(normals).max(axis=1) == 0
         if (lacking & (groups > 0)).any():
@@ -79,17 +82,17 @@ class _Reader:
         rows = np.ascontiguousarray(np.hstack([table[:, :2].astype(np.int32), normals.view(np.int32)]))
         _, first, indices = np.unique(rows.view("V20").ravel(), return_index=True, return_inverse=True)
         vertices, uvs = table[first, 0], table[first, 1]
-        mapped = np.array([*self.uvs, (0, 0)], np.float32)[uvs]
+        mapped = all_uvs[uvs]
         mapped[:, 1] = 1 - mapped[:, 1]  # OBJ's v runs upwards
-        painted = any(self.colors)
-        plain = Surface(Material((1.0, 1.0, 1.0), checker=0) if painted else Material(checker=0))
+        colors = self._linear_colors
+        plain = Surface(Material(checker=0) if colors is None else Material((1.0, 1.0, 1.0), checker=0))
         return Primitive(
             points[vertices],
             indices.astype(np.uint32),
             self.surfaces.get(material, plain),
             normals=normals[first],
             uvs=(mapped,) if (uvs >= 0).any() else (),
-            colors=self._linear_colors()[vertices] if painted else None,
+            colors=None if colors is None else colors[vertices],
         )
 
     def _corners_of(self, material: str) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -110,7 +113,16 @@ class _Reader:
             groups += [group] * len(cut)
         return np.array(found, np.int64), np.array(groups, np.int64)
 
-    def _linear_colors(self) -> Floats:
+    @cached_property
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        """Each of `_LISTS`, once the file is read. The last two end in zeros, which a corner's -1 finds."""
+        points, uvs, normals = self.points, [*self.uvs, (0, 0)], [*self.normals, (0, 0, 0)]
+        return np.array(points, np.float32), np.array(uvs, np.float32), np.array(normals, np.float32)
+
+    @cached_property
+    def _linear_colors(self) -> Floats | None:
+        if not any(self.colors):
+            return None
         srgb = np.array([color or (1, 1, 1) for color in self.colors], np.float32)
         srgb = np.clip(srgb / 255 if srgb.max() > 2 else srgb, 0, 1)  # scanners write bytes
         light = from_srgb(srgb)
@@ -129,10 +141,12 @@ def read_obj(assets: "Assets", path: Path) -> Model:
             raise TalosError(f"has over {MAX_TRIANGLES:,} triangles; simplify it, or split it into several models")
     if not reader.faces:
         raise TalosError('has no faces (lines that start with "f"); export a mesh, not curves or points')
-    for name in reader.faces if reader.surfaces else ():
-        if name and name not in reader.surfaces:
-            hint = suggest(name, reader.surfaces)
-            assets.warn(f'{assets.relative(path)}: drawing without the material "{name}", which no .mtl has{hint}')
+    if len(reader.faces) > MAX_PARTS:
+        raise TalosError(f"uses over {MAX_PARTS:,} materials; share them, or split it into several models")
+    lacking = [name for name in reader.faces if name and reader.surfaces and name not in reader.surfaces]
+    for number, name in enumerate(lacking):
+        hint = suggest(name, reader.surfaces) if number < _MOST_HINTS else ""
+        assets.warn(f'{assets.relative(path)}: drawing without the material "{name}", which no .mtl has{hint}')
     primitives = [reader.primitive(material) for material in reader.faces]
     if not any(face_normals(each.positions, each.indices).any() for each in primitives):
         raise TalosError("has no face with an area; its vertices coincide or lie on a line")

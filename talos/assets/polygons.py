@@ -1,5 +1,6 @@
 """Cuts a polygon into triangles."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -22,11 +23,21 @@ def triangulate(face: list[int], points: Sequence[Point]) -> list[list[int]]:
 
     left, found, at, misses = list(face), [], 1, 0
     dents = [b for a, b, c in zip(face[-1:] + face, face, face[1:] + face[:1], strict=False) if turn(a, b, c) < 0]
+    dents.sort(key=flat.__getitem__)
+    spots = [flat[dent] for dent in dents]
+
+    def blocked(a: int, b: int, c: int) -> bool:
+        corners = flat[a], flat[b], flat[c]
+        low, high = min(y for _, y in corners), max(y for _, y in corners)
+        # Only the dents in the ear's box are tried, or a large face would cost its corners times its dents.
+        beside = dents[bisect_left(spots, min(corners)) : bisect_right(spots, max(corners))]
+        near = (p for p in beside if low <= flat[p][1] <= high and flat[p] not in corners)
+        return any(turn(a, b, p) >= 0 and turn(b, c, p) >= 0 and turn(c, a, p) >= 0 for p in near)
+
     while dents and len(left) > 3 and misses < len(left):
         at %= len(left)
         a, b, c = left[at - 1], left[at], left[(at + 1) % len(left)]
-        others = (dent for dent in dents if flat[dent] not in (flat[a], flat[b], flat[c]))
-        if turn(a, b, c) >= 0 and all(turn(a, b, p) < 0 or turn(b, c, p) < 0 or turn(c, a, p) < 0 for p in others):
+        if turn(a, b, c) >= 0 and not blocked(a, b, c):
             found.append([a, left.pop(at), c])
             misses = 0
         else:

@@ -72,30 +72,30 @@ def parse_stylesheet(text: str, file: str = "", first_line: int = 1) -> Styleshe
     report = Report(file)
     sheet = Stylesheet(file, problems=report.problems)
     try:
-        items = tinycss2.parse_stylesheet("\n" * (first_line - 1) + text.removeprefix("\ufeff"), True, True)
+        items = tinycss2.parse_stylesheet(text.removeprefix("\ufeff"), True, True)
     except ValueError:  # Python's limit on the digits of an integer
         report.add(first_line, "a number in this stylesheet is too long; shorten it")
     else:
-        _read_rules(items, (), sheet, report)
+        _read_rules(items, (), sheet, report, first_line - 1)
     return sheet
 
 
-def _read_rules(items: Tokens, queries: tuple[Query, ...], sheet: Stylesheet, report: Report) -> None:
+def _read_rules(items: Tokens, queries: tuple[Query, ...], sheet: Stylesheet, report: Report, offset: int) -> None:
     for item in items:
         try:
             if item.type == "qualified-rule":
                 selectors = compile_selectors(item.prelude)
-                declarations = read_declarations(item.content, report)
+                declarations = read_declarations(item.content, report, offset)
                 sheet.rules += [Rule(selector, declarations, queries) for selector in selectors]
             elif item.type == "at-rule":
-                _read_at_rule(item, queries, sheet, report)
+                _read_at_rule(item, queries, sheet, report, offset)
             else:
                 raise CssError("this is not a rule; write a selector and then { declarations }")
         except CssError as error:
-            report.add(item.source_line, error)
+            report.add(item.source_line + offset, error)
 
 
-def _read_at_rule(item: Token, queries: tuple[Query, ...], sheet: Stylesheet, report: Report) -> None:
+def _read_at_rule(item: Token, queries: tuple[Query, ...], sheet: Stylesheet, report: Report, offset: int) -> None:
     name = item.lower_at_keyword
     if name == "charset":
         return
@@ -107,13 +107,13 @@ def _read_at_rule(item: Token, queries: tuple[Query, ...], sheet: Stylesheet, re
         raise CssError(f"@{name} has no block; add {{ }}")
     if name == "font-face":
         sheet.fonts.append(_font_face(item.content, Context(file=sheet.file)))
-        sheet.font_lines.append(item.source_line)
+        sheet.font_lines.append(item.source_line + offset)
         return
     if len(queries) >= v.DEEPEST:
         raise CssError(f"@media is nested over {v.DEEPEST} deep; join the queries with and")
     v.check_tokens(item.prelude)
     inner = tinycss2.parse_rule_list(item.content, skip_comments=True, skip_whitespace=True)
-    _read_rules(inner, (*queries, compile_query(item.prelude)), sheet, report)
+    _read_rules(inner, (*queries, compile_query(item.prelude)), sheet, report, offset)
 
 
 def _font_face(content: Tokens, at: Context) -> FontFace:
