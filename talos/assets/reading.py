@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,9 @@ from talos.errors import TalosError, suggest
 
 T = TypeVar("T")
 MAX_BYTES = 64 * 2**20
+DEEPEST = 200  # lists and objects within each other; each level of `children` takes two
 FORMAT = 1
+_TOO_DEEP = f"is nested too deeply, over {DEEPEST} levels; flatten it"
 _AT = " - at `$"  # in msgspec's messages, before the path
 _STEP = re.compile(r"\.(\w+)|\[([^\]]*)\]")
 
@@ -70,10 +73,21 @@ def read_json(path: Path) -> Any:
     except json.JSONDecodeError as error:
         raise TalosError(f"line {error.lineno}, column {error.colno}: not JSON: {_slip(error)}") from None
     except RecursionError:
-        raise TalosError("is nested too deeply; flatten it") from None
+        raise TalosError(_TOO_DEEP) from None
     except (ValueError, OverflowError):
         raise TalosError("holds an integer too large for 64 bits, or half of a surrogate pair; remove it") from None
+    _check_depth(data)
     return data
+
+
+def _check_depth(data: object) -> None:
+    """Refuse what the parser has room for, and the code that later copies or saves it has not."""
+    level: list[Any] = [[data]]
+    for _ in range(DEEPEST + 1):
+        items = chain.from_iterable(each.values() if type(each) is dict else each for each in level)
+        level = [item for item in items if type(item) is dict or type(item) is list]
+    if level:
+        raise TalosError(_TOO_DEEP)
 
 
 def read_toml(path: Path) -> Any:

@@ -82,10 +82,7 @@ class TileMap:
 
 def read_map(assets: Assets, path: Path) -> TileMap:
     """Return a map, with its tilesets, templates and images, or raise `TalosError`."""
-    try:
-        doc = convert(read_tiled(path), MapDoc)
-    except RecursionError:
-        raise TalosError("nests its groups too deeply; flatten them") from None
+    doc = convert(read_tiled(path), MapDoc)
     if doc.orientation != "orthogonal":
         raise TalosError(f'its orientation is "{doc.orientation}", which Talos does not read; use "orthogonal"')
     cell = doc.tilewidth, doc.tileheight

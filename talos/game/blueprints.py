@@ -113,6 +113,7 @@ class Blueprints:
         self.classes: set[type] = set()  # of every component that any of them has
         self._catalog, self._problems = catalog, problems
         self._open: list[str] = []  # the prefabs being built, outermost first
+        self._above = 0  # the ancestors of what is being built, through all of those prefabs
         self._faulty: set[str] = set()
         self._parts: dict[bytes, ComponentUse | ScriptUse] = {}  # a level repeats a few components many times over
         self._behaviors: dict[str, type[Behavior] | str] = {}
@@ -125,7 +126,8 @@ class Blueprints:
                 if blueprint := self.build(doc, scene.place(id)):
                     self.entities[id] = blueprint
                     check_depth(blueprint.depth and blueprint.depth + depth_of(scene, id))
-        if sum(blueprint.size for blueprint in self.entities.values()) > MAX_ENTITIES:
+        # Prefabs that are not placed count too, apart, since checking their bodies spawns each of them once.
+        if any(sum(each.size for each in built.values()) > MAX_ENTITIES for built in (self.entities, self.prefabs)):
             problems.add(str(scene.path), f"its prefabs come to over {MAX_ENTITIES:,} entities; use fewer")
 
     def build(self, doc: PrefabDoc, place: str) -> Blueprint | None:
@@ -146,7 +148,7 @@ class Blueprints:
         children = list(inherited)
         for number, child in enumerate(own_children, 1):
             with self._problems.at(f"{place}, child {number}"):
-                children += filter(None, [self.build(child, f"{place}, child {number}")])
+                children += filter(None, [self._child(child, f"{place}, child {number}")])
         size = 1 + sum(child.size for child in children)
         depth = max((child.depth + 1 for child in children), default=0)
         check_depth(depth)
@@ -180,6 +182,15 @@ class Blueprints:
         draft._problems.raise_any()
         assert blueprint is not None
         return blueprint
+
+    def _child(self, doc: PrefabDoc, place: str) -> Blueprint | None:
+        # Judged on the way down, since a chain of deep prefabs would use up the stack before any had a `depth`.
+        check_depth(self._above + 1)
+        self._above += 1
+        try:
+            return self.build(doc, place)
+        finally:
+            self._above -= 1
 
     def _import_scripts(self, docs: list[PrefabDoc]) -> None:
         """Import every script first, since one may declare a component that an earlier entity uses."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from talos.game.game import Game
 
 CORE_VERSION = 1
+_LAST_FRAME = 2**53  # timers and tweens count frames in floats
 
 
 class _Core(msgspec.Struct):
@@ -56,6 +57,8 @@ def capture(game: "Game") -> Snapshot:
 def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
     """Return a function that restores `snapshot`. Raises `TalosError`, having changed nothing, if that would fail."""
     with refusing(game, "the core"):
+        if not 0 <= snapshot.frame <= _LAST_FRAME:
+            raise TalosError(f"its frame is {snapshot.frame}; give one from 0 to 2^53")
         core = msgspec.convert(_open(snapshot.core, CORE_VERSION), _Core)
         Random().setstate(core.rng)
     parts = {}

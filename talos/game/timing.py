@@ -1,5 +1,6 @@
 """Timers and tweens. They hold names and numbers, never functions, so a snapshot keeps them."""
 
+import math
 from heapq import heapify, heappop, heappush
 from numbers import Real
 from typing import TYPE_CHECKING, Annotated, Any
@@ -164,7 +165,9 @@ class Timing(Plugin):
             if wanted:
                 game.events.emit(timer.event, timer.data, timer.owner, to=timer.owner if timer.private else 0)
             if wanted and timer.period:
-                timer.due = max(timer.due + timer.period, self._now() + 2 * _ROUNDING)
+                # In a very late frame the rounding is itself rounded away, and the timer would ring for ever.
+                soonest = max(self._now() + 2 * _ROUNDING, math.nextafter(self._now() + _ROUNDING, math.inf))
+                timer.due = max(timer.due + timer.period, soonest)
                 heappush(self._queue, (timer.due, timer.id))
             else:
                 del self._timers[timer.id]

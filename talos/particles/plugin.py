@@ -55,7 +55,7 @@ class ParticlesPlugin(Plugin):
         game.on_teleport(self._break_trail)
 
     def save(self) -> Saved:
-        return self.pool.save()
+        return self.pool.save(self._app.world)
 
     def exposed(self) -> object:
         return self.pool.counters.tobytes(), self.pool.tracks[:, births.TRAVELLED].sum().item()
@@ -64,7 +64,7 @@ class ParticlesPlugin(Plugin):
         msgspec.convert(data, Saved).check()
 
     def load(self, data: Any) -> None:
-        self.pool.load(msgspec.convert(data, Saved), self._app.seed)
+        self.pool.load(msgspec.convert(data, Saved), self._app.seed, self._app.world)
 
     def _update(self, dt: float) -> None:
         pool = self.pool

@@ -7,7 +7,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from talos.assets.colors import Color, Rgb, linear
-from talos.ecs import slot_of
+from talos.ecs import World, slot_of
 from talos.errors import TalosError
 from talos.particles.births import ALIVE, BORN, KIND, PARTICLE_FLOATS, SEED, SPRAY_FLOATS, TICKS
 from talos.particles.components import Effect, checked_effect, sprays_of
@@ -79,23 +79,24 @@ class Pool:
             sprays, self.alive[:, KIND] = self._renumbered()
             self._start_with(sprays)
 
-    def save(self) -> Saved:
+    def save(self, world: World) -> Saved:
         rows = self.alive.astype("<f4")
         sprays, rows[:, KIND] = self._renumbered()
-        running = (self.seen[:, 1] == self.counters[TICKS]) & (self.seen[:, 0] != 0)
+        running = (self.seen[:, 1] == self.counters[TICKS]) & world.alive(self.seen[:, 0])
         emitters, tracks = self.seen[running, 0].tolist(), self.tracks[running].astype("<f8").tobytes()
         return Saved(int(self.counters[BORN]), int(self.counters[TICKS]), sprays, rows.tobytes(), emitters, tracks)
 
-    def load(self, saved: Saved, seed: int) -> None:
+    def load(self, saved: Saved, seed: int, world: World) -> None:
         rows, handles = saved.rows(), np.array(saved.emitters, np.int64)
         self.counters[[ALIVE, BORN, TICKS, SEED]] = len(rows), saved.born, saved.ticks, seed
         self.alive[:] = rows
         self._start_with(list(saved.sprays))
-        slots = slot_of(handles)
+        living = world.alive(handles)  # a damaged handle would ask for room without end
+        slots = slot_of(handles[living])
         self.make_room(slots)
         self.seen[:] = 0
-        self.seen[slots, 0], self.seen[slots, 1] = handles, saved.ticks
-        self.tracks[slots] = np.frombuffer(saved.tracks, "<f8").reshape(-1, _TRACK_FLOATS)
+        self.seen[slots, 0], self.seen[slots, 1] = handles[living], saved.ticks
+        self.tracks[slots] = np.frombuffer(saved.tracks, "<f8").reshape(-1, _TRACK_FLOATS)[living]
 
     def _start_with(self, sprays: list[Spray]) -> None:
         self.sprays = sprays
