@@ -279,7 +279,7 @@ ROUTES = (
     Route("GET", "/profile/captures/{id}", _OBSERVE, "one saved profile", recordings.capture, wire.ProfileTrace),
     Route("GET", "/ui", _OBSERVE, "the UI tree", ui.tree, wire.UiTreeView, query=_NODES),
     Route("GET", "/ui/screens", _OBSERVE, "the screen stack", ui.screens, wire.UiScreensView, query=(_AT,)),
-    Route("GET", "/ui/schema", _OBSERVE, "what the UI supports", ui.schema, dict[str, Any]),
+    Route("GET", "/ui/schema", _OBSERVE, "what the UI supports", ui.schema, wire.UiSchemaView),
     *(
         Route("POST", f"/ui/{verb}", ("input",), summary, ui.drive, wire.UiResponse, example)
         for verb, summary, example in (

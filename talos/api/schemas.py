@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 import msgspec
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec import Struct
 from talos import wire
 from talos.api.route import Route
 from talos.errors import suggest
+from talos.wire.ui_driving import UiRequest
 
 Json = dict[str, Any]
 
@@ -17,6 +18,16 @@ Json = dict[str, Any]
 _DESCRIBED_AS: dict[object, object] = {wire.WorldStateBody: wire.WorldStateView}
 # Required fields that have several spellings, of which a body gives exactly one. A type cannot say so.
 _SPELLINGS = {"RaycastRequest": (("from", "origin"), ("dir", "direction"))}
+# The names by which clients of API 1.0.0 ask for these.
+_OTHER_NAMES: dict[str, object] = {
+    "AtOpts": wire.AtCapture,
+    "ClipOpts": wire.ClipCapture,
+    "FrameOpts": wire.FrameCapture,
+    "MaterialOpts": wire.MaterialCapture,
+    "ViewsOpts": wire.ViewsCapture,
+    "UiActionRequest": UiRequest,
+    "UiActionResponse": wire.UiResponse,
+}
 
 
 def body_types(route: Route) -> list[object]:
@@ -27,18 +38,24 @@ def body_types(route: Route) -> list[object]:
 
 @cache
 def named_types() -> dict[str, object]:
-    """Return each struct and alias that `talos.wire` exports, by name."""
-    exported = {name: getattr(wire, name) for name in sorted(wire.__all__)}
+    """Return each struct and alias that `talos.wire` exports, by each name that it has."""
+    exported = {name: getattr(wire, name) for name in wire.__all__} | _OTHER_NAMES
     return {
         name: value
-        for name, value in exported.items()
+        for name, value in sorted(exported.items())
         if get_origin(value) or (isinstance(value, type) and issubclass(value, Struct) and value not in _DESCRIBED_AS)
     }
 
 
 def describe(types: Sequence[object], routes: Iterable[Route], folder: str) -> tuple[tuple[Json, ...], Json]:
     """Return a schema for each of `types`, and the definitions under `folder` that those refer to."""
-    schemas, definitions = msgspec.json.schema_components(types, ref_template=f"#/{folder}/{{name}}")
+    # The route, and not a tag, tells the UI's bodies apart, and msgspec describes no such union.
+    groups = [get_args(shape) if shape is UiRequest else (shape,) for shape in types]
+    parts, definitions = msgspec.json.schema_components(
+        [shape for group in groups for shape in group], ref_template=f"#/{folder}/{{name}}"
+    )
+    each = iter(parts)
+    schemas = tuple({"anyOf": [next(each) for _ in group]} if len(group) > 1 else next(each) for group in groups)
     _, accepted = msgspec.json.schema_components([shape for route in routes for shape in body_types(route)])
     for name in definitions.keys() - accepted.keys():
         config = getattr(named_types().get(name), "__struct_config__", None)
@@ -56,11 +73,11 @@ def schema_named(name: str, routes: Iterable[Route]) -> Json:
         raise wire.ApiError("not_found", f'no schema "{name}" in GET /schema' + suggest(name, named_types()))
     (schema,), definitions = describe([named_types()[name]], routes, "$defs")
     # A struct's own fields go at the top, where a reader looks. It stays among the definitions if it refers to itself.
-    if name in definitions:
-        nested = f'"#/$defs/{name}"'.encode() in msgspec.json.encode(definitions)
-        schema = definitions[name] if nested else definitions.pop(name)
-    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": name}
-    return head | schema | ({"$defs": definitions} if definitions else {})
+    if (own := schema.get("$ref", "").removeprefix("#/$defs/")) in definitions:
+        nested = f'"#/$defs/{own}"'.encode() in msgspec.json.encode(definitions)
+        schema = definitions[own] if nested else definitions.pop(own)
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return head | schema | {"title": name} | ({"$defs": definitions} if definitions else {})
 
 
 def _drop_nulls(properties: Json) -> None:

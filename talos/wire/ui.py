@@ -10,7 +10,7 @@ _Four = tuple[float, float, float, float]
 
 
 class UiBounds(Struct, frozen=True, omit_defaults=True):
-    """Where a node is. All but `device` are in logical pixels. A node that is not laid out has zeros."""
+    """Where a node is. `device` and `clip` are in device pixels. A node that is not laid out has zeros."""
 
     logical: Annotated[Rectangle, Meta(description="where the pointer finds it")]
     device: Annotated[Rectangle, Meta(description="where a picture shows it")]
@@ -153,3 +153,34 @@ class UiScreensView(Struct, frozen=True, omit_defaults=True):
         0,
         0,
     )
+
+
+class UiSchemaView(Struct, frozen=True, rename="camel", kw_only=True):
+    """All that the UI supports. A reader takes a missing table to mean that nothing of its kind is."""
+
+    format: str
+    version: int
+    source: str
+    properties: list[dict[str, Any]]
+    selectors: list[str]
+    pseudo_classes: list[str]
+    roles: list[str]
+    tokens: dict[str, str]
+    bindings: dict[str, str]
+    hit_modes: dict[str, str]
+    shorthands: list[dict[str, Any]] = []
+    keywords: list[str] = []
+    units: list[str] = []
+    functions: list[str] = []
+    environment: list[str] = []
+    parts: list[str] = []
+    at_rules: list[str] = []
+    media_features: list[str] = []
+    easings: list[str] = []
+    tags: list[dict[str, Any]] = []
+    attributes: list[str] = []
+    screen_flags: list[str] = []
+    themes: list[str] = []
+    locales: list[str] = []
+    limits: dict[str, int] = {}
+    refusals: list[str] = []

@@ -33,6 +33,25 @@ def test_each_listed_schema_is_valid_and_stands_alone(bare):
     Draft202012Validator.check_schema(bare.get("/schema/StepRequest"))
 
 
+def test_each_kind_of_capture_and_the_uis_bodies_have_a_schema_under_the_name_that_clients_ask_for(bare):
+    bodies = {
+        "FrameOpts": {"kind": "frame"},
+        "ClipOpts": {"kind": "clip", "seconds": 1},
+        "AtOpts": {"kind": "at", "pos": [0, 1, 1], "look": [0, 0, 0]},
+        "ViewsOpts": {"kind": "views", "entity": "rock"},
+        "MaterialOpts": {"kind": "material", "material": "brick"},
+        "UiActionRequest": {"theme": "night"},
+        "UiActionResponse": bare.post("/ui/pop"),
+        "UiSchemaView": bare.get("/ui/schema"),
+    }
+    assert bodies.keys() <= set(bare.get("/schema"))
+    for name, body in bodies.items():
+        schema = bare.get(f"/schema/{name}")
+        fits = Draft202012Validator(schema).is_valid
+        assert schema["title"] == name and fits(body) and not fits({"kind": "other", "id": 7})
+    assert bodies["UiSchemaView"].keys() == bare.get("/schema/UiSchemaView")["properties"].keys()
+
+
 def test_a_schema_holds_the_bounds_that_the_route_enforces(bare):
     validator = Draft202012Validator(bare.get("/schema/TimeRequest"))
     assert validator.is_valid({"scale": 10, "step": None, "future": 1}) and not validator.is_valid({"scale": 11})

@@ -1,17 +1,15 @@
 """The routes that read the UI and drive it."""
 
+from msgspec.structs import fields
+
 from talos.api.handlers import parameters
 from talos.api.handlers.call import Call, Reply, state_for
 from talos.api.source import UiQuery
 from talos.errors import suggest
 from talos.ui.tags import ROLES
-from talos.wire import ApiError
+from talos.wire import ApiError, UiSchemaView
 
-# A reader takes a missing table to mean that nothing of its kind is supported.
-_TABLES = (
-    *("format", "version", "source", "properties", "selectors"),
-    *("pseudoClasses", "roles", "tokens", "bindings", "hitModes"),
-)
+_TABLES = tuple(field.encode_name for field in fields(UiSchemaView) if field.required)
 
 
 def tree(call: Call) -> Reply:
