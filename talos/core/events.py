@@ -184,7 +184,14 @@ class EventLog:
         self.arrived, self.queued = self.queued, []
         for message in self.arrived:
             if not message.recorded:
-                self.record(CustomRecord, message.name, checked(message.name, message.data))
+                self.record(CustomRecord, message.name, without_blanks(checked(message.name, message.data)))
+
+
+def without_blanks(data: Any) -> Any:
+    """Return the data of one of the engine's own events as it is recorded: a key that holds None is left out."""
+    if not isinstance(data, dict):
+        return data
+    return {key: without_blanks(value) for key, value in data.items() if value is not None}
 
 
 def checked(name: str, data: object) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from talos.core.events import Message, UiRecord
+from talos.core.events import CustomRecord, Message, UiRecord, checked, without_blanks
 from talos.core.input.gestures import Resize
 from talos.core.plain import plain
 from talos.errors import suggest
@@ -297,7 +297,8 @@ class Ui:
         if (screen := self.screen_of(node)) is not None and (item := screen.item_of(node)) is not None:
             data["index"], data["item"] = item
         self._game.events.record(UiRecord, "emitted", node.screen, node.qualified, name)
-        self._game.events.emit(name, data)
+        self._game.events.record(CustomRecord, name, without_blanks(checked(name, data)))
+        self._game.events.queued.append(Message(name, checked(name, data)))
 
     def tell(self, what: str, about: Node | Screen, value: Any = None, message: str | None = None) -> None:
         """Record what has happened, and let behaviours hear of it as "ui.<what>"."""

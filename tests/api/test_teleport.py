@@ -15,6 +15,12 @@ def test_a_teleport_is_published_before_it_is_answered_and_told_in_the_next_tick
     assert told["data"] == {"entity": "player", "position": approx([2.1, 0, -7]), "from": [0, 0, 0], "yaw": 3.14159}
 
 
+def test_the_event_of_a_teleport_with_no_yaw_has_none(bare):
+    bare.post("/entity/rock/teleport", position=[1, 0, 0])
+    bare.post("/step")
+    assert bare.get("/events")[-1]["data"] == {"entity": "rock", "position": [1, 0, 0], "from": [0, 0, 0]}
+
+
 @pytest.mark.parametrize(
     ("id", "body", "status"),
     [

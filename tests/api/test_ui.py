@@ -129,7 +129,7 @@ def test_a_click_at_a_nodes_middle_raises_its_event_once_and_unknown_fields_are_
     x, y, width, height = node(menu, "go")["bounds"]["logical"]
     answer = menu.post("/ui/input", events=[{"type": "click", "x": x + width / 2, "y": y + height / 2, "new": 1}])
     assert (answer["activated"], answer["handled"]) == (["menu:go"], 1)
-    assert [event["type"] for event in menu.get("/events?filter=went")] == ["custom"]
+    assert [event["data"] for event in menu.get("/events?filter=went")] == [{"id": "menu:go", "screen": "menu"}]
     assert {"activated", "emitted"} <= {event["what"] for event in menu.get("/events?filter=ui")}
 
 
@@ -173,3 +173,9 @@ def test_with_no_screen_that_asks_the_wanted_context_is_the_active_one(menu):
         pass
     view = menu.get("/ui/screens")
     assert view["wanted_context"] == view["active_context"]
+
+
+def test_the_clip_is_in_a_pictures_pixels_at_any_scale(menu):
+    menu.post("/ui/scale", scale=2)
+    bounds, screens = menu.get("/ui")["nodes"][0]["bounds"], menu.get("/ui/screens")
+    assert bounds["clip"] == bounds["device"] == [0, 0, *screens["viewport"]] != bounds["logical"]

@@ -61,7 +61,7 @@ def _view(node: Node, z: int) -> wire.UiNodeView:
         data={name[5:]: value for name, value in node.attributes.items() if name.startswith("data-")},
         bounds=_NOWHERE
         if box is None
-        else wire.UiBounds(*map(_short, (box.logical, box.device, box.layout, box.clip))),
+        else wire.UiBounds(*map(_short, (box.logical, box.device, box.layout, box.clip.scaled(box.scale)))),
         visible=hit.visible(node),
         clipped=hit.clipped(node),
         focusable=hit.focusable(node),
