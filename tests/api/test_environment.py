@@ -77,3 +77,8 @@ def test_a_swap_is_in_the_history_and_not_on_disk(beach):
     assert api.get("/environment")["preset"] == "dusk"
     api.post("/scene", scene="scenes/main.scene.json")
     assert api.get("/environment")["preset"] == "clear-noon"
+
+
+@pytest.mark.parametrize("body", [{}, {"sky": {}}])
+def test_an_empty_change_leaves_the_stamp_good_for_an_exact_read(bare, body):
+    assert bare.call("GET", "/frame").stamp == bare.call("POST", "/environment", body).stamp

@@ -30,7 +30,7 @@ def test_pymunk_is_refused_by_name(serve, project):
     pytest.importorskip("pymunk")
     project.scene(physics="pymunk")
     reply = serve(project.root).call("POST", "/rewind", {"frame": 0})
-    assert (reply.status, b"pymunk" in reply.body) == (501, True)
+    assert (reply.status, b"pymunk" in reply.body) == (400, True)
 
 
 @pytest.mark.parametrize("vouched", [False, True])

@@ -69,7 +69,7 @@ class _Api:
         self._limits = limits
         self._readers = readers
         self._leases = leases
-        self._exact_jobs = Ceiling(limits.max_exact_jobs, "exact reads that wait")
+        self._exact_jobs = Ceiling(limits.max_exact_jobs, "captures and waiting exact reads")
 
     def process_request(self, request: Request, response: Response) -> None:
         request.context.caller = self._guard.admit(request.get_header, (request.method, request.path) not in _OPEN)

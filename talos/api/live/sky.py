@@ -1,5 +1,7 @@
 """Shows a game's environment, and changes it. All of it runs on the game's thread."""
 
+from typing import Any
+
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,8 +43,13 @@ def show(game: Game) -> wire.EnvironmentView:
     )
 
 
+def parts_of(request: wire.EnvironmentRequest) -> dict[str, Any]:
+    """Return the parts of the environment that a request has something to say about."""
+    return {name: part for name, part in msgspec.to_builtins(request).items() if part != {}}
+
+
 def change(game: Game, request: wire.EnvironmentRequest) -> wire.EnvironmentResponse:
-    parts, before = msgspec.to_builtins(request), game.environment.current
+    parts, before = parts_of(request), game.environment.current
     known = game.assets.names("envmap")
     if (asset := parts.get("sky", {}).get("asset")) is not None and asset not in known:
         hint = suggest(asset, known) or "; add it to the scene file"

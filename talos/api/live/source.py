@@ -161,7 +161,8 @@ class LiveSource:
         return self._look(partial(sky.show, self._game))
 
     def set_environment(self, request: wire.EnvironmentRequest) -> Stamped[wire.EnvironmentResponse]:
-        return self._edit(partial(sky.change, self._game, request))
+        ask = self._edit if sky.parts_of(request) else self._look  # so that a mere report keeps the stamp
+        return ask(partial(sky.change, self._game, request))
 
     def set_component(self, id: str, request: wire.SetRequest) -> Stamped[wire.EditResponse]:
         return self._edit(partial(editing.set_component, self._game, id, request), [id])
@@ -281,12 +282,7 @@ class LiveSource:
         return wire.TeleportResponse(id, tuple(shortest(np.array(landed, np.float32)).tolist()), self._game.frame)
 
     def _rewind(self, request: wire.RewindRequest) -> wire.RewindResponse:
-        try:
-            (self._game.history.redo if request.redo else self._game.rewind)(request.frame)
-        except TalosError as error:
-            raise ApiError(
-                "unsupported" if self._game.meta.physics == "pymunk" else "bad_request", str(error)
-            ) from None
+        (self._game.history.redo if request.redo else self._game.rewind)(request.frame)
         return wire.RewindResponse(True, self._game.frame)
 
     def _set_time(self, request: wire.TimeRequest) -> wire.TimeResponse:
