@@ -1,7 +1,7 @@
 """The half of the Rapier backend that only looks: rays, sweeps, overlaps and contact points."""
 
 from collections.abc import Callable
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from typing import ParamSpec, TypeVar, cast
 
 import rapier3d as rp
@@ -23,10 +23,13 @@ from talos.physics.rapier_shapes import solid
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Placing = tuple[Triple, Quad]  # Rapier takes plain tuples several times faster than its own `Isometry3`
 
 _NO_FLAGS = rp.QueryFilterFlags.empty()
 _ALREADY_TOUCHING = rp.ShapeCastOptions(1e-4, 0.0, True, True)  # with a reach of 0 Rapier looks at nothing
+_vec3 = cast("Callable[[Triple], Vec3]", partial(tuple.__new__, Vec3))  # for numbers that are float32 already
 _TOUCHING = 1e-3  # a manifold also holds points that are only near
+_UNROLLED = 0.995  # the cosine of a tenth of a radian
 
 
 def guarded(method: Callable[P, R]) -> Callable[P, R]:
@@ -85,7 +88,7 @@ class Casts:
         gap: float = 0.0,
         rotation: Quad = UNTURNED,
     ) -> RayHit | None:
-        pose, options = rp.Isometry3(self._vector(centre), rotation), rp.ShapeCastOptions(reach, gap, False, True)
+        pose, options = (self._vector(centre), rotation), rp.ShapeCastOptions(reach, gap, False, True)
         way = self._vector(direction)
         found = self._queries.cast_shape(pose, way, self._shape(shape), options, self._filter(sieve))
         if found is None:
@@ -95,12 +98,11 @@ class Casts:
 
     @guarded
     def overlap(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> RayHit | None:
-        pose = rp.Isometry3(self._vector(centre), rotation)
-        return self._way_out(self._shape(shape), pose, self._filter(sieve), centre)
+        return self._way_out(self._shape(shape), (self._vector(centre), rotation), self._filter(sieve), centre)
 
     @guarded
     def overlaps(self, shape: Shape, centre: Vec3, sieve: Sieve, rotation: Quad = UNTURNED) -> list[RayHit]:
-        pose, probe = rp.Isometry3(self._vector(centre), rotation), self._shape(shape)
+        pose, probe = (self._vector(centre), rotation), self._shape(shape)
         handles: list[rp.ColliderHandle] = []
 
         def note(handle: rp.ColliderHandle) -> bool:
@@ -114,20 +116,21 @@ class Casts:
         self._queries.intersect_shape(pose, probe, note, self._filter(sieve))
         return [way_out(handle) for handle in sorted(set(handles), key=self._parts.__getitem__)]
 
-    def _way_out(self, shape: rp.SharedShape, pose: rp.Isometry3, among: rp.QueryFilter, centre: Vec3) -> RayHit | None:
+    def _way_out(self, shape: rp.SharedShape, pose: Placing, among: rp.QueryFilter, centre: Vec3) -> RayHit | None:
         found = self._queries.cast_shape(pose, (0.0, -1.0, 0.0), shape, _ALREADY_TOUCHING, among)
         if found is None:
             return None
         handle, hit = found
         point, normal = hit.witness1.to_tuple(), hit.normal1.to_tuple()
-        depth = (Vec3(*point) - Vec3(*pose.transform_point(hit.witness2).to_tuple())).dot(Vec3(*normal))
+        deepest = rp.Isometry3(*pose).transform_point(hit.witness2.to_tuple()).to_tuple()
+        depth = (_vec3(point) - _vec3(deepest)).dot(normal)
         return self._hit(handle, point, normal, max(depth, 0.0), centre)
 
     def _hit(self, handle: rp.ColliderHandle, point: Triple, normal: Triple, distance: float, origin: Vec3) -> RayHit:
         entity, role = self._parts[handle]
         if self.planar:
             point, normal = (point[0], point[1], origin.z), self._vector(normal)
-        return RayHit(entity, Vec3(*point), Vec3(*normal), distance, role)
+        return RayHit(entity, _vec3(point), _vec3(normal), distance, role)
 
     def _filter(self, sieve: Sieve) -> rp.QueryFilter:
         if (known := self._filters.get(sieve)) is not None:
@@ -170,16 +173,18 @@ class Casts:
 
     def _points_of(self, pair: rp.ContactPair, a: Part, b: Part) -> list[ContactPoint]:
         place_of = self._placer(pair)
+        one, two = self._world.colliders[pair.collider1].position, self._world.colliders[pair.collider2].position
         found: dict[Triple, ContactPoint] = {}
         for manifold in pair.manifolds:
             normal = self._vector(manifold.data.normal.to_tuple())
+            depth_of = _gauge(manifold, one, two)
             for point in manifold.points if manifold.data.num_active_contacts else ():
                 if point.impulse > 0 or point.dist < _TOUCHING:
                     # Points coincide on a mesh's seams, and in 2D at the front and the back of a prism.
                     x, y, z = at = place_of(point)
                     key = (x + 0.0005) // 0.001, (y + 0.0005) // 0.001, (z + 0.0005) // 0.001
                     impulse = point.impulse + (found[key].impulse if key in found else 0.0)
-                    found[key] = ContactPoint(a, b, at, normal, -point.dist, impulse)
+                    found[key] = ContactPoint(a, b, at, normal, depth_of(point), impulse)
         return list(found.values())
 
     def _placer(self, pair: rp.ContactPair) -> Callable[[rp.ContactData], Triple]:
@@ -189,3 +194,14 @@ class Casts:
         still = two.parent is None
         place = (two if still else self._world.colliders[pair.collider1]).position.transform_point
         return lambda point: self._vector(place(point.local_p2 if still else point.local_p1).to_tuple())
+
+
+def _gauge(manifold: rp.ContactManifold, one: rp.Isometry3, two: rp.Isometry3) -> Callable[[rp.ContactData], float]:
+    """Return a function that gives the depth of each of a manifold's points, for colliders at these poses."""
+    # Rapier keeps a manifold while its pair hardly moves, so a resting body's `dist` is still that of its landing.
+    normal = manifold.data.normal
+    if -one.transform_vector(manifold.local_n1).dot(two.transform_vector(manifold.local_n2)) < _UNROLLED:
+        return lambda point: -point.dist  # a roll has carried the points away, and gets a new manifold for that reason
+    return lambda point: normal.dot(
+        cast("rp.Vec3", one.transform_point(point.local_p1) - two.transform_point(point.local_p2))
+    )

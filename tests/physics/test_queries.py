@@ -182,3 +182,12 @@ def test_in_two_dimensions_a_cast_goes_along_the_plane_or_picks_what_it_starts_i
     assert game.raycast((0.6, 0, 9), (0, 0, -1)) is None and game.sweep(1, (3, 0, 9), (0, 0, -1)) is None
     slanted = game.raycast((3, 0, 0), (-1, 0, 1))
     assert slanted is None if backend == "rapier" else slanted.distance == approx(2.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("speed", [0, 15])
+def test_a_balls_depth_is_how_far_it_is_sunk_now_and_not_as_it_landed(backend, ground, speed):
+    ball = ground.spawn(Collider("sphere"), RigidBody(), position=(-15, 5, 0))
+    ground.step(90)
+    ball.velocity = (speed, 0, 0)
+    ground.step(60)
+    assert [contact.depth for contact in ground.contacts()] == [approx(0.5 - ball.position.y, abs=0.003)]
