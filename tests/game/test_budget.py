@@ -84,6 +84,15 @@ def test_an_endless_loop_is_stopped_and_reported_and_the_game_goes_on(game, run)
     assert sys.gettrace() is tracer
 
 
+def idling(ctx):
+    if ctx:
+        while True: pass  # noqa: E701  # fmt: skip
+
+
+def test_a_loop_of_one_instruction_is_stopped(run):
+    assert run(idling) == ["budget"]
+
+
 def swallowing(ctx):
     while True:
         try:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from talos.game.blame import ENGINE, is_users
 
-_ENGINE = f"{ENGINE}{os.sep}"
+_ENGINE = f"{ENGINE}{os.sep}", f"{ENGINE.name}{os.sep}"  # the second is how an export names its files
 _COMPILERS = ("talos.ecs.jit.", "talos.ecs.compiler.", "numba.", "llvmlite.", "importlib.")
 _BAKERS = ("talos.nav.bake.", "talos.nav.weave.")  # they end, and the game cannot spread their work over ticks
 _DEBUGGERS = ("bdb", "pdb")
@@ -87,3 +87,9 @@ def is_sleeping(frame: FrameType) -> bool:
         step.argval == "sleep" and step.positions is not None and step.positions.lineno == line
         for step in dis.get_instructions(frame.f_code)
     )
+
+
+def is_idling(frame: FrameType) -> bool:
+    """Return whether a frame is at a jump to itself, which is what `while True: pass` on one line can come to."""
+    steps = dis.get_instructions(frame.f_code)
+    return any(step.opname == "JUMP_BACKWARD" and step.argval == step.offset == frame.f_lasti for step in steps)

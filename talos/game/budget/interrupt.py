@@ -11,7 +11,7 @@ from operator import is_, methodcaller
 from types import CodeType, FrameType
 from typing import Any
 
-from talos.game.budget.call import Call, Overrun, frames_of, interruptible, is_own
+from talos.game.budget.call import Call, Overrun, frames_of, interruptible, is_idling, is_own
 
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)
 _run_on_main_thread = ctypes.PYFUNCTYPE(ctypes.c_int, _Callback, ctypes.c_void_p)(
@@ -79,6 +79,8 @@ class Interrupter:
         self._raised = False
         for frame in interruptible(frames):
             frame.f_trace, self._reached[id(frame)] = self._on_line, frame.f_lasti
+            if is_idling(frame):  # Python 3.11 reports no line for that
+                frame.f_trace_opcodes = True
         sys.settrace(self._on_call)
 
     def _disarm(self) -> None:
@@ -90,7 +92,7 @@ class Interrupter:
             self._raise_at(frame)
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
+        if event in ("line", "opcode"):
             # Only at the head of a loop: at the last line of a `with`, an exception would skip its `__exit__`.
             looped, self._reached[id(frame)] = frame.f_lasti <= self._reached[id(frame)], frame.f_lasti
             if looped:
