@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sets up a checkout and runs it: `python dev.py demo`, `test` or `bench`. Needs only the standard library."""
+"""Sets up a checkout and runs it: `python dev.py demo`, `test`, `bench` or `docs`. Needs only the standard library."""
 
 import argparse
 import hashlib
@@ -7,6 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -41,6 +42,13 @@ def run(*command: object) -> int:
         # The terminal sent Ctrl-C to the child too, which may have a recording to finish.
         child.wait()
         raise
+
+
+def run_aside(*command: object) -> "tuple[int, str]":
+    """Run a command in the checkout, and return its status and all that it printed."""
+    words = [str(part) for part in command]
+    done = subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    return done.returncode, done.stdout
 
 
 def succeeds(*command: object) -> bool:
@@ -130,13 +138,23 @@ def test(flags: "list[str]") -> int:
         "mypy": ("-m", "mypy"),
         # import-linter has no __main__, and its script's first line goes stale when the checkout moves.
         "import-linter": ("-c", "from importlinter.cli import lint_imports_command as lint; lint()"),
-        "pytest": ("-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *flags),
     }
-    failed = []
-    for name, arguments in checks.items():
-        say(name)
-        if run(PYTHON, *arguments) != 0:
-            failed.append(name)
+    workers = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder")
+    # The tests start Talos hundreds of times, and under PYTHONDONTWRITEBYTECODE each start would compile its source.
+    run(PYTHON, "-m", "compileall", "-qq", "-j0", "talos")
+    aside, failed = ThreadPoolExecutor(1), []  # mypy takes a minute, on one core
+    try:
+        reports = {name: aside.submit(run_aside, PYTHON, *arguments) for name, arguments in checks.items()}
+        say("pytest")
+        tested = run(PYTHON, "-m", "pytest", *workers, *flags)
+        for name, report in reports.items():
+            status, output = report.result()
+            say(name)
+            print(output, end="", flush=True)
+            failed += [name] if status else []
+    finally:
+        aside.shutdown(cancel_futures=True)
+    failed += ["pytest"] if tested else []
     say(f"failed: {', '.join(failed)}" if failed else "all checks passed")
     return 1 if failed else 0
 
@@ -147,8 +165,14 @@ def bench(flags: "list[str]") -> int:
     return run(PYTHON, "-m", "benchmarks", *flags)
 
 
+def docs(flags: "list[str]") -> int:
+    """Write docs/components.md again, from the components' declarations."""
+    set_up(tools=True)
+    return run(PYTHON, "docs/components.py", *flags)
+
+
 def main() -> int:
-    commands = {command.__name__: command for command in (demo, test, bench)}
+    commands = {command.__name__: command for command in (demo, test, bench, docs)}
     parser = argparse.ArgumentParser(
         description="Each command first makes .venv and installs what it needs.",
         epilog="\n".join(f"{name:6} {command.__doc__}" for name, command in commands.items()),

@@ -25,7 +25,7 @@ def dev(tmp_path):
         module.ran.append(" ".join(map(str, command)))
         return module.status
 
-    module.run = run
+    module.run, module.run_aside = run, lambda *command: (run(*command), f"{command[2]} has spoken\n")
     module.VENV.mkdir()
     return module
 
@@ -67,4 +67,5 @@ def test_missing_libraries_are_installed_with_the_right_and_named_without_it(dev
 def test_every_check_runs_though_one_fails(dev, capsys):
     dev.set_up, dev.status = lambda *packages, tools: None, 1
     assert dev.test([]) == 1
-    assert "failed: ruff check, ruff format, mypy, import-linter, pytest" in capsys.readouterr().err
+    out, err = capsys.readouterr()
+    assert "failed: ruff check, ruff format, mypy, import-linter, pytest" in err and "mypy has spoken" in out
