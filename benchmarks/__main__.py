@@ -1,4 +1,4 @@
-"""Runs the suites that are named, or all but the soak, and prints the tables of docs/performance.md."""
+"""Runs the suites that are named, or all but the long ones, and prints the tables of docs/performance.md."""
 
 import argparse
 from importlib import import_module
@@ -23,14 +23,17 @@ SUITES = {
     "history": "Keeping history, and rewinding",
     "api": "The query API",
     "playtest": "Playtests, on one core and on two",
+    "parsers": "Parsers at ten times the usual size",
     "soak": "A served game's memory over time",
+    "endurance": "Games under random input",
 }
+LONG = ("soak", "endurance")  # ten minutes or more each
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES)}")
-    names = parser.parse_args().suites or [name for name in SUITES if name != "soak"]  # which takes ten minutes
+    names = parser.parse_args().suites or [name for name in SUITES if name not in LONG]
     if unknown := [name for name in names if name not in SUITES]:
         parser.error(f"there is no suite {unknown[0]!r}; choose from {', '.join(SUITES)}")
     print(hardware())
