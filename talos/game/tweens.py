@@ -108,7 +108,10 @@ class Track:
         rows = np.frombuffer(data, self._layout, len(data) // self._layout.itemsize)
         known = np.isin(rows["ease"], range(len(_CURVES))) & np.isin(rows["loop"], range(len(LOOPS)))
         timed = np.isfinite(rows["begins"] + rows["length"]) & (rows["length"] >= 1)
-        if rows.nbytes != len(data) or not (known & timed).all():
+        # A start is whatever the field held, which need not be finite, but was no wider than the field.
+        starts, largest = rows["start"][np.isfinite(rows["start"])], np.finfo(np.float32).max
+        held = (np.abs(starts) <= largest).all() and (np.abs(rows["end"]) <= largest).all()
+        if rows.nbytes != len(data) or not (held and (known & timed).all()):
             raise TalosError(f"the tweens of {self.field} are damaged")
         self._rows = rows
 
