@@ -1,11 +1,9 @@
 """The API as a WSGI application in someone else's server, over any source."""
 
-import re
 import runpy
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
-from pathlib import Path
 from types import SimpleNamespace
 
 import msgspec
@@ -17,10 +15,10 @@ import talos
 import talos.client
 from talos.api import Guard, LiveSource, Runner, create_app
 from talos.api.routes import ROUTES
+from tests.manual.pages import shown
 
 HERE = {"host": "localhost", "port": 8000, "root_path": "/game"}
-MANUAL = (Path(__file__).parents[2] / "docs" / "api-embedding.md").read_text(encoding="utf-8")
-MOUNTING, OWN_SOURCE = re.findall(r"(?s)```python\n(.*?)```", MANUAL)
+MOUNTING, OWN_SOURCE = shown("api-embedding.md", "waitress"), shown("api-embedding.md", "class Sky")
 
 
 @pytest.fixture

@@ -1,16 +1,13 @@
 """An esper world in a game: ticked, served, drawn, saved and restored."""
 
 import json
-import re
 import subprocess
 import sys
 import threading
 from collections import defaultdict, deque, namedtuple
 from dataclasses import dataclass
 from enum import Enum
-from pathlib import Path
 from random import Random
-from runpy import run_path
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
@@ -21,9 +18,8 @@ from talos import Mesh, TalosError, Transform, Vec3, esper
 from talos.api.limits import Limits
 from talos.api.plugin import ApiPlugin
 from talos.host.runner import Runner
+from tests.manual.pages import shown
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "esper.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 Cell = namedtuple("Cell", "row column")
 Mood = Enum("Mood", "CALM CROSS")
 
@@ -250,14 +246,8 @@ def test_a_restore_that_is_refused_changes_nothing(game):
     assert game.state_hash() == before
 
 
-@pytest.mark.parametrize("source", EXAMPLES, ids=range(len(EXAMPLES)))
-def test_an_example_in_the_manual_runs_and_its_assertion_holds(project, source):
-    assert "assert" in source
-    run_path(project.write("example.py", source), run_name="__main__")
-
-
 def test_a_save_of_the_manuals_game_has_the_same_future_in_another_process(project):
-    path = project.write("rain.py", next(source for source in EXAMPLES if "def setup" in source))
+    path = project.write("rain.py", shown("esper.md", "def setup"))
     game = project.load("rain.py")
     game.step(70)
     game.snapshot().save(save := project.root / "save")

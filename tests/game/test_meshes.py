@@ -1,12 +1,12 @@
 """Meshes that a game makes from arrays."""
 
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import talos
 from talos import Collider, Mesh, RigidBody, TalosError
+from tests.manual.pages import shown
 
 FLOOR = np.array([(-5, 0, 5), (5, 0, 5), (0, 0, -5)], np.float32)
 FOLD = [(0, 0, 0), (0, 1, 0), (1, 0, 0), (0, 0, 1)], [(0, 2, 1), (0, 1, 3)]
@@ -95,8 +95,7 @@ def test_wrong_arrays_are_refused_and_change_nothing(game, wrong, words):
 
 
 def test_the_manuals_hills_hold_a_ball(project):
-    manual = (Path(__file__).parents[2] / "docs" / "assets.md").read_text(encoding="utf-8")
-    project.write("hills.py", manual.partition("## Meshes from arrays")[2].split("```")[1].removeprefix("python"))
+    project.write("hills.py", shown("assets.md", "hills"))
     game = project.load("hills.py")
     ball = game.spawn(Collider("sphere"), RigidBody())
     game.step(60)

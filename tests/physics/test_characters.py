@@ -1,7 +1,6 @@
 """Characters in a game: what steers them, and what they push. The level is in test_walking.py."""
 
 import math
-from pathlib import Path
 from runpy import run_path
 
 import pytest
@@ -9,6 +8,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Controller, Quat, RigidBody
+from tests.manual.pages import shown
 
 
 @pytest.fixture
@@ -205,8 +205,7 @@ def test_in_first_person_it_faces_where_it_looks_even_at_rest(ground, player):
 
 
 def test_the_acrobat_in_the_manual_jumps_twice(backend, ground, project):
-    page = (Path(__file__).parents[2] / "docs" / "characters.md").read_text(encoding="utf-8")
-    source = project.write("acrobat.py", page.split("```python")[1].split("```")[0])
+    source = project.write("acrobat.py", shown("characters.md", "Acrobat"))
     player = ground.spawn(Controller(input="script"), run_path(source)["Acrobat"](), id="player")
     ground.step(2)
     for _ in range(2):

@@ -1,10 +1,9 @@
-import re
-from pathlib import Path
 from runpy import run_path
 
 import pytest
 
 from talos import Behavior, TalosError
+from tests.manual.pages import shown
 
 MENU = '<screen dismissible><button id="a" emit="go" value="7">A</button><button id="b" opens="ask">B</button></screen>'
 ASK = '<screen modal dismissible pauses-world context="menu"><button id="a" closes>{question}</button></screen>'
@@ -122,8 +121,7 @@ def test_a_scene_cannot_open_a_screen_that_it_lacks(screens):
 
 
 def test_the_manuals_pause_menu_works(screens, project):
-    page = (Path(__file__).parents[2] / "docs" / "ui.md").read_text(encoding="utf-8")
-    html, code = (re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1] for language in ("html", "python"))
+    html, code = shown("ui.md", "pauses-world"), shown("ui.md", "class Menus")
     game = screens(pause=html)
     game.spawn(run_path(project.write("menus.py", f"import talos\n{code}"))["Menus"]())
     game.input.press("interact")

@@ -2,14 +2,10 @@
 
 import io
 import json
-import runpy
 import threading
-from pathlib import Path
 
 import pytest
 from PIL import Image
-
-from talos import client
 
 REGION = {"x": "16", "y": "8", "width": "32", "height": "20"}
 
@@ -87,10 +83,3 @@ def test_a_recording_that_fails_says_so_in_its_finished_file(small, project):
     (root / "a.gif").unlink()
     report = finished(root / "a.gif.finished")
     assert report["status"] == "failed" and "a.gif" in report["error"]
-
-
-def test_the_manuals_example_runs(api, opengl, monkeypatch, tmp_path):
-    manual = (Path(__file__).parents[3] / "docs" / "control.md").read_text(encoding="utf-8")
-    (tmp_path / "example.py").write_text(manual.split("```python\n")[1].split("```")[0], encoding="utf-8")
-    monkeypatch.setattr(client, "launch", lambda path: client.attach(api.server.port))
-    runpy.run_path(str(tmp_path / "example.py"))

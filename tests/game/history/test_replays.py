@@ -1,6 +1,5 @@
 from contextlib import suppress
 from pathlib import Path
-from runpy import run_path
 
 import pytest
 
@@ -147,8 +146,3 @@ def test_a_bad_file_is_refused_with_its_reason(tmp_path, spoil, reason):
     (tmp_path / "bad.replay").write_bytes(spoil(FIXTURE.read_bytes()))
     with pytest.raises(TalosError, match=reason):
         Replay.load(tmp_path / "bad.replay")
-
-
-def test_the_example_in_the_manual_runs(project):
-    page = (Path(__file__).parents[3] / "docs" / "replays.md").read_text(encoding="utf-8")
-    run_path(project.write("example.py", page.partition("```python\n")[2].partition("```")[0]))
