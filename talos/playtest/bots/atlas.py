@@ -113,9 +113,9 @@ class Atlas:
         if self.space is Space.TOP_DOWN or not having(game, RigidBody):
             return []
         for handle in having(game, Collider):
-            if body := body_of(game, handle):
-                parts.setdefault(body, []).append(handle)
-        bodies = [game.entity(body) for body in parts]
+            if owner := body_of(game, handle):
+                parts.setdefault(owner, []).append(handle)
+        bodies = [game.entity(owner) for owner in parts]
         bodies = [body for body in bodies if math.isfinite(sum(body.world_position))]
         nearest = sorted(
             bodies, key=lambda each: (each[RigidBody].kind == "dynamic", each.world_position.distance(place))
@@ -123,7 +123,7 @@ class Atlas:
         movers = []
         for body in sorted(nearest[:most], key=lambda each: each.id):
             pose = body.world_position, body.rotation, body.scale, parts[body.handle]
-            if self._boxes.get(body.id, (None,))[0] != pose:
+            if self._boxes.get(body.id, (None, None))[0] != pose:
                 self._boxes[body.id] = pose, around([box_of(game, handle, Collider) for handle in parts[body.handle]])
             box = self._boxes[body.id][1]
             if box is None or min(box.size.x, box.size.z if self.space is Space.SOLID else math.inf) < _NARROWEST:

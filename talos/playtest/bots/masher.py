@@ -4,6 +4,7 @@ import math
 
 from talos.game.game import Game
 from talos.playtest.bots.play import Play
+from talos.ui.hit import disabled, hittable, pressable
 
 _TRIES = 12  # at one stack of screens
 
@@ -14,8 +15,9 @@ def buttons_of(game: Game) -> list[str]:
 
 
 def mash(play: Play) -> None:
-    """For a second or two, hold each axis somewhere, move the pointer, and tap and hold the buttons."""
+    """For a second or two, use a toolbar, hold each axis somewhere, move the pointer, and tap and hold the buttons."""
     game, rng = play.game, play.rng
+    _click_a_control(play)
     axes: dict[str, float | tuple[float, float]] = {}
     for name, binding in sorted(game.input.bindings.items()):
         angle, push = rng.uniform(0, math.tau), rng.choice((0, 0.5, 1, 1, 1))
@@ -30,6 +32,21 @@ def mash(play: Play) -> None:
         play.hold(rng.choice((0.05, 0.15, 0.3, 0.8)), axes | dict.fromkeys(held, 1.0))
         play.hold(0.05, axes)
         play.upsets.subtract(held)
+
+
+def _click_a_control(play: Play) -> None:
+    """Click a control of a screen that stays up in play. Keys cannot reach one that is click-through."""
+    game = play.game
+    if not game.ui.stack:
+        return
+    ui = game.ui.live
+    nodes = (node for screen in ui.screens for node in screen.nodes)
+    places = [n.box.shown.centre for n in nodes if n.box and pressable(n) and hittable(n) and not disabled(n)]
+    if places:
+        game.input.point([side * ui.ratio for side in play.rng.choice(places)], ui.viewport)
+        game.input.mouse_button("left")
+        game.input.mouse_button("left", False)
+        play.hold(0.05)
 
 
 def leave_menus(play: Play, curious: bool) -> bool:

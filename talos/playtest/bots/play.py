@@ -82,6 +82,7 @@ class Play:
         game.on_teleport(self._teleported)
         self.player: Entity | None = None
         self._stand_in: Entity | None = None
+        self._lifts: tuple[int, list[Entity]] = -1, []  # kinematic bodies, as of that structure of the world
         self._find_player()
         self.origin: Point = (self.place.x, self.place.y, self.place.z)
         self._enter()
@@ -266,7 +267,7 @@ class Play:
     def _enter(self) -> None:
         game = self.game
         self._scene, self._checks, self.falls = game.scene_path, self._checks_for(game), Falls(game)
-        self._lifts: tuple[int, list[Entity]] = -1, []
+        self._lifts = -1, []
         self.entered.clear()
         self._break_trail()
         if self._scene not in self._scenes:
