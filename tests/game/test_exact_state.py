@@ -14,6 +14,7 @@ from tests.game.workouts import ROWS, Gossip, the_yard
 
 MOMENTS = (0, 1, 47, 130)
 LAST = 200
+STOPS = sorted({*MOMENTS, *range(0, LAST + 1, 10)})
 
 EDITS = {
     "step": lambda game, a, b: game.step(3),
@@ -28,16 +29,14 @@ EDITS = {
 }
 
 
-def play(game):
-    """Return the hashes of every tenth frame up to the last, and the events on the way."""
-    hashes, events = {}, []
-    while game.frame < LAST:
+def play(game, end=LAST):
+    """Return, for each stop after this frame and up to `end`, its frame, its hash and the events on the way to it."""
+    story = []
+    for stop in [stop for stop in STOPS if game.frame < stop <= end]:
         seq = game.events.seq
-        game.step()
-        events += [(record.frame, record.type) for record in game.events.since(seq)]
-        if game.frame % 10 == 0:
-            hashes[game.frame] = game.state_hash()
-    return hashes, events
+        game.step(stop - game.frame)
+        story.append((stop, game.state_hash(), [(record.frame, record.type) for record in game.events.since(seq)]))
+    return story
 
 
 @pytest.fixture(params=ROWS, ids=lambda row: row.__name__)
@@ -56,15 +55,17 @@ def start(request, yard):
 
 def test_restore_then_step_equals_stepping_on(start, tmp_path):
     game, stranger = start(), start()
+    story, hashes = [], {}
     for moment in MOMENTS:
-        game.step(moment - game.frame)
-        game.snapshot().save(tmp_path / "save")
-        then, future = game.state_hash(), play(game)
+        story += play(game, moment)
+        game.snapshot().save(tmp_path / f"{moment}.save")
+        hashes[moment] = game.state_hash()
+    story += play(game)
+    for moment in MOMENTS:
         for restored in (stranger, game):
-            restored.restore(Snapshot.load(tmp_path / "save"))
-            assert (restored.frame, restored.state_hash()) == (moment, then)
-            assert play(restored) == future
-        game.restore(Snapshot.load(tmp_path / "save"))
+            restored.restore(Snapshot.load(tmp_path / f"{moment}.save"))
+            assert (restored.frame, restored.state_hash()) == (moment, hashes[moment])
+            assert play(restored) == [stop for stop in story if stop[0] > moment]
 
 
 def test_watching_a_game_does_not_change_it(start):
