@@ -46,6 +46,7 @@ def default_of(declared: object) -> object:
 class Behavior:
     """Subclass it, annotate the fields that it remembers, and override the hooks that it needs."""
 
+    __slots__ = ("__dict__", "__weakref__", "_entity")  # the entity is kept out of `vars`, which is the saved state
     _defaults: ClassVar[dict[str, Any]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -59,8 +60,8 @@ class Behavior:
             if "ClassVar" not in str(hint)
         ]
         if taken := next((name for name in names if hasattr(Behavior, name)), None):
-            raise TalosError(f'{cls.__name__} has a field "{taken}", which is the name of a hook; rename it')
-        hooks = [name for name in vars(Behavior) if not name.startswith("_")]
+            raise TalosError(f'{cls.__name__} has a field "{taken}", which is a name that Behavior uses; rename it')
+        hooks = [name for name, member in vars(Behavior).items() if isfunction(member) and not name.startswith("_")]
         for hook in hooks:
             if isfunction(own := vars(cls).get(hook)):
                 check_callback(own, list(signature(getattr(Behavior, hook)).parameters))
@@ -88,6 +89,18 @@ class Behavior:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)  # a copy is on no entity yet
+
+    @property
+    def entity(self) -> "Entity":
+        """The entity that it is on, for a method that is called from another behaviour, with that one's `ctx`."""
+        entity: Entity | None = getattr(self, "_entity", None)
+        if entity is None:
+            name = type(self).__name__
+            raise TalosError(f"this {name} is on no entity, since spawn and add take a copy; use entity[{name}]")
+        return entity
 
     def init(self, ctx: "Context") -> None:
         """Run once, in a tick, before any other hook. A restore does not run it again."""

@@ -148,6 +148,7 @@ class Scripts(Plugin):
 
     def _enrol(self, script: Script) -> None:
         script.ctx = Context(self._game, script)
+        object.__setattr__(script.behavior, "_entity", script.entity)
         cls = type(script.behavior)
         if not self._by_handle:
             WATCHDOG.watch(self._meter)

@@ -1,4 +1,4 @@
-"""`ctx.session`: pausing, the pace of play, changes of scene, save slots and rewinding, as game code asks for them."""
+"""`ctx.session`: pausing, the pace of play, changes of scene, save slots, rewinding and quitting."""
 
 from collections.abc import Callable
 from numbers import Real
@@ -37,6 +37,7 @@ class SessionPlugin(Plugin):
     def build(self, game: "Game") -> None:
         self._game = game
         self.time_scale = 1.0
+        self.quitting = False  # about the run, not the world: no snapshot has it, and no restore takes it back
         self.scenes = Scenes(game)
         game.add_system(lambda game, dt: self.scenes.advance(), "input", name=self.name)
 
@@ -97,6 +98,15 @@ class Session:
     def pace(self) -> float:
         """How fast a host should run ticks: `time_scale`, but 1 in a pause, so that a menu answers as usual."""
         return 1.0 if self._game.paused else self._plugin.time_scale
+
+    @property
+    def quitting(self) -> bool:
+        """Whether `quit` has been called."""
+        return self._plugin.quitting
+
+    def quit(self) -> None:
+        """End the run after this tick, as closing the window does. A replay, or code that calls `step`, plays on."""
+        self._plugin.quitting |= not self._game.replaying
 
     def restart(self, fade: float = 0.0) -> None:
         """Start this scene again, exactly as a fresh load would."""

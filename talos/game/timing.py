@@ -195,6 +195,10 @@ class Timing(Plugin):
         axis = _AXES.index(names.pop()) if len(names) == 3 and names[2] in _AXES else WHOLE
         if len(names) != 2:
             raise TalosError(f'tween takes a field, such as "position", "scale.y" or "light.intensity", not {path!r}')
+        if names[0] == "material":
+            raise TalosError(
+                f'{path} cannot be tweened; tween "mesh.tint", or use entity.set("material", ...) in update'
+            )
         cls = Transform if names[0] == "transform" else self._game.catalog.find(names[0])
         name = schema_of(cls).field(names[1]).name
         return self._tracks.get((names[0], name, axis)) or Track(cls, name, axis)

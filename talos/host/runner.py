@@ -137,6 +137,8 @@ class Runner:
                 raise
             self.ticks += 1
             ran += 1
+            if self.game.session.quitting:
+                self.stop()
         if ran:
             for callback in self._watchers:
                 callback()

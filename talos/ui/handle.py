@@ -64,6 +64,12 @@ class UiHandle:
         return "ui" in self._game.plugins and self.live.cursor
 
     @property
+    def hovered(self) -> str | None:
+        """The qualified id of the node under the pointer, or None where a click would reach the world."""
+        node = self.live.hovered
+        return None if node is None else node.qualified
+
+    @property
     def theme(self) -> str:
         return self.live.theme
 

@@ -120,6 +120,10 @@ class Node:
             yield node
             waiting += node.children[::-1]
 
+    def masked(self, value: Any) -> Any:
+        """Return its value as an onlooker may see it: a password's characters are bullets."""
+        return "\u2022" * len(value) if isinstance(value, str) and self.attributes.get("type") == "password" else value
+
     def ancestors(self) -> Iterator["Node"]:
         """Yield its parent, and so on up to the root."""
         node = self.parent

@@ -297,13 +297,15 @@ class Ui:
         if (screen := self.screen_of(node)) is not None and (item := screen.item_of(node)) is not None:
             data["index"], data["item"] = item
         self._game.events.record(UiRecord, "emitted", node.screen, node.qualified, name)
-        self._game.events.record(CustomRecord, name, without_blanks(checked(name, data)))
+        shown = {key: node.masked(value) if key == "value" else value for key, value in data.items()}
+        self._game.events.record(CustomRecord, name, without_blanks(checked(name, shown)))
         self._game.events.queued.append(Message(name, checked(name, data)))
 
     def tell(self, what: str, about: Node | Screen, value: Any = None, message: str | None = None) -> None:
         """Record what has happened, and let behaviours hear of it as "ui.<what>"."""
         screen, id = (about.screen, about.qualified) if isinstance(about, Node) else (about.name, None)
-        self._game.events.record(UiRecord, what, screen, id, None, value, message)
+        shown = about.masked(value) if isinstance(about, Node) else value
+        self._game.events.record(UiRecord, what, screen, id, None, shown, message)
         if what in _HEARD:
             data = {"screen": screen, "id": id, "value": value, "message": message}
             self._game.events.queued.append(Message(f"ui.{what}", plain(data, what)))

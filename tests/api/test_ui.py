@@ -20,6 +20,7 @@ SCREENS = {
         <p id="greeting" style="transform: translateX(10px)">Hello, {who}</p>
         <div id="list" style="height: 20px; overflow-y: auto"><div style="height: 100px; width: 9px"></div></div>
     </screen>""",
+    "login": '<screen><input id="secret" type="password" emit="entered"></screen>',
     "sure": '<screen modal pauses-world><button id="go">Yes</button><blink>No</blink></screen>',
 }
 STYLE = '#go { background: #ff0000; box-shadow: 0 1px 2px black; } [data-theme="night"] #go { background: #0000ff; }'
@@ -179,3 +180,13 @@ def test_the_clip_is_in_a_pictures_pixels_at_any_scale(menu):
     menu.post("/ui/scale", scale=2)
     bounds, screens = menu.get("/ui")["nodes"][0]["bounds"], menu.get("/ui/screens")
     assert bounds["clip"] == bounds["device"] == [0, 0, *screens["viewport"]] != bounds["logical"]
+
+
+def test_a_password_is_bullets_in_the_tree_and_among_the_events(menu):
+    menu.post("/ui/push", screen="login")
+    menu.post("/ui/focus", id="secret")
+    menu.post("/ui/input", events=[{"type": "text", "text": "hunter2"}, {"type": "key", "key": "enter"}])
+    menu.post("/step", frames=1)
+    events = json.dumps(menu.get("/events"))
+    assert node(menu, "secret")["field"]["value"] == "•" * 7
+    assert "entered" in events and "hunter2" not in events + json.dumps(menu.get("/ui"))

@@ -272,3 +272,14 @@ def test_methods_of_ones_own_may_be_named_a_little_like_hooks(game):
     game.events.emit("triggered")
     game.step(2)
     assert game.hud["open"] == 1
+
+
+def test_a_behaviour_knows_its_entity_when_copied_and_when_restored(game):
+    given = Diary()
+    first = game.spawn(given)
+    second = game.spawn(first[Diary])
+    assert (first[Diary].entity, second[Diary].entity) == (first, second)
+    game.restore(game.snapshot())
+    assert (first[Diary].entity, second[Diary].entity) == (first, second)
+    with pytest.raises(TalosError, match=r"on no entity.*entity\[Diary\]"):
+        given.entity.despawn()

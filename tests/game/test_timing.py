@@ -200,3 +200,8 @@ def test_a_mistake_is_named_and_starts_nothing(game, call, message):
     with pytest.raises(TalosError, match=message):
         call(game)
     assert game.state_hash() == before
+
+
+def test_tweening_a_material_says_what_to_do_instead(game):
+    with pytest.raises(TalosError, match=r"mesh\.tint"):
+        game.tween(game.spawn(talos.Mesh()), "material.opacity", 0, 1)

@@ -14,7 +14,7 @@ class Ticker:
 
     dt = 1 / 60
     frame = 0
-    session = SimpleNamespace(pace=1.0)
+    session = SimpleNamespace(pace=1.0, quitting=False)
     history = SimpleNamespace(watching=nullcontext)
 
     def step(self, ticks):

@@ -185,3 +185,10 @@ def test_a_run_depends_on_its_spec_alone(play):
 
 def test_the_bots_get_past_the_title_screen_and_win_the_courtyard():
     assert play_run(RunSpec(str(GAMES / "courtyard"), 0, 40, pictures=False)).goals == ["gem"]
+
+
+def test_the_bots_click_a_toolbar_that_no_key_reaches(play, tmp_path):
+    (tmp_path / "bar.html").write_text('<screen click-through><button emit="wave">Next wave</button></screen>')
+    code = "    def on_event(self, ctx, name, data):\n        assert name != 'wave'\n"
+    [finding] = play([], seconds=3, code=code, ui={"screens": {"bar": "bar.html"}, "open": ["bar"]}).findings
+    assert "AssertionError" in finding.message and finding.replay

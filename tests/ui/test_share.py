@@ -143,3 +143,11 @@ def test_one_bad_event_stops_them_all(menu, bad):
     with pytest.raises(TalosError):
         game.ui.input([{"type": "key", "key": "enter"}, bad])
     assert not game.events.named("a")
+
+
+def test_a_game_can_tell_that_the_pointer_is_on_its_toolbar(screens):
+    bar = '<screen click-through><div id="bar" style="pointer-events: all; height: 50px"></div></screen>'
+    game = screens(ui={"open": ["m"]}, m=bar)
+    for y, hovered in ((25, "m:bar"), (200, None)):
+        click(game, 200, y)
+        assert (game.ui.hovered, game.input.actions.pressed("fire")) == (hovered, hovered is None)

@@ -1,4 +1,4 @@
-"""Opens the pause screen, and starts the game again. The screens' markup opens and closes the rest."""
+"""Opens the pause screen, starts the game again, and quits. The screens' markup opens and closes the rest."""
 
 from typing import Any
 
@@ -22,6 +22,8 @@ class Menus(talos.Behavior):
         if name in ("play-again", "to-title"):
             ctx.game.cvars["skip-title"] = name == "play-again"  # a console variable outlasts the restart
             ctx.session.restart()
+        elif name == "quit":
+            ctx.session.quit()
         elif name == "rewound":  # the player wants the world of that moment, and not the menu that was up
             self.close_all(ctx)
 

@@ -43,6 +43,12 @@ def test_the_title_keeps_the_keys_and_the_clock_until_enter_starts_the_game(game
     assert (game.ui.stack, game.hud["time"], game.hud["coins"]) == ([], "0:00", "0 / 8")
 
 
+def test_the_title_has_a_way_out(game):
+    assert not game.session.quitting
+    push(game, "DpadUp", "A")
+    assert game.session.quitting
+
+
 def test_escape_or_start_pauses_the_world_and_lets_it_go_on(game):
     push(game, "A")
     for press, control in ((tap, "Escape"), (push, "Start")):

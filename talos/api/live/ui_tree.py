@@ -81,10 +81,15 @@ def _view(node: Node, z: int) -> wire.UiNodeView:
         text=node.text or None,
         key=node.key,
         value=None if widget is None or typed else msgspec.to_builtins(widget.value),
-        field=msgspec.convert(widget.view(), wire.UiFieldView, from_attributes=True) if typed else None,
+        field=_field(node) if typed else None,
         scroll=wire.UiScrollView(_short(box.scroll), _short(box.scroll_range)) if box and scrolls else None,
         source=f"{node.file}:{node.line}" if node.file else None,
     )
+
+
+def _field(node: Node) -> wire.UiFieldView:
+    view = msgspec.convert(node.widget.view(), wire.UiFieldView, from_attributes=True)
+    return msgspec.structs.replace(view, value=node.masked(view.value), composition=node.masked(view.composition))
 
 
 def _style(node: Node) -> wire.UiStyleView:

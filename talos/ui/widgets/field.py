@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 MOST_CHARACTERS = 10_000
 _BLINK = 32  # ticks for which the caret shows, and then hides
-_BULLET = "\u2022"
 
 
 class FieldView(Struct, frozen=True):
@@ -277,7 +276,7 @@ class Field(Widget):
     def _write(self) -> None:
         editor, composition = self._state.editor, self._state.composition
         text = editor.replaced(composition).text if composition else editor.text
-        self._sheet.write(_BULLET * len(text) if self._password else text, self._placeholder())
+        self._sheet.write(self.node.masked(text), self._placeholder())
 
     def _refresh(self) -> None:
         self._write()
