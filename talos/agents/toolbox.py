@@ -29,6 +29,7 @@ MODULES: tuple[str, ...] = (
     "reference",
     "testing_tools",
     "playtest_tools",
+    "export_tools",
 )
 
 

@@ -6,6 +6,7 @@ import click
 
 from talos.cli.check import check
 from talos.cli.doctor import doctor
+from talos.cli.export import export
 from talos.cli.mcp import mcp
 from talos.cli.new import new
 from talos.cli.playtest import playtest
@@ -30,7 +31,7 @@ class _Talos(click.Group):
 
 @click.group(
     cls=_Talos,
-    commands=[new, run, replay, playtest, serve_mock, mcp, check, doctor],
+    commands=[new, run, replay, playtest, serve_mock, mcp, export, check, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, message="talos %(version)s")

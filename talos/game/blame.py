@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ _LIBRARIES = (ENGINE, *(Path(sysconfig.get_path(key)) for key in ("stdlib", "pur
 @lru_cache(maxsize=1024)
 def is_users(filename: str) -> bool:
     """Return whether a file of code is neither the engine's nor a library's."""
+    if getattr(sys, "frozen", False) and not Path(filename).is_absolute():  # an export's own code has no folder
+        return False
     return not filename.startswith("<") and not any(Path(filename).is_relative_to(library) for library in _LIBRARIES)
 
 

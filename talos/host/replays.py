@@ -1,6 +1,7 @@
 """Replays around a run: saving one as it ends, leaving one behind after a crash, and saying how one played."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from talos.errors import TalosError
 from talos.game import Game
 from talos.game.history.playback import Playback
 from talos.game.history.recording import Recording, recent
+from talos.game.userdata import folder_of
 from talos.version import VERSION
 
 _CRASHES_KEPT = 10
@@ -51,7 +53,8 @@ def leave_behind(game: Game) -> str | None:
     if replay is None:
         return None
     name = f"crash-{datetime.now().astimezone():%Y%m%d-%H%M%S}-{os.getpid()}.replay"
-    folder = game.project.root / ".talos" / "crashes"
+    exported = getattr(sys, "frozen", False)
+    folder = (folder_of(game.project) if exported else game.project.root / ".talos") / "crashes"
     try:
         replay.save(path := folder / name)
     except TalosError:  # an installed game's folder may be read-only

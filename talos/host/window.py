@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any
 from talos.core.view import View
 from talos.errors import TalosError
 from talos.host.detail import Detail
+from talos.host.icon import icon_of
 from talos.host.pacing import Pacer
 from talos.render.context import no_opengl
 
 if TYPE_CHECKING:
     from talos.host.runner import Runner
 
+_ICON_SIDE = 128
 _IDLE_SECONDS = 0.05  # between looks at the window's events while it is minimised
 
 
@@ -33,8 +35,12 @@ def has_display() -> bool:
 
 def play(runner: Runner, size: tuple[int, int], title: str, fullscreen: bool = False) -> None:
     """Play until the window is closed or the runner is done. `size` grows with the display's scale."""
+    icon = icon_of(runner.game.project, _ICON_SIDE)
     with _glfw() as glfw:
         window = _open(glfw, size, title)
+        if icon is not None:
+            with warnings.catch_warnings(action="ignore"):  # Wayland and macOS give a window no icon of its own
+                glfw.set_window_icon(window, 1, [icon])
         _loop(glfw, window, runner, fullscreen)
 
 

@@ -16,6 +16,7 @@ from talos.scene.reading import convert, read_toml
 
 PROJECT_FILE = "talos.toml"
 DRAFTS = ".talos/drafts"  # DRAFTS/any/scenes/a.json is played as if it were scenes/a.json
+EXPORTED_GAME, EXPORTED_CACHE = "_game", "_cache"  # folders beside an export's program
 BEHAVIOR_BUDGET = 2.0  # seconds of processor time for one call of a hook
 Pixels = Annotated[int, Meta(ge=1, le=16384)]
 
@@ -26,12 +27,22 @@ class _Window(Struct, forbid_unknown_fields=True):
     fullscreen: bool = False
 
 
+class ExportRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """Patterns of files to leave out of an export and to keep in it, and modules that no import statement names."""
+
+    exclude: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()
+
+
 class _ProjectFile(Struct, forbid_unknown_fields=True):
     name: str | None = None
     scene: str | None = None
     entry: str | None = None
     behavior_budget: Annotated[float, Meta(ge=0)] = BEHAVIOR_BUDGET
+    icon: str | None = None
     window: _Window = field(default_factory=_Window)
+    export: ExportRules = ExportRules()
 
 
 class Draft(NamedTuple):
@@ -53,6 +64,8 @@ class Project:
     size: tuple[int, int] = (_Window().width, _Window().height)
     behavior_budget: float = BEHAVIOR_BUDGET
     fullscreen: bool = False
+    icon: str | None = None
+    export: ExportRules = ExportRules()  # noqa: RUF009
     draft: Draft | None = None
     data: Path | None = None  # stands in for the user's data folder
 
@@ -86,10 +99,15 @@ def _relative(path: Path, root: Path) -> str:
     return path.relative_to(root).as_posix()
 
 
+def is_export(folder: Path) -> bool:
+    """Return whether `talos export` made a folder."""
+    return (folder / EXPORTED_GAME / PROJECT_FILE).is_file()
+
+
 def project_files(root: Path) -> Iterator[str]:
-    """Yield a project's files in order, leaving out what is hidden, environments and other projects."""
+    """Yield a project's files in order, leaving out what is hidden, environments, exports and other projects."""
     for folder, folders, files in os.walk(root):
-        if Path(folder) != root and (PROJECT_FILE in files or "pyvenv.cfg" in files):
+        if Path(folder) != root and (PROJECT_FILE in files or "pyvenv.cfg" in files or is_export(Path(folder))):
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in ("__pycache__", "node_modules"))
@@ -109,4 +127,5 @@ def find_project(path: Path) -> Project:
         raise TalosError(f"{root / PROJECT_FILE}: {error}") from None
     size = found.window.width, found.window.height
     name = found.name or root.name
-    return Project(root, name, found.scene, found.entry, size, found.behavior_budget, found.window.fullscreen)
+    budget, fullscreen = found.behavior_budget, found.window.fullscreen
+    return Project(root, name, found.scene, found.entry, size, budget, fullscreen, found.icon, found.export)

@@ -40,6 +40,8 @@ def _toolchain() -> bytes:
     facts = [VERSION, sys.version, platform.machine(), llvm.get_host_cpu_name(), metadata.version("numba")]
     with contextlib.suppress(RuntimeError):  # LLVM cannot list them on every system
         facts.append(llvm.get_host_cpu_features().flatten())
+    if {"NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"} <= os.environ.keys():  # the code is for that processor, not for this
+        facts = [VERSION, sys.version, platform.machine(), metadata.version("numba")]
     facts += [f"{name}={value}" for name, value in sorted(os.environ.items()) if name.startswith("NUMBA_")]
     digest = hashlib.sha256(repr(facts).encode())
     # An installation from git keeps its version number while these change.
