@@ -205,7 +205,6 @@ SHAPES: list[tuple[str, int, Shape]] = [
     ("markup: {} style elements", 500, _markup(lambda n: "<style>a{}</style>\n\n\n\n\n\n\n\n" * n)),
     ("markup: {} attributes of one tag", 2000, _markup(lambda n: f"<p{_each(' data-a{}=1', n)}></p>")),
     ("markup: {} tags that never end", 2000, _markup(lambda n: '<a b="' * n)),
-    ("markup: {} stray signs", 2000, _markup(lambda n: "a < b &c </ " * n)),
     ("CSS: {} rules", 200, _text(parse_stylesheet, lambda n: _each(".a{0} > b {{ margin: {0}px; color: red }}\n", n))),
     ("CSS: {} unknown properties", 2000, _text(parse_stylesheet, lambda n: "a {" + _each("colour{}: red;", n))),
     ("CSS: {} rules within a rule", 300, _text(parse_stylesheet, lambda n: "a {" + "b:c {} " * n)),

@@ -54,7 +54,8 @@ class Mutator(Random):
             if way == 0:
                 new = ""
             elif way == 1:
-                new = "".join(tokens[at : at + self.randint(1, 6)]) * self.choice((2, 70, 1500))
+                # Cut short, since a repeat of a repeat would be megabytes, and slow with no fault of the parser's.
+                new = "".join(tokens[at : at + self.randint(1, 6)])[:100] * self.choice((2, 70, 1500))
             elif tokens[at][-1:].isdigit() and way < 5:
                 new = str(self.choice(WHOLE + REAL))
             else:
