@@ -3,6 +3,7 @@
 stretchable's own classes are 200 times slower than the extension beneath them, so this wraps the extension.
 """
 
+import ctypes
 import sys
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -34,6 +35,20 @@ def _extension() -> Any:
 
 
 _lib = _extension()
+_release = ctypes.PYFUNCTYPE(None, ctypes.py_object)(("Py_DecRef", ctypes.pythonapi))
+
+
+def _free(lent: list[object]) -> None:
+    """Drop the reference that the extension forgets to each dict that it has passed to a callback.
+
+    Otherwise a screen leaks 600 bytes each time a node is measured. The counts are compared with that of a dict that
+    only the list holds, so a build without the fault is left alone.
+    """
+    lent.append({})
+    counts = list(map(sys.getrefcount, lent))
+    for each, count in zip(lent, counts, strict=True):
+        if count == counts[-1] + 1:
+            _release(each)
 
 
 class Placed(NamedTuple):
@@ -79,15 +94,18 @@ class Tree:
 
     def compute(self, root: int, width: float, height: float, measure: Measure) -> None:
         """Lay out. `measure` takes a node and the width it may have: 0 asks for the least, and infinity the most."""
+        lent: list[object] = []
 
-        def ask(_width: float, _height: float, room: dict[str, Any], _tall: object, node: int) -> tuple[float, float]:
-            if not node:
-                return 0.0, 0.0
+        def ask(_width: float, _height: float, room: dict[str, Any], tall: object, node: int) -> tuple[float, float]:
             kind = room["dim"]
-            return measure(node, room["value"] if kind == POINTS else 0.0 if kind == MIN_CONTENT else float("inf"))
+            most = room["value"] if kind == POINTS else 0.0 if kind == MIN_CONTENT else float("inf")
+            size = measure(node, most) if node else (0.0, 0.0)
+            lent.extend((room, tall))  # last, since a traceback would hold them too
+            return size
 
         space = {"width": {"dim": POINTS, "value": width}, "height": {"dim": POINTS, "value": height}}
         _lib.node_compute_layout_with_measure(self._tree, root, space, ask)
+        _free(lent)
 
     def placed(self, node: int) -> Placed:
         read = self._read

@@ -1,3 +1,4 @@
+import gc
 import random
 import subprocess
 import sys
@@ -16,6 +17,17 @@ LIST_STYLE = "#list {height: 100px; width: 200px; overflow: auto} p {height: 30p
 def test_a_larger_scale_leaves_fewer_logical_pixels(page):
     box = page('<p id="a" style="width: 50%; height: 40px"></p>', size=(600, 300), scale=1.5)["a"].box
     assert (box.logical, box.device) == ((0, 0, 200, 40), (0, 0, 300, 60))
+
+
+def test_a_screen_that_is_laid_out_again_and_again_takes_no_more_memory(page):
+    shown, blocks = page(LIST), []
+    for _ in range(3):
+        for width in range(300, 330):
+            shown.size = (width, 360)
+            shown.settle()
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert blocks[2] - blocks[1] < 300
 
 
 def test_a_transform_moves_the_bounds_but_not_the_layout(page):
