@@ -31,7 +31,7 @@ def measure() -> Iterator[Figure]:
             for _ in range(20):
                 file.write(noise.uniform(-0.1, 0.1, (44_100, 2)))
         with talos.load(root) as game:
-            game.history.vouched = True  # as under `talos run`
+            game.history._vouched = True  # as under `talos run`
             yield from _figures(game)
 
 

@@ -67,7 +67,7 @@ class Masher:
     def _in_play(self) -> set[str]:
         keys: set[str] = set()
         over = "again" in f"{self._game.hud.get('message')} {self._game.hud.get('news')}"
-        for action, binding in sorted(self._game.input.bindings.items()):
+        for action, binding in sorted(self._game.input._bindings.items()):
             chance = 0.003 if action in _UPSETS and not over else 0.25 if action == "brake" else 0.6
             if (choices := [key for key in binding.keys if key]) and self._rng.random() < chance:
                 keys.update(self._rng.choices(choices, k=2 if binding.kind == "axis2" else 1))

@@ -35,7 +35,7 @@ def scene(name: str, path: Path, stirred: bool = False, hosted: bool = False) ->
     with talos.load(path) as keeping, talos.load(path) as forgetting:
         forgetting.history.seconds = 0
         for game in (keeping, forgetting):
-            game.history.vouched = hosted
+            game.history._vouched = hosted
             if stirred:
                 game.add_system(_stir)
             game.step()  # the first checkpoint is part of starting

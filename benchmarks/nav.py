@@ -32,7 +32,7 @@ def measure(folder: Path | None = None) -> Iterator[Figure]:
         game.spawn(talos.Collider(), position=(0, -0.5, 0), scale=(60, 1, 60))
         for x, z, width, depth in np.random.default_rng(0).uniform((-28, -28, 1, 1), (28, 28, 6, 6), (40, 4)).tolist():
             game.spawn(talos.Collider(), position=(x, 1.5, z), scale=(width, 3, depth))
-        yield _one_by_one(game, "among 40 boxes, with no `meta.nav`", *_pairs(game.nav.level.graph.mesh))
+        yield _one_by_one(game, "among 40 boxes, with no `meta.nav`", *_pairs(game.nav._level.graph.mesh))
     if folder is None and (named := os.environ.get("TALOS_NAV_LEVELS")):
         folder = Path(named)
     if folder is not None:
@@ -58,7 +58,7 @@ def _one_by_one(game: talos.Game, where: str, starts: NDArray[np.float32], goals
 def _level(folder: Path, name: str, vertices: NDArray[np.float32], triangles: NDArray[np.int32]) -> Iterator[Figure]:
     with TemporaryDirectory() as home, talos.load(_project(Path(home), folder / f"{name}.obj")) as game:
         game.step()
-        starts, goals = _pairs(game.nav.level.graph.mesh)
+        starts, goals = _pairs(game.nav._level.graph.mesh)
         yield _one_by_one(game, f"in `{name}`", starts, goals)
         ours, work = partial(game.nav.paths, starts, goals), f"Each of {PAIRS:,} paths in one call, in `{name}`"
         if (detour := nav_bake.compiled("detour.cpp", "Recast", "Detour")) is None:

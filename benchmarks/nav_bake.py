@@ -30,7 +30,7 @@ def levels(folder: Path) -> Iterator[tuple[str, NDArray[np.float32], NDArray[np.
     """Yield each level's name, vertices and triangles."""
     assets = Assets(folder.resolve())
     for path in sorted(folder.glob("*.obj")):
-        assets.declare(path.stem, "model", path.name)
+        assets._declare(path.stem, "model", path.name)
         solid = solid_of(assets, path.stem)
         yield path.stem, solid.vertices(), np.frombuffer(solid.indices, np.uint32).astype(np.int32).reshape(-1, 3)
 

@@ -48,7 +48,7 @@ def _asset(kind: str, name: str, make: Callable[[int], object], library: Callabl
         content = make(size)
         (folder / name).write_text(content if isinstance(content, str) else json.dumps(content))
         (folder / "a.mtl").write_text(library(size))
-        return lambda: Assets(folder).load(name, kind)
+        return lambda: Assets(folder)._load(name, kind)
 
     return shape
 

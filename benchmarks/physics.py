@@ -138,7 +138,7 @@ def sleepers(physics: str) -> Iterator[Figure]:
         for game in (full, empty):
             for tile in range(1, 11):
                 game.spawn(Collider(size=FLOOR), position=(tile * FLOOR[0], -0.5, 0))
-        made = timed(full.ready) / len(places)
+        made = timed(full._ready) / len(places)
         yield Figure(f"`{physics}`: adding a body and its collider", duration(made))
         for game in (full, empty):
             game.spawn(Controller(input_basis="world"))

@@ -56,10 +56,10 @@ class _Punctual(Runner):
         super().__init__(game, paused=True)
         self.late: list[float] = []
 
-    def advance(self, ticks: int) -> int:
-        if (due := self.until_tick()) is not None:
+    def _advance(self, ticks: int) -> int:
+        if (due := self._until_tick()) is not None:
             self.late += [behind * self.game.dt - due for behind in range(ticks, 0, -1)]
-        return super().advance(ticks)
+        return super()._advance(ticks)
 
     def report(self) -> None:
         """Answer each line on stdin with the figures since the last, and stop when it closes."""

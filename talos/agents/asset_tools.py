@@ -98,8 +98,8 @@ def _try_out(source: Path, kind: str, files: list[Path]) -> tuple[list[str], lis
     if kind not in _READ_FIRST:
         return [], []
     assets = Assets(Path(os.path.commonpath([path.resolve().parent for path in files])))
-    loaded = assets.load(assets.relative(source.resolve()), kind)
-    flaws = assets.flaws()
+    loaded = assets._load(assets._relative(source.resolve()), kind)
+    flaws = assets._flaws()
     if kind == "texture" and flaws:
         raise TalosError(f"{flaws[0].removesuffix('; drawing without it')}; nothing was imported")
     return [clip.name for clip in loaded.clips] if kind == "model" else [], flaws

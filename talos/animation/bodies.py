@@ -46,8 +46,8 @@ class Senses:
     def fill(self, troupes: Sequence[Troupe]) -> None:
         """A child's place in the world must be up to date."""
         world = self._world
-        if self._structure != world.structure or self._parents.written_since(self._mark):
-            self._structure, self._mark, self._nerves = world.structure, world.mark(), {}
+        if self._structure != world._structure or self._parents._was_written(self._mark):
+            self._structure, self._mark, self._nerves = world._structure, world._mark(), {}
         self._nerves = {troupe: self._nerves.get(troupe) or _Nerves(world, troupe) for troupe in troupes}
         for troupe, nerves in self._nerves.items():
             nerves.feel(troupe.senses)

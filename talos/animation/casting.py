@@ -31,7 +31,7 @@ class Casting:
 
     def __init__(self, game: "Game") -> None:
         self._game, world = game, game.world
-        mesh = game.catalog.find("mesh")  # by name, since rendering is a layer above this one
+        mesh = game._catalog.find("mesh")  # by name, since rendering is a layer above this one
         self._query = world.query(Animator, mesh, with_=[Transform])
         # Not `speed` or a mesh's tint, which a game may well write for every entity in every tick.
         watched = [schema_of(Animator).field(name) for name in (*_SHARED, "fade", "phase")]
@@ -49,12 +49,12 @@ class Casting:
 
     def changed(self) -> bool:
         """Say whether the troupes that `cast` would make differ from the last that it made."""
-        if self._tables is not (tables := self._query.matches):
+        if self._tables is not (tables := self._query._matches):
             self._tables = tables
             self._written_since = stamped_since([at for table in tables for at in table.stamp_addresses(self._watched)])
         if self._mark is not None and not self._written_since(self._mark):
             return False
-        self._mark, blocks = self._game.world.mark(), [np.empty((0, _SETTINGS + len(_SHARED)), np.int64)]
+        self._mark, blocks = self._game.world._mark(), [np.empty((0, _SETTINGS + len(_SHARED)), np.int64)]
         for animators, meshes in self._query.tables(readonly=True):
             own = animators.handles, animators.phase.view(np.int32), meshes.asset, animators.fade.view(np.int32)
             blocks.append(np.column_stack([*own, *(getattr(animators, name) for name in _SHARED)]))
@@ -79,7 +79,7 @@ class Casting:
             except TalosError as error:
                 handles = roll[rows, _HANDLE].tolist()
                 self.faults |= dict.fromkeys(handles, str(error))
-                self._game.assets.warn(f'entity "{self._game.ids.id_of(handles[0])}": animator: {error}')
+                self._game.assets._warn(f'entity "{self._game._ids.id_of(handles[0])}": animator: {error}')
             else:
                 groups.setdefault(birth[0], []).append((rows, *birth[1:]))
         self._graphs = {key: self._graphs[key] for key in groups}

@@ -196,8 +196,8 @@ def handle_for(game: "Game", entity: "Entity | str") -> AnimatorHandle:
     found = game.entity(entity)
     if Animator not in found:
         raise MissingComponentError(f'entity "{found.id}" has no animator; add one first')
-    game.subsystems.require([Animator])
-    return AnimatorHandle(cast("AnimationPlugin", game.plugins["animation"]), game.world, found.handle)
+    game._subsystems.require([Animator])
+    return AnimatorHandle(cast("AnimationPlugin", game._plugins["animation"]), game.world, found.handle)
 
 
 def _number(what: str, value: object, low: float, high: float) -> float:

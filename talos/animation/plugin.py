@@ -75,7 +75,7 @@ class AnimationPlugin(Plugin):
         self.watchers.append(self.inspector.watch)
         game.add_system(lambda game, dt: self._tick(dt), "late", name=self.name)
         game.add_context("animator", self.handle)
-        game.on_teleport(self._forget_place)
+        game._when_teleported(self._forget_place)
 
     def ready(self) -> None:
         self.refresh()
@@ -85,7 +85,7 @@ class AnimationPlugin(Plugin):
         self._recast()
         changed = self._shown != self._changes
         if changed or self._posed is not self.troupes:
-            self._game.hierarchy.propagate()
+            self._game._hierarchy.propagate()
             self._senses.fill(self.troupes)
             for troupe in self.troupes if changed else self._unposed():
                 if not changed:  # so that the others are still blended between ticks
@@ -110,7 +110,7 @@ class AnimationPlugin(Plugin):
         if found := self.find(handle):
             return found
         cause = self._casting.faults.get(handle, 'needs a "mesh" on the same entity, whose asset is a model')
-        raise TalosError(f'entity "{self._game.ids.id_of(handle)}": animator: {cause}')
+        raise TalosError(f'entity "{self._game._ids.id_of(handle)}": animator: {cause}')
 
     def handle(self, entity: EntityRef) -> AnimatorHandle | None:
         """Return what drives an entity's animator, if it has one."""
@@ -125,7 +125,7 @@ class AnimationPlugin(Plugin):
 
     def miss(self, handle: int, call: str, name: object, graph: Graph) -> None:
         """Count a call that named what an animator lacks."""
-        key = id, _, wanted = self._game.ids.id_of(handle), call, str(name)
+        key = id, _, wanted = self._game._ids.id_of(handle), call, str(name)
         if self._game.replaying or (key not in self.misses and len(self.misses) >= _MOST_MISSES):
             return
         miss = self.misses.setdefault(key, Miss(0, graph.names))
@@ -161,7 +161,7 @@ class AnimationPlugin(Plugin):
     def _tick(self, dt: float) -> None:
         world = self._game.world
         self._recast()
-        self._game.hierarchy.propagate()
+        self._game._hierarchy.propagate()
         self._senses.fill(self.troupes)
         if not self._posed:
             self.refresh()
@@ -191,7 +191,7 @@ class AnimationPlugin(Plugin):
             rigging.adjust(troupe)
 
     def _rigging(self) -> "RiggingPlugin | None":
-        return cast("RiggingPlugin | None", self._game.plugins.get("rigging"))
+        return cast("RiggingPlugin | None", self._game._plugins.get("rigging"))
 
     def _announce(self, troupe: Troupe) -> None:
         game, events = self._game, troupe.settings.events
@@ -202,7 +202,7 @@ class AnimationPlugin(Plugin):
                 name, data = events[number].name, {"clip": events[number].clip}
             else:
                 name, data = ENDED, {"state": troupe.graph.states[troupe.ended[row]].name}
-            game.events.emit(name, {"entity": game.ids.id_of(handle), **data}, by=handle, to=handle)
+            game.events.emit(name, {"entity": game._ids.id_of(handle), **data}, by=handle, to=handle)
 
     def _forget_place(self, handle: int) -> None:
         """Keep a teleport from counting as speed."""

@@ -50,7 +50,7 @@ class ManagedSession(Struct, frozen=True):
         for field in ("capabilities", "anonymous_capabilities"):
             _check_capabilities(_flag(field), getattr(self, field))
 
-    def granted(self, holder: bool) -> tuple[str, ...]:
+    def _granted(self, holder: bool) -> tuple[str, ...]:
         """Return what a request may do with the session's nonce, or without it."""
         asked = self.capabilities if holder else self.anonymous_capabilities
         return tuple(name for name in _AT_MOST[self.kind] if name in asked)

@@ -40,10 +40,10 @@ class Feed:
 
     def __init__(self, state: State, traffic: RightOfWay | None = None) -> None:
         self.state = state
-        self.traffic = traffic or RightOfWay()
-        self.give_way = self.traffic.give_way
+        self._traffic = traffic or RightOfWay()
+        self._give_way = self._traffic.give_way
         self._contacts_stamp = _NO_STATE if state.contacts() is None else state.stamp
-        self.last_seq = 0
+        self._last_seq = 0
         self._events: deque[EventRecord] = deque(maxlen=KEPT_EVENTS)
         self._state_published = threading.Condition()
         self._events_published = threading.Condition()
@@ -61,15 +61,15 @@ class Feed:
         if events:
             with self._events_published:
                 self._events.extend(events)
-                self.last_seq = events[-1].seq
+                self._last_seq = events[-1].seq
                 self._events_published.notify_all()
 
-    def stamps(self) -> tuple[StateStamp, StateStamp]:
+    def _stamps(self) -> tuple[StateStamp, StateStamp]:
         """Return the stamps of the latest state, and of the latest that was published with its contacts."""
         with self._state_published:
             return self.state.stamp, self._contacts_stamp
 
-    def state_at(self, wanted: StateStamp, patience: float) -> State:
+    def _state_at(self, wanted: StateStamp, patience: float) -> State:
         """Return exactly the state `wanted`, waiting for it if it is yet to come."""
         with self._state_published:
             self._state_published.wait_for(lambda: not _is_ahead(wanted, self.state.stamp), patience)
@@ -89,21 +89,21 @@ class Feed:
             current=str(state.stamp),
         )
 
-    def events(self, which: EventFilter) -> list[EventRecord]:
+    def _kept_events(self, which: EventFilter) -> list[EventRecord]:
         with self._events_published:
             kept = list(self._events)
         return [event for event in kept if which.passes(event)][: which.limit]
 
-    def await_news(self, seq: int, stamp: StateStamp, patience: float) -> None:
+    def _await_news(self, seq: int, stamp: StateStamp, patience: float) -> None:
         """Wait up to `patience` seconds for an event that follows `seq`, or a state other than `stamp`."""
         with self._events_published:
-            self._events_published.wait_for(lambda: self.last_seq > seq or self.state.stamp != stamp, patience)
+            self._events_published.wait_for(lambda: self._last_seq > seq or self.state.stamp != stamp, patience)
 
-    def events_after(self, seq: int, patience: float) -> list[EventRecord]:
+    def _events_after(self, seq: int, patience: float) -> list[EventRecord]:
         """Return the kept events that follow `seq`, waiting up to `patience` seconds for the first."""
         with self._events_published:
-            self._events_published.wait_for(lambda: self.last_seq > seq, patience)
-            fresh = min(self.last_seq - seq, len(self._events))
+            self._events_published.wait_for(lambda: self._last_seq > seq, patience)
+            fresh = min(self._last_seq - seq, len(self._events))
             return [self._events[-back] for back in range(fresh, 0, -1)]
 
 

@@ -37,6 +37,6 @@ class ApiPlugin(Plugin):
         gc.freeze()  # or readers' garbage would set off collections through the whole game, each many ticks long
 
     def close(self) -> None:
-        self._runner.cancel_commands()
+        self._runner._cancel_commands()
         self.server.close()
         gc.unfreeze()

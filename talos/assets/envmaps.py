@@ -47,7 +47,7 @@ class Envmap:
 
 def read_envmap(assets: "Assets", path: Path) -> Envmap:
     """Return the panorama in a file."""
-    name, data = assets.relative(path), read_bytes(path, images.MAX_BYTES, "scale it down")
+    name, data = assets._relative(path), read_bytes(path, images.MAX_BYTES, "scale it down")
     if path.suffix.lower() == ".exr":
         raise TalosError("is OpenEXR, which Talos does not read; save it as Radiance .hdr")
     if data.startswith(b"#?") or path.suffix.lower() == ".hdr":

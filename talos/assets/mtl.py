@@ -46,14 +46,14 @@ def read_library(assets: "Assets", model: Path, names: list[str], read: set[Path
     surfaces: dict[str, Surface] = {}
     for name in names if several else [whole]:
         try:
-            path = locate(assets.root, _portable(name), model.parent)
+            path = locate(assets._root, _portable(name), model.parent)
         except MissingFileError as error:
-            assets.warn(f"{assets.relative(model)}: {error}; drawing without it")
+            assets._warn(f"{assets._relative(model)}: {error}; drawing without it")
             continue
         if path in read:  # some exporters name the library again for each object
             continue
         read.add(path)
-        with at(assets.relative(path)):
+        with at(assets._relative(path)):
             entries: dict[str, _Entry] = {}
             entry: _Entry = {}
             for line, (keyword, *words) in statements(path):
@@ -113,7 +113,7 @@ def _texture(assets: "Assets", path: Path, given: list[str]) -> Texture | None:
         while option in _LISTS and len(values) < 3 and len(words) > 1 and _NUMBER.fullmatch(words[0]):
             values.append(words.popleft())
         options[option] = values
-    image = assets.image_in(path, _portable(" ".join(words))) if words else None
+    image = assets._image_in(path, _portable(" ".join(words))) if words else None
     if image is None:
         return None
 

@@ -146,7 +146,7 @@ def read_obj(assets: "Assets", path: Path) -> Model:
     lacking = [name for name in reader.faces if name and reader.surfaces and name not in reader.surfaces]
     for number, name in enumerate(lacking):
         hint = suggest(name, reader.surfaces) if number < _MOST_HINTS else ""
-        assets.warn(f'{assets.relative(path)}: drawing without the material "{name}", which no .mtl has{hint}')
+        assets._warn(f'{assets._relative(path)}: drawing without the material "{name}", which no .mtl has{hint}')
     primitives = [reader.primitive(material) for material in reader.faces]
     if not any(face_normals(each.positions, each.indices).any() for each in primitives):
         raise TalosError("has no face with an area; its vertices coincide or lie on a line")

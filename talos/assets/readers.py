@@ -31,7 +31,7 @@ def read_model(assets: "Assets", path: Path) -> Model:
 
 def read_texture(assets: "Assets", path: Path) -> Image | None:
     """Return an image, or warn and return None if the file holds none."""
-    return assets.image_from(assets.relative(path), read_bytes(path, images.MAX_BYTES, "scale it down"))
+    return assets._image_from(assets._relative(path), read_bytes(path, images.MAX_BYTES, "scale it down"))
 
 
 def read_material(assets: "Assets", path: Path) -> Surface:
@@ -44,4 +44,4 @@ def read_material(assets: "Assets", path: Path) -> Surface:
 
 def read_shader(assets: "Assets", path: Path) -> Shader:
     """Return a material's GLSL. Only a driver can say whether it compiles."""
-    return Shader(assets.relative(path), read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+    return Shader(assets._relative(path), read_text(path).replace("\r\n", "\n").replace("\r", "\n"))

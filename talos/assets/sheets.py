@@ -85,12 +85,12 @@ class Sheet:
 
 def read_sheet(assets: Assets, path: Path) -> Sheet:
     """Return the sheet that a .json file describes. Any other file is an image, and is a sheet of one frame."""
-    name = assets.relative(path)
+    name = assets._relative(path)
     if path.suffix.lower() == ".json":
         doc = convert(versioned(read_json(path)), _SheetDoc)
-        image = assets.image_in(path, doc.image)
+        image = assets._image_in(path, doc.image)
     else:
-        doc, image = _SheetDoc(path.name), assets.image_in(path, path.name)
+        doc, image = _SheetDoc(path.name), assets._image_in(path, path.name)
     rects = _cut(doc, image)
     if len(rects) % doc.views:
         raise TalosError(f'has {len(rects)} pictures, and each frame takes {doc.views}; mend "views" or "frameSize"')

@@ -30,7 +30,7 @@ def resolve(material: Material, assets: "Assets", name: str = "") -> Surface:
         if not isinstance(value, str):
             return value
         with at(f'uniform "{key}"'):
-            if value in assets.declared or "." in value:
+            if value in assets._declared or "." in value:
                 return texture(value)
             try:
                 return linear(value)
@@ -52,7 +52,7 @@ def resolve(material: Material, assets: "Assets", name: str = "") -> Surface:
 
 
 def _shader(assets: "Assets", name: str) -> Shader:
-    shader: Shader = assets.load(name, "shader")
+    shader: Shader = assets._load(name, "shader")
     if shader.features().isdisjoint(("vertex", "fragment")):
         raise TalosError(
             f"{shader.path}: a material's shader defines `void fragment(inout Fragment f)`,"

@@ -92,7 +92,7 @@ def read_map(assets: Assets, path: Path) -> TileMap:
             _checked(info.properties)
     layers = tuple(_Reader(assets, path, tiles).layers(doc.layers, Layer(), 0))
     origin = doc.parallaxoriginx, doc.parallaxoriginy
-    return TileMap(assets.relative(path), cell, tiles, layers, doc.custom(), doc.renderorder, origin)
+    return TileMap(assets._relative(path), cell, tiles, layers, doc.custom(), doc.renderorder, origin)
 
 
 class _Reader:
@@ -113,7 +113,7 @@ class _Reader:
                     yield self._tiled(layer, doc)
                 elif doc.type == "objectgroup":
                     yield replace(layer, things=self._things(doc))
-                elif doc.image and (image := self._assets.image_in(self._path, doc.image)):
+                elif doc.image and (image := self._assets._image_in(self._path, doc.image)):
                     yield replace(layer, page=Page(image, doc.transparentcolor), repeat=(doc.repeatx, doc.repeaty))
 
     def _tiled(self, layer: Layer, doc: LayerDoc) -> Layer:
@@ -150,11 +150,11 @@ class _Reader:
 
     def _template(self, relative: str) -> dict[str, Any]:
         if relative not in self._templates:
-            path = locate(self._assets.root, relative, self._path.parent)
+            path = locate(self._assets._root, relative, self._path.parent)
             with at(relative):
                 doc = convert(read_tiled(path), TemplateDoc)
                 if (gid := convert(doc.object, ObjectDoc).gid) and doc.tileset:  # it numbers tiles in its own way
-                    first = self._tiles.first_ids.get(locate(self._assets.root, doc.tileset.source, path.parent))
+                    first = self._tiles.first_ids.get(locate(self._assets._root, doc.tileset.source, path.parent))
                     if first is None:
                         raise TalosError(f'the map lacks its tileset "{doc.tileset.source}"; add it in Tiled')
                     doc.object["gid"] = gid + first - doc.tileset.firstgid

@@ -116,7 +116,7 @@ class Tiles:
             use = convert(data, TilesetUse)
             if not use.source:
                 return use.firstgid, convert(data, TilesetDoc), path
-            home = locate(self._assets.root, use.source, path.parent)
+            home = locate(self._assets._root, use.source, path.parent)
             self.first_ids[home] = use.firstgid
             with at(use.source):
                 return use.firstgid, convert(read_tiled(home), TilesetDoc), home
@@ -152,7 +152,7 @@ class Tiles:
                 self.info[first + tile.id] = self._describe(first, tile)
 
     def _page(self, home: Path, relative: str, key: str) -> int:
-        self.pages.append(Page(self._assets.image_in(home, relative), key))
+        self.pages.append(Page(self._assets._image_in(home, relative), key))
         return len(self.pages) - 1
 
     def _describe(self, first: int, tile: TileDoc) -> TileInfo:

@@ -41,4 +41,4 @@ class Audio:
 
     def check_assets(self, assets: "Assets") -> None:
         """Raise `TalosError` unless its sound can be read."""
-        assets.load(self.asset, "sound")
+        assets._load(self.asset, "sound")

@@ -183,12 +183,12 @@ class Mixer:
         return structs.replace(reckon(plugin) if plugin else AudioAccount(), output=output, output_note=note or UNSET)
 
     def _plugin(self) -> AudioPlugin | None:
-        return cast("AudioPlugin | None", self._game.plugins.get("audio"))
+        return cast("AudioPlugin | None", self._game._plugins.get("audio"))
 
     def _awake(self) -> AudioPlugin:
-        if "audio" not in self._game.plugins:
-            self._game.subsystems.wake(["audio"])
-        return cast("AudioPlugin", self._game.plugins["audio"])
+        if "audio" not in self._game._plugins:
+            self._game._subsystems.wake(["audio"])
+        return cast("AudioPlugin", self._game._plugins["audio"])
 
     def _choose(self, plugin: AudioPlugin, which: object) -> Mask:
         rows = plugin.voices.rows

@@ -114,11 +114,11 @@ class AudioPlugin(Plugin):
     def miss(self, counter: str, cause: str) -> None:
         """Count a call that named something which the scene lacks, and say it once."""
         self._game.unwired.count(counter, cause)
-        self._game.assets.warn(cause)
+        self._game.assets._warn(cause)
 
     def present(self) -> tuple[r.Table, r.Table, r.Table]:
         """Return the voices, the sounds' records and the levels as they are at this moment, changing nothing."""
-        self._game.hierarchy.propagate()
+        self._game._hierarchy.propagate()
         voices = self.voices
         rows, records, levels = voices.rows.copy(), voices.records.copy(), voices.levels.copy()
         self._sources.tune(rows)
@@ -128,26 +128,26 @@ class AudioPlugin(Plugin):
     def _begin(self, voices: Voices) -> None:
         self.voices, self._sources = voices, Sources(self._game.world, voices)
         self._take, self._played = object(), voices.rows[:0]
-        self._held, self._tuned = self._game.held, -1
+        self._held, self._tuned = self._game._held, -1
 
     def _in_a_pause(self) -> None:
         """A held tick has no late phase, and music and menus go on through it."""
-        if self._held != self._game.held:
-            self._held = self._game.held
+        if self._held != self._game._held:
+            self._held = self._game._held
             self._update()
 
     def _update(self) -> None:
         game, voices = self._game, self.voices
-        seconds = game.dt / game.session.pace  # sound keeps real time, however fast the game is played
+        seconds = game.dt / game.session._pace  # sound keeps real time, however fast the game is played
         self._catch_up()
         self.buses.advance(seconds)
         news = self._advance(voices.rows, voices.records, voices.levels, seconds) if len(voices.rows) else 0
-        self._played = voices.rows[:0] if game.events.muted else voices.rows
+        self._played = voices.rows[:0] if game.events._muted else voices.rows
         if news & r.SOME_LEFT:
             voices.drop(voices.rows[:, r.STATUS] >= r.ENDED)
         if news & r.NEWLY_STACKED:
             for sound in np.flatnonzero(voices.records[:, r.MAX_STACK] >= r.STACKED).tolist():
-                game.assets.warn(
+                game.assets._warn(
                     f'audio-loops-stacked: {r.STACKED} or more loops of "{voices.names[sound]}" are playing in the '
                     "centre, where they add up to one loud sound; play it once, or make each of them spatial"
                 )

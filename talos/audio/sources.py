@@ -29,20 +29,20 @@ class Sources:
         self._pick_own = world.picker((Audio, "volume", 0), (Audio, "pitch", 1))
         self._own: _Indices = np.zeros(0, np.intp)
         self._orphans: Mask | None = None
-        self._looked, self._mark = -1, world.mark()
+        self._looked, self._mark = -1, world._mark()
 
     def changed(self) -> bool:
         """Return whether a component may have come or been written since the last call."""
         world = self._world
-        if self._looked == world.structure and not self._components.written_since(self._mark):
+        if self._looked == world._structure and not self._components._was_written(self._mark):
             return False
-        self._looked, self._mark = world.structure, world.mark()
+        self._looked, self._mark = world._structure, world._mark()
         return True
 
     def unnoticed(self) -> list[int]:
         """Return the entities whose components the mixer has not met, in entity order."""
         found = [table.handles[~table.noticed] for (table,) in self._components.tables(readonly=True)]
-        return sorted(np.concatenate(found).tolist(), key=self._world.serial) if found else []
+        return sorted(np.concatenate(found).tolist(), key=self._world._serial) if found else []
 
     def orphans(self) -> Mask | None:
         """Return the voices whose entity is gone, or whose component is; None if there are none."""
@@ -78,9 +78,9 @@ class Sources:
 
     def _sort(self) -> None:
         world, voices = self._world, self._voices
-        if self._sorted_for == (world.structure, voices.version):
+        if self._sorted_for == (world._structure, voices.version):
             return
-        self._sorted_for = world.structure, voices.version
+        self._sorted_for = world._structure, voices.version
         rows, entities = voices.rows, voices.entities
         self._followed, self._own, self._orphans = self._followed[:0], self._own[:0], None
         if not np.count_nonzero(entities):

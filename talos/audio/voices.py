@@ -124,7 +124,7 @@ class Voices:
         if not (whole and (rows[:, r.NEAR] > 0).all()):
             raise TalosError("its voices are damaged")
         self.names, self.counts = saved.names, saved.counts
-        self.sounds = [self._assets.load(name, "sound") for name in saved.names]
+        self.sounds = [self._assets._load(name, "sound") for name in saved.names]
         for record, sound in zip(self.records, self.sounds, strict=True):
             record[: r.PLAYS] = sound.seconds, sound.rms, sound.peak  # the file may have been edited since
         places = np.array([buses.index(name if name in buses else "sfx") for name in saved.buses])
@@ -132,7 +132,7 @@ class Voices:
 
     def _number(self, name: str) -> int:
         if name not in self.names:
-            sound: Sound = self._assets.load(name, "sound")
+            sound: Sound = self._assets._load(name, "sound")
             record = np.zeros((1, r.SOUND_WIDTH))
             record[0, : r.PLAYS] = sound.seconds, sound.rms, sound.peak
             self.names, self.sounds = [*self.names, name], [*self.sounds, sound]

@@ -77,16 +77,16 @@ class Director:
         if settings.follow or (eye and settings.rig in ("fixed", "2d")):
             return settings.follow
         handle = eye if settings.rig == "orbit" else self._app.player
-        return self._app.ids.id_of(handle) if handle else ""
+        return self._app._ids.id_of(handle) if handle else ""
 
     def find(self, id: str) -> int:
         """Return the placed entity with that id, or 0. Finding a numbered id is a search, so the answer is kept."""
         world, (known, handle, structure, placed) = self._app.world, self._target
-        if known != id or structure != world.structure or not handle:
+        if known != id or structure != world._structure or not handle:
             if known != id or handle not in world:
-                handle = self._app.ids.handle_of(id)
+                handle = self._app._ids.handle_of(id)
             placed = handle if handle and world.has(handle, Transform) else 0
-            self._target = id, handle, world.structure, placed
+            self._target = id, handle, world._structure, placed
         return placed
 
     def shot(self, rig: AnyRig, brief: Brief) -> Shot:
@@ -97,7 +97,7 @@ class Director:
             (x, y, z), rotation, _ = world_pose(self._app.world, target)
             if math.isfinite(x + y + z + sum(rotation)):
                 position, turn, chase = (x, y, z), rotation, self._chase(target, settings)
-        physics: Any = self._app.plugins.get("physics")  # by name, so that a scene with no physics imports none
+        physics: Any = self._app._plugins.get("physics")  # by name, so that a scene with no physics imports none
         perspective = not (settings.ortho_height or any(settings.fit))
         solid = physics is not None and settings.collide and perspective and not self._planar
         walls = Walls(self._app, physics.queries if solid else None, target, probe_radius(settings))
@@ -132,9 +132,9 @@ class Director:
 
     def _primary_camera(self) -> Brief:
         world, (version, mark, known) = self._app.world, self._primary
-        if version != self._cameras.version or self._cameras.written_since(mark):
+        if version != self._cameras._membership or self._cameras._was_written(mark):
             primary = [h for (c,) in self._cameras.tables(readonly=True) for h in c.handles[c.primary].tolist()]
-            eye = min(primary, key=world.serial, default=0)
+            eye = min(primary, key=world._serial, default=0)
             known = Brief(eye, world.copy(eye, Camera) if eye else Camera())
-            self._primary = self._cameras.version, world.mark(), known
+            self._primary = self._cameras._membership, world._mark(), known
         return known

@@ -193,7 +193,7 @@ class CameraHandle:
         return asked, None if yaw is None else math.degrees(math.remainder(yaw, math.tau))
 
     def _id(self, verb: str, entity: EntityRef | str | int) -> str:
-        ids = self._app.ids
+        ids = self._app._ids
         handle = ids.handle_of(entity) if isinstance(entity, str) else getattr(entity, "handle", entity)
         if isinstance(entity, str) and not handle:
             raise TalosError(f'camera.{verb}: there is no entity "{entity}"{suggest(entity, ids.named())}')

@@ -66,7 +66,7 @@ class CameraPlugin(Plugin):
         self.handle = CameraHandle(game, self)
         game.add_context("camera", lambda entity: self.handle)
         game.add_system(lambda app, dt: self._update(dt), "late", name="camera")
-        game.on_teleport(self._on_teleport)
+        game._when_teleported(self._on_teleport)
 
     def ready(self) -> None:
         rig = self.rig
@@ -164,7 +164,7 @@ class CameraPlugin(Plugin):
         if rig is not None and type(earlier) is type(rig) and earlier.target == rig.target:
             rig = rig.blended(earlier, alpha)
         if isinstance(rig, Turning) and self._mouse_turns():
-            rig = rig.turned(*self._app.input.pending_delta("look", self._player(rig)))
+            rig = rig.turned(*self._app.input._pending_delta("look", self._player(rig)))
         if isinstance(rig, ThirdPerson):  # no tick has swept the arm where it now is
             rig = rig.swept_again(self._director.shot(rig, self.brief))
         view = self._view(rig, self.brief)
@@ -217,17 +217,17 @@ class CameraPlugin(Plugin):
         self._state, self._jumped = replace(self._state, rig=rig), False
         self._publish(brief)
         if rig is None and not (brief.settings.follow or (brief.eye and world.has(brief.eye, Parent))):
-            self._quiet = world.structure, world.mark(), bool(brief.eye) and brief.settings.rig in ("fixed", "2d")
+            self._quiet = world._structure, world._mark(), bool(brief.eye) and brief.settings.rig in ("fixed", "2d")
 
     def _still_quiet(self, structure: int, mark: int, stands_alone: bool) -> bool:
-        written = self._cameras.written_since(mark) or self._placed.written_since(mark)
-        return not written and structure == self._app.world.structure and (stands_alone or not self._app.player)
+        written = self._cameras._was_written(mark) or self._placed._was_written(mark)
+        return not written and structure == self._app.world._structure and (stands_alone or not self._app.player)
 
     def _advance(self, rig: AnyRig, brief: Brief, dt: float) -> AnyRig:
         shot, earlier = self._director.shot(rig, brief), rig
         if isinstance(rig, Turning):
             actions = self._app.input.player(self._player(rig))
-            if "look" in actions.readings and brief.settings.look != "none":
+            if "look" in actions._readings and brief.settings.look != "none":
                 rig = earlier = rig.turned(*actions.delta("look")) if self._mouse_turns() else rig
                 if any(stick := actions.axis("look")):
                     rig = rig.turned(*stick * (STICK_DEGREES_A_SECOND * dt))
@@ -240,11 +240,11 @@ class CameraPlugin(Plugin):
 
     def _player(self, rig: AnyRig) -> int:
         """Return who turns the rig: the player of the entity that it films, or else the first."""
-        return self._app.input.roster.player_of(self._director.find(rig.target)) or 1
+        return self._app.input._roster.player_of(self._director.find(rig.target)) or 1
 
     def _mouse_turns(self) -> bool:
         look = self.brief.settings.look
-        return look == "mouse" or (look == "drag" and self._app.input.dragging)
+        return look == "mouse" or (look == "drag" and self._app.input._dragging)
 
     def _start(self, rig: AnyRig, yaw: float | None = None, pitch: float | None = None) -> AnyRig:
         if isinstance(rig, Turning):

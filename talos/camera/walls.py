@@ -79,7 +79,7 @@ class Walls:
                 around = queries.overlaps(self._ball, origin + way * free, Sieve(self._ignored))
                 if entries := [each for each in passed if any(each.handle == part.handle for part in around)]:
                     free, blocker = max(entries[0].distance - _SKIN, 0.0), entries[0].handle
-        return min(free / length, most), self._app.ids.id_of(blocker) if blocker else ""
+        return min(free / length, most), self._app._ids.id_of(blocker) if blocker else ""
 
     def _pushed_out(self, queries: Queries, centre: Vec3) -> Vec3:
         for _ in range(_TRIES):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def boxes(game: Game, handles: Sequence[int] | None) -> Floats:
     """Return the low and the high corner in the world of each thing that these entities, or all, draw: (n, 2, 3)."""
     found = mesh_boxes(game, handles)
-    if "sprites" in game.plugins:
+    if "sprites" in game._plugins:
         from talos.sprites import extents
 
         found = np.concatenate([found, extents.boxes(game, handles)])
@@ -31,7 +31,7 @@ def boxes(game: Game, handles: Sequence[int] | None) -> Floats:
 def extent(game: Game, family: Sequence[int], with_volumes: bool) -> tuple[Floats, Floats]:
     """Return a box around what a family draws. One that draws nothing is measured by its volumes, or is a metre."""
     points = boxes(game, family).reshape(-1, 3)
-    if (with_volumes or not len(points)) and (queries := game.queries):
+    if (with_volumes or not len(points)) and (queries := game._queries):
         members = set(family)
         volumes = [
             wires.placed(outline(shape, queries.planar), pose.position, pose.rotation).reshape(-1, 3)

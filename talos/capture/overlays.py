@@ -82,12 +82,12 @@ def _lines(game: Game, overlay: requests.Overlay, lens: Lens, only: Sequence[int
 
 
 def _routes(game: Game) -> list[Floats]:
-    nav = cast("NavPlugin | None", game.plugins.get("nav"))
+    nav = cast("NavPlugin | None", game._plugins.get("nav"))
     return nav.agent_routes() if nav else []
 
 
 def _volumes(game: Game, solid: bool, lens: Lens, only: Sequence[int] | None) -> Iterator[tuple[_Color, Floats]]:
-    queries, wanted = game.queries, None if only is None else set(only)
+    queries, wanted = game._queries, None if only is None else set(only)
     if queries is None:
         return
     alike: dict[tuple[Shape, _Color], list[Pose]] = defaultdict(list)
@@ -110,7 +110,7 @@ def _sides(radius: float, positions: Floats, lens: Lens) -> NDArray[np.int64]:
 
 def _navmeshes(game: Game) -> list[ArrayLike]:
     """Return the plugins' meshes; with none, the one that `game.path` would use, if the scene can have one."""
-    meshes = [plugin.navmesh_edges() for plugin in game.plugins.values() if isinstance(plugin, Navigable)]
+    meshes = [plugin.navmesh_edges() for plugin in game._plugins.values() if isinstance(plugin, Navigable)]
     if not meshes:
         with suppress(TalosError):
             meshes.append(game.nav.edges())
@@ -118,7 +118,7 @@ def _navmeshes(game: Game) -> list[ArrayLike]:
 
 
 def _rays(game: Game, lens: Lens) -> Iterator[Lines]:
-    rays = game.queries.rays.recent(game.frame) if game.queries else []
+    rays = game._queries.rays.recent(game.frame) if game._queries else []
     hits = [(line[0], hit.point) for line, hit in rays if hit]
     yield from _wire([(start, start + way * reach) for (start, way, reach), hit in rays if not hit], _MISS, lens)
     yield from _wire(hits, _HIT, lens)

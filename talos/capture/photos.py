@@ -47,7 +47,7 @@ class Photos(ABC):
     """Only `clip` changes the game."""
 
     @abstractmethod
-    def take(self, request: CaptureRequest) -> Iterator[Photo]:
+    def _take(self, request: CaptureRequest) -> Iterator[Photo]:
         """Yield the pictures that a checked request asks for."""
 
     def frame(self, *, hud: bool = True, **options: Unpack[StillOptions]) -> Photo:
@@ -97,7 +97,7 @@ class Photos(ABC):
             request = msgspec.convert(msgspec.to_builtins(body, enc_hook=_plain), CaptureRequest)
         except (msgspec.ValidationError, TypeError) as error:
             raise TalosError(f"photos.{kind}: {error}") from None
-        return list(self.take(request))
+        return list(self._take(request))
 
 
 def _is_side(side: object) -> bool:

@@ -55,7 +55,7 @@ class Studio(Photos):
         self._game, self._require_idle = game, require_idle
         self._offscreen: Offscreen | None = None
 
-    def take(self, request: CaptureRequest, advance: Callable[[int], int] | None = None) -> Iterator[Photo]:
+    def _take(self, request: CaptureRequest, advance: Callable[[int], int] | None = None) -> Iterator[Photo]:
         """Yield the pictures one by one. A clip runs its ticks by `advance`, which returns how many it could."""
         game = self._game
         self._require_idle("capture a picture")
@@ -73,7 +73,7 @@ class Studio(Photos):
             case MaterialCapture():
                 yield self._preview(request, size)
 
-    def close(self) -> None:
+    def _close(self) -> None:
         """Release the context. The next photo opens another."""
         if self._offscreen is not None:
             self._offscreen.close()
@@ -81,7 +81,7 @@ class Studio(Photos):
 
     @property
     def _camera(self) -> CameraPlugin:
-        return cast("CameraPlugin", self._game.plugins["camera"])
+        return cast("CameraPlugin", self._game._plugins["camera"])
 
     def _cropped(self, request: FrameCapture | AtCapture, size: tuple[int, int], take: Callable[[], Photo]) -> Photo:
         if request.node is None:
@@ -91,12 +91,12 @@ class Studio(Photos):
         return replace(photo, image=photo.image.crop(area))
 
     def _at(self, request: AtCapture, size: tuple[int, int]) -> Photo:
-        self._game.draw()
+        self._game._draw()
         vantage = vantages.looking(self._camera.view(), request.pos, request.look, size[0] / size[1])
         return self._photo(self._shot(request, Shot(size, vantage.lens, hud=request.hud), vantage), vantage)
 
     def _frame(self, request: FrameCapture | ClipCapture, size: tuple[int, int]) -> Photo:
-        self._game.draw()
+        self._game._draw()
         camera = self._camera
         framing = camera.overridden(camera.framing())
         vantage = Vantage(Lens(framing.view, size[0] / size[1], framing.jolt))
@@ -120,7 +120,7 @@ class Studio(Photos):
 
     def _views(self, request: ViewsCapture, size: tuple[int, int]) -> Iterator[Photo]:
         game = self._game
-        game.draw()
+        game._draw()
         family = [each for level in generations(game.world, game.entity(request.entity).handle) for each in level]
         volumes = any(isinstance(each, CollidersOverlay | TriggersOverlay) for each in request.overlays)
         for name, vantage in vantages.around(*extent(game, family, volumes), size[0] / size[1]).items():
@@ -133,7 +133,7 @@ class Studio(Photos):
             material = given if isinstance(given, str) else convert(given, Material)
             if isinstance(material, str):
                 self._game.assets.path(material, "material")  # or a colour's name would pass for a missing asset
-            self._game.assets.material(material)
+            self._game.assets._material(material)
             return self._photo(Shot(size, vantage.lens, preview=Mesh(request.shape, material), hud=False), vantage)
         except NoOpenGLError:
             raise
@@ -157,5 +157,5 @@ class Studio(Photos):
         total, stats, reading = (perf_counter() - started) * 1000, offscreen.stats, offscreen.readback_ms
         counts = stats.draw_calls, stats.instances, stats.triangles, 0 if shot.lines is None else 2 * len(shot.lines)
         perf = CapturePerf(total - reading, reading, 0.0, total, *counts)
-        entities = {value: game.ids.id_of(handle) for value, handle in sorted(buffers.handles.items())}
+        entities = {value: game._ids.id_of(handle) for value, handle in sorted(buffers.handles.items())}
         return Photo(image, game.frame, vantage.camera(arm), perf, buffers.depth, buffers.ids, entities, view)

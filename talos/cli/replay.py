@@ -24,7 +24,7 @@ def replay(path: Path, file: Path) -> None:
         playback = Playback(runner.game, recorded)
         try:
             while not (playback.done or playback.explained or runner.stopped):
-                runner.advance(1)
+                runner._advance(1)
         except Exception:
             known = playback.done and playback.crash
             click.echo(f"{file} crashes at frame {runner.game.frame}{', as it did' if known else ''}.", err=True)

@@ -24,7 +24,7 @@ def serve_mock(entities: int, seed: int, paused: bool, **flags: Any) -> None:
 
     with (
         MockSource(entities, seed=seed, paused=paused) as source,
-        stopping_on_signals(source.runner),
+        stopping_on_signals(source._runner),
         Server(source, flags["port"], flags["ws_port"], access=access) as server,
     ):
         announce(server)

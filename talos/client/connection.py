@@ -62,7 +62,7 @@ class Connection:
         self.url = f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}{self._prefix}"
         self.headers = dict(headers or {})
         self.timeout = timeout
-        self.post_mortem: Callable[[], UnreachableError | None] = lambda: None
+        self._post_mortem: Callable[[], UnreachableError | None] = lambda: None
         self._idle: list[http.client.HTTPConnection] = []
         self._pid = os.getpid()
         self._closed = False
@@ -97,7 +97,7 @@ class Connection:
     ) -> Reply:
         """Return an answer's bytes and headers. A `body` of bytes is sent as it is, and any other as JSON."""
         what = f"{method} {path}"
-        self.require_open(what)
+        self._require_open(what)
         if not path.startswith("/"):
             raise TalosError(f'{what}: a path starts with "/", as in "/{path}"')
         data = body if body is None or isinstance(body, bytes) else encode(body, what)
@@ -107,16 +107,16 @@ class Connection:
             raise refusal(what, reply.status, reply.body)
         return reply
 
-    def require_open(self, what: str) -> None:
+    def _require_open(self, what: str) -> None:
         """Refuse `what` after `close`: by then the port may be another game's."""
         if self._closed:
             raise TalosError(f"{what}: the game was closed; launch or attach again")
 
-    def unreachable(self, what: str, error: BaseException) -> UnreachableError:
+    def _unreachable(self, what: str, error: BaseException) -> UnreachableError:
         """Return the error for a call that `error` cut short, with the game's last words if it has ended."""
         if isinstance(error, TimeoutError):
             return UnreachableError(f"{what}: {self.url} did not answer in {self.timeout:g} s; raise `timeout`")
-        return self.post_mortem() or UnreachableError(
+        return self._post_mortem() or UnreachableError(
             f"{what}: no game answers at {self.url} ({error}); start one with talos run PATH --serve"
         )
 
@@ -135,7 +135,7 @@ class Connection:
         except BaseException as error:  # Ctrl-C too: the answer on its way must not be taken for the next call's
             line.close()
             if isinstance(error, OSError | http.client.HTTPException):
-                raise self.unreachable(what, error) from None
+                raise self._unreachable(what, error) from None
             if isinstance(error, ValueError):  # its message would quote the token
                 raise TalosError(f"{what}: the method or a header holds a character that HTTP cannot carry") from None
             raise

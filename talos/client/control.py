@@ -24,7 +24,7 @@ class Control:
         from websockets.exceptions import InvalidStatus, WebSocketException
         from websockets.sync.client import connect
 
-        api.require_open(_WHAT)
+        api._require_open(_WHAT)
         self._api, self._stack, self._ids = api, ExitStack(), count(1)
         self._waiting: dict[object, Future[ControlResponse]] = {}
         self._closed = threading.Event()
@@ -43,7 +43,7 @@ class Control:
         except InvalidStatus as error:
             raise refusal(_WHAT, error.response.status_code, bytes(error.response.body or b"")) from None
         except (OSError, WebSocketException) as error:
-            raise api.unreachable(_WHAT, error) from None
+            raise api._unreachable(_WHAT, error) from None
         threading.Thread(target=self._listen, name="talos-control-client", daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -70,7 +70,7 @@ class Control:
         except (ConnectionClosed, OSError) as error:
             if self._closed.is_set():
                 raise TalosError(f"{method}: the channel was closed; open another with game.control()") from None
-            raise self._api.unreachable(method, error) from None
+            raise self._api._unreachable(method, error) from None
         finally:
             self._waiting.pop(id, None)
         if not response.ok:

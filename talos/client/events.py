@@ -73,7 +73,7 @@ class Stream:
             raise refusal("WS /stream", error.response.status_code, bytes(error.response.body or b"")) from None
         except (OSError, WebSocketException, msgspec.DecodeError) as error:
             self.close()
-            raise api.unreachable("WS /stream", error) from None
+            raise api._unreachable("WS /stream", error) from None
         self._seq = self.hello.last_seq
         self._closed = False
 
@@ -91,7 +91,7 @@ class Stream:
                 yield message
         except ConnectionClosed as error:
             if not self._closed and error.rcvd is None:  # neither end said goodbye
-                raise self._api.unreachable("WS /stream", error) from None
+                raise self._api._unreachable("WS /stream", error) from None
 
     def receive(self, timeout: float | None = None) -> StreamMessage | None:
         """Return the next message, or None if there is none within `timeout` seconds."""
@@ -102,7 +102,7 @@ class Stream:
         except ConnectionClosed as error:
             if self._closed:
                 raise TalosError("the stream was closed; open another with game.stream()") from None
-            raise self._api.unreachable("WS /stream", error) from None
+            raise self._api._unreachable("WS /stream", error) from None
 
     def wait_for(self, wanted: str | Callable[[EventRecord], object], timeout: float = 10.0) -> EventRecord:
         """Return the next event with that type or name, or that the function accepts. What comes first is dropped."""

@@ -299,7 +299,7 @@ class RemoteGame:
 
     def stream(self) -> Stream:
         """Open a socket that brings every event from now on. It closes with the game, if not before."""
-        self.api.require_open("WS /stream")
+        self.api._require_open("WS /stream")
         stream = Stream(self.api)
         self._streams.add(stream)
         return stream

@@ -17,7 +17,7 @@ class RemotePhotos(Photos):
     def __init__(self, api: Connection) -> None:
         self._api = api
 
-    def take(self, request: CaptureRequest) -> Iterator[Photo]:
+    def _take(self, request: CaptureRequest) -> Iterator[Photo]:
         from PIL import Image
 
         for frame in self._api.post("/capture", request, CaptureResponse, format="json").frames:

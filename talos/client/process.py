@@ -120,7 +120,7 @@ class GameProcess:
         except msgspec.DecodeError as error:
             raise TalosError(f'the game printed a "{READY_PREFIX.strip()}" line of its own ({error})') from None
 
-    def post_mortem(self) -> GameEndedError | None:
+    def _post_mortem(self) -> GameEndedError | None:
         """Say why it stopped answering, if that is because it has ended. Its sockets close a moment before it does."""
         return None if self.wait(2) is None else self._ended("")
 

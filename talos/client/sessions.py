@@ -51,7 +51,7 @@ def launch(
         ready = process.handshake(startup)
         token = None if token_file is None else _read_token(token_file)[1]
         api = Connection(ready.endpoints.http, timeout=timeout)
-        api.post_mortem = process.post_mortem
+        api._post_mortem = process._post_mortem
         return RemoteGame(api, _shake_hands(api, ready.session_id, ready.nonce, ready.pid, token), process)
     except BaseException:
         process.close()

@@ -50,27 +50,27 @@ class App:
         self.seed = seed
         self.frame = 0  # the tick that is running, or else the last one that ran
         self.dt = 1 / TICK_RATE
-        self.halted = self.covered = False  # paused by the game's code, and by a screen
-        self.held = 0  # the ticks that have passed in a pause
-        self.darkness = 0.0  # how far pictures are faded to black
+        self._halted = self._covered = False  # paused by the game's code, and by a screen
+        self._held = 0  # the ticks that have passed in a pause
+        self._darkness = 0.0  # how far pictures are faded to black
         self.alpha = 1.0  # in the draw phase: how far the picture is from the tick before the last to the last
         self.picture_size = (1280, 720)  # of a capture that names none, and so the pixels that the camera counts in
         self.world = World(seed=seed)
         self.world.set_resource(View())
         self.world.set_resource(Collisions())  # type: ignore[call-arg]  # an array's default is to be empty
         self.rng = Random(seed)
-        self.ids = Ids(self.world)
-        self.hierarchy = Hierarchy(self.world)
-        self.events = EventLog(self.world, self.ids, lambda: (self.frame, self.time))
-        self.input = Controls(self.world, self._first_playable, self.events.post, lambda: self.picture_size)
-        self.unwired = Tally(lambda: self.events.muted)
+        self._ids = Ids(self.world)
+        self._hierarchy = Hierarchy(self.world)
+        self.events = EventLog(self.world, self._ids, lambda: (self.frame, self.time))
+        self.input = Controls(self.world, self._first_playable, self.events._post, lambda: self.picture_size)
+        self.unwired = Tally(lambda: self.events._muted)
         self.hud = Hud(partial(self.unwired.count, "hud_set"))
         self.goals = Goals(self.events, lambda: self.frame)
         self.profiler = Profiler(root)
-        self.sketch = Sketch(self)
-        self.plugins: dict[str, Plugin] = {}
-        self.contexts: dict[str, Callable[[Any], object]] = {}
-        self.playable: tuple[type, ...] = ()  # without a `Spawn`, the player is the first entity of the first kind
+        self._sketch = Sketch(self)
+        self._plugins: dict[str, Plugin] = {}
+        self._contexts: dict[str, Callable[[Any], object]] = {}
+        self._playable: tuple[type, ...] = ()  # without a `Spawn`, the player is the first entity of the first kind
         self._schedule = Schedule()
         self._undo: list[tuple[object, Callable[[], object]]] = []
         self._on_commit: list[Callable[[], object]] = []
@@ -80,26 +80,26 @@ class App:
         self._player: tuple[object, int] = (None, 0)
         self._ticking = self._closed = False
         with self._adding(self, Rank.HIERARCHY):
-            self.add_system(lambda app, dt: self.hierarchy.update(), "late", name="hierarchy")
+            self.add_system(lambda app, dt: self._hierarchy.update(), "late", name="hierarchy")
 
     @property
     def paused(self) -> bool:
         """Whether the game is in its own pause, under which a tick runs its input phase alone."""
-        return self.halted or self.covered
+        return self._halted or self._covered
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self.halted = paused
+        self._halted = paused
 
     @property
     def time(self) -> float:
         """Seconds of play."""
-        return (self.frame - self.held) * self.dt
+        return (self.frame - self._held) * self.dt
 
     @property
     def player(self) -> int:
         """The handle of the entity that the first player drives, or 0."""
-        return self.input.roster.entity_of(1)
+        return self.input._roster.entity_of(1)
 
     def add_system(
         self,
@@ -116,7 +116,7 @@ class App:
         """
         run: Callable[[], object]
         if isinstance(system, System):
-            runner = self.world.prepare(system)
+            runner = self.world._prepare(system)
             if phase == "draw" and (runner.writes or runner.takes_self):
                 raise system.error('the "draw" phase runs for each picture, so it may change nothing; use "late"')
             run = lambda: self.world.run(system, dt=self.dt)  # noqa: E731
@@ -130,16 +130,16 @@ class App:
             self._expect_from(system)
 
     @property
-    def systems_changed(self) -> int:
+    def _systems_changed(self) -> int:
         """A number that rises whenever a system is added or taken away."""
         return self._schedule.version
 
-    def system_names(self) -> frozenset[str]:
+    def _system_names(self) -> frozenset[str]:
         """Return the names of the systems in every phase."""
         return frozenset(step.name for steps in self._schedule.steps.values() for step in steps)
 
     @contextmanager
-    def only_systems(self, names: frozenset[str]) -> Iterator[None]:
+    def _only_systems(self, names: frozenset[str]) -> Iterator[None]:
         """Leave out of ticks, meanwhile, the game's own systems that are here now and are not among `names`."""
         steps = (step for steps in self._schedule.steps.values() for step in steps)
         resting = [(step, step.run) for step in steps if step.rank is Rank.GAME and step.name not in names]
@@ -151,21 +151,25 @@ class App:
             for step, run in resting:
                 step.run = run
 
-    def add_plugin(self, plugin: P, rank: Rank = Rank.GAME) -> P:
-        """Build `plugin` into this game, and return it. `rank` is for the engine's own, whose systems go first."""
+    def add_plugin(self, plugin: P) -> P:
+        """Build `plugin` into this game, and return it."""
+        return self._add_plugin(plugin, Rank.GAME)
+
+    def _add_plugin(self, plugin: P, rank: Rank) -> P:
+        """Do as `add_plugin`. The engine's own plugins have a higher `rank`, so that their systems go first."""
         if not isinstance(plugin, Plugin):
             raise TalosError(f"add_plugin takes an instance of a talos.Plugin subclass, not {plugin!r}")
-        if plugin.name in self.plugins:
+        if plugin.name in self._plugins:
             raise TalosError(f'a plugin named "{plugin.name}" is here already; add it once, or give this one a name')
         for method, parameters in _PLUGIN_METHODS.items():
             check_callback(getattr(plugin, method), parameters)
-        self.plugins[plugin.name] = plugin
+        self._plugins[plugin.name] = plugin
         try:
             with self._adding(plugin, rank):
                 plugin.build(self)
         except BaseException:
             self._withdraw(plugin)
-            del self.plugins[plugin.name]
+            del self._plugins[plugin.name]
             raise
         if rank is Rank.GAME:
             self._undo.append((self._owner, partial(self.remove_plugin, plugin)))
@@ -173,27 +177,27 @@ class App:
 
     def remove_plugin(self, plugin: Plugin) -> None:
         """Take away `plugin` and all that its `build` added, and close it. It is harmless if it is not here."""
-        if self.plugins.get(plugin.name) is plugin:
+        if self._plugins.get(plugin.name) is plugin:
             self._withdraw(plugin)
-            self.plugins.pop(plugin.name).close()
+            self._plugins.pop(plugin.name).close()
 
     def plugin(self, cls: type[P]) -> P | None:
         """Return the active plugin of that class, if there is one."""
-        found = self.plugins.get(cls.name)
+        found = self._plugins.get(cls.name)
         if isinstance(found, cls):
             return found
-        return next((other for other in self.plugins.values() if isinstance(other, cls)), None)
+        return next((other for other in self._plugins.values() if isinstance(other, cls)), None)
 
     def add_context(self, name: str, factory: Callable[[Any], object]) -> None:
         """Give behaviours `ctx.<name>`: `factory(entity)`, or None from it where the entity has no such thing.
 
         A handle is made afresh each time that it is asked for, so it must keep no state of its own.
         """
-        if name in self.contexts:
+        if name in self._contexts:
             raise TalosError(f"ctx.{name} is taken; choose another name for this handle")
         check_callback(factory, ("entity",))
-        self.contexts[name] = factory
-        self._undo.append((self._owner, partial(self.contexts.pop, name)))
+        self._contexts[name] = factory
+        self._undo.append((self._owner, partial(self._contexts.pop, name)))
 
     def on_commit(self, callback: Callable[[], object]) -> None:
         """Call `callback()` at the end of every tick, when its state is final."""
@@ -201,16 +205,16 @@ class App:
         self._on_commit.append(callback)
         self._undo.append((self._owner, partial(self._on_commit.remove, callback)))
 
-    def on_teleport(self, callback: Callable[[int], object]) -> None:
+    def _when_teleported(self, callback: Callable[[int], object]) -> None:
         """Call `callback(handle)` when an entity has been put somewhere outright, rather than moved there."""
         check_callback(callback, ("handle",))
         self._on_teleport.append(callback)
         self._undo.append((self._owner, partial(self._on_teleport.remove, callback)))
 
-    def ready(self) -> None:
+    def _ready(self) -> None:
         """Let every plugin catch up with what has been spawned, without running a tick."""
-        self.hierarchy.update()
-        for plugin in tuple(self.plugins.values()):
+        self._hierarchy.update()
+        for plugin in tuple(self._plugins.values()):
             plugin.ready()
 
     def step(self, ticks: int = 1, until: Callable[[], object] | None = None) -> int:
@@ -228,20 +232,20 @@ class App:
                 return ran
         return ticks
 
-    def draw(self, alpha: float = 1.0) -> None:
+    def _draw(self, alpha: float = 1.0) -> None:
         """Run the draw phase, for a picture `alpha` of the way between the last two ticks."""
         self.alpha = 1.0 if self.paused else alpha
-        self.profiler.begin_picture()
-        self.hierarchy.propagate()
-        with self.sketch.picture():
+        self.profiler._begin_picture()
+        self._hierarchy.propagate()
+        with self._sketch.picture():
             self._run("draw")
 
     def close(self) -> None:
         """Close every plugin, the newest first. Closing twice is harmless."""
         if not self._closed:
             self._closed = True
-            self.profiler.recorder.finish()
-            for plugin in reversed(self.plugins.values()):
+            self.profiler.recorder._finish()
+            for plugin in reversed(self._plugins.values()):
                 plugin.close()
 
     def _expect_from(self, function: object) -> None:
@@ -255,12 +259,12 @@ class App:
         self.world.set_resource(View())
         self.world.set_resource(Collisions())  # type: ignore[call-arg]
         self.rng.seed(seed)
-        self.ids.reset({})
-        self.input.use(input or BUILT_IN)
-        self.hud.lay_out(hud)
-        self.unwired.clear()
-        self.goals.replace(())
-        self.events.queued, self.events.touches = [], []
+        self._ids.reset({})
+        self.input._use(input or BUILT_IN)
+        self.hud._lay_out(hud)
+        self.unwired._clear()
+        self.goals._replace(())
+        self.events._queued, self.events._touches = [], []
 
     def _advance(self, watched: bool) -> None:
         """Run one of `step`'s ticks. `watched` says that other code may run before the next."""
@@ -272,26 +276,26 @@ class App:
         try:
             self.frame += 1
             held = self.paused  # a tick is held or not as a whole, whatever its hooks ask for
-            self.held += held
-            self.hierarchy.update()
-            self.input.advance()
-            self.events.deliver()
+            self._held += held
+            self._hierarchy.update()
+            self.input._advance()
+            self.events._deliver()
             self._run("input")
             if not held:
                 self._run("update")
                 self._run("physics")
                 self._run("late")
-            self.hierarchy.update()
-            for name, data, handle in self.world.take_emitted():
+            self._hierarchy.update()
+            for name, data, handle in self.world._take_emitted():
                 self.events.emit(name, data, handle)
             if not held:  # typed events wait for the systems that have not had their turn
                 self.world.end_tick()
         finally:
             self._ticking = False
-            self.profiler.ticked(start)
+            self.profiler._ticked(start)
 
     def _run(self, phase: Phase) -> None:
-        spans, log = self.profiler.spans, self.profiler.log
+        spans, log = self.profiler._spans, self.profiler._log
         start = last = perf_counter()
         for step in self._schedule.steps[phase]:
             step.run()
@@ -308,14 +312,14 @@ class App:
             raise TalosError(f"cannot {verb} in the middle of a tick; do it between calls to game.step()")
 
     def _first_playable(self) -> int:
-        key = self.world.structure, self.playable
+        key = self.world._structure, self._playable
         if self._player[0] != key:
-            self._player = key, next(filter(None, map(self._first, self.playable)), 0)
+            self._player = key, next(filter(None, map(self._first, self._playable)), 0)
         return self._player[1]
 
     def _first(self, cls: type) -> int:
         handles = self.world.query(cls).handles()
-        return int(handles[self.world.serials(handles).argmin()]) if len(handles) else 0
+        return int(handles[self.world._serials(handles).argmin()]) if len(handles) else 0
 
     @contextmanager
     def _adding(self, owner: object, rank: Rank) -> Iterator[None]:

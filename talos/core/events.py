@@ -121,10 +121,10 @@ class EventLog:
         self._world, self._ids, self._now = world, ids, now
         self._ring: deque[Record] = deque(maxlen=RING)
         self.seq = 0  # of the newest record
-        self.muted = False  # while ticks are run again for a rewind: their records were made the first time
-        self.queued: list[Message] = []
-        self.arrived: Sequence[Message] = ()  # this tick's
-        self.touches: list[Touch] = []
+        self._muted = False  # while ticks are run again for a rewind: their records were made the first time
+        self._queued: list[Message] = []
+        self._arrived: Sequence[Message] = ()  # this tick's
+        self._touches: list[Touch] = []
 
     def __iter__(self) -> Iterator[Record]:
         return iter(tuple(self._ring))
@@ -137,13 +137,13 @@ class EventLog:
         """Return the records of the events that were raised under `name`."""
         return [record for record in self._ring if isinstance(record, CustomRecord) and record.name == name]
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         """Let go of the records so far. `seq` goes on rising."""
         self._ring.clear()
 
-    def record(self, kind: type[Record], *fields: object) -> None:
+    def _record(self, kind: type[Record], *fields: object) -> None:
         """Stamp and keep a record, given the fields that follow the stamp."""
-        if self.muted:
+        if self._muted:
             return
         self.seq += 1
         self._ring.append(kind(self.seq, *self._now(), *fields))
@@ -154,37 +154,37 @@ class EventLog:
         `by` is a handle, and so is `to`, which keeps the event from every other entity's behaviours.
         """
         data = checked(name, data)
-        self.record(CustomRecord, name, data, self._ids.id_of(by) if by in self._world else None)
-        self.queued.append(Message(name, checked(name, data), to=to))  # a copy, so no listener can edit the record
+        self._record(CustomRecord, name, data, self._ids.id_of(by) if by in self._world else None)
+        self._queued.append(Message(name, checked(name, data), to=to))  # a copy, so no listener can edit the record
 
-    def post(self, name: str, data: object = None) -> None:
+    def _post(self, name: str, data: object = None) -> None:
         """Raise an event that is both recorded and heard at the start of the next tick."""
-        self.queued.append(Message(name, checked(name, data), recorded=False))
+        self._queued.append(Message(name, checked(name, data), recorded=False))
 
-    def trigger(self, volume: int, other: int, event: str, entering: bool) -> None:
+    def _trigger(self, volume: int, other: int, event: str, entering: bool) -> None:
         """Report that `other` entered or left `volume`. It is dropped if either has been despawned."""
         if volume in self._world and other in self._world:
             ids = {"volume": self._ids.id_of(volume), "other": self._ids.id_of(other)}
-            self.record(TriggerRecord, *ids.values(), event, entering)
-            self.touches.append(Touch(True, volume, other, entering))
+            self._record(TriggerRecord, *ids.values(), event, entering)
+            self._touches.append(Touch(True, volume, other, entering))
             if event and entering:
-                self.queued.append(Message(event, plain(ids, event)))
+                self._queued.append(Message(event, plain(ids, event)))
 
-    def collision(
+    def _collision(
         self, a: int, b: int, point: Sequence[float], normal: Sequence[float], impulse: float, entering: bool
     ) -> None:
         """Report that two colliders met or parted. It is dropped if either has been despawned."""
         if a in self._world and b in self._world:
             ids = self._ids.id_of(a), self._ids.id_of(b)
-            self.record(CollisionRecord, *ids, tuple(point), tuple(normal), impulse, entering)
-            self.touches.append(Touch(False, a, b, entering))
+            self._record(CollisionRecord, *ids, tuple(point), tuple(normal), impulse, entering)
+            self._touches.append(Touch(False, a, b, entering))
 
-    def deliver(self) -> None:
+    def _deliver(self) -> None:
         """Begin a tick: what was queued arrives."""
-        self.arrived, self.queued = self.queued, []
-        for message in self.arrived:
+        self._arrived, self._queued = self._queued, []
+        for message in self._arrived:
             if not message.recorded:
-                self.record(CustomRecord, message.name, without_blanks(checked(message.name, message.data)))
+                self._record(CustomRecord, message.name, without_blanks(checked(message.name, message.data)))
 
 
 def without_blanks(data: Any) -> Any:

@@ -59,10 +59,10 @@ class Goals:
             self._goals[id] = msgspec.structs.replace(goal, reached=True, at_frame=self._frame())
             self._events.emit("goal-reached", {"goal": id, "order": goal.order, "complete": self.complete})
 
-    def exposed(self) -> object:
+    def _exposed(self) -> object:
         """Return the live goals, to be encoded at once."""
         return self._goals
 
-    def replace(self, goals: Iterable[GoalState]) -> None:
+    def _replace(self, goals: Iterable[GoalState]) -> None:
         """Hold exactly these goals."""
         self._goals = {goal.id: goal for goal in goals}

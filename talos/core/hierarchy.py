@@ -75,7 +75,7 @@ def children_of(world: World, *handles: int) -> list[int]:
         return []
     among = np.equal if len(handles) == 1 else np.isin  # which takes twenty times as long
     found = np.concatenate([rows.handles[among(rows.handle, handles)] for (rows,) in query.tables(readonly=True)])
-    return sorted(found.tolist(), key=world.serial)
+    return sorted(found.tolist(), key=world._serial)
 
 
 def generations(world: World, handle: int) -> list[list[int]]:
@@ -126,14 +126,14 @@ class Hierarchy:
         self._transforms = world.query(Transform)
         self._swept = self._placed = -1
         self._nested = False  # whether there were any children, at the structure `_placed`
-        self._mark, self._written_since = world.mark(), stamped_since([])
-        world.prepare(_place_children)
+        self._mark, self._written_since = world._mark(), stamped_since([])
+        world._prepare(_place_children)
 
     def update(self) -> None:
         """Despawn the children of entities that are gone, and place the rest."""
         world = self._world
-        while self._swept != world.structure and len(self._children):
-            self._swept = world.structure
+        while self._swept != world._structure and len(self._children):
+            self._swept = world._structure
             handles = self._children.handles()
             orphans = handles[~world.alive(world.read(handles, Parent, "handle"))]
             if len(orphans):
@@ -146,12 +146,14 @@ class Hierarchy:
         It only derives, and each tick starts with it, so a reader may call it without changing the future.
         """
         world = self._world
-        if (structure := world.structure) != self._placed:
+        if (structure := world._structure) != self._placed:
             self._placed, self._nested = structure, len(self._children) > 0
             if self._nested:
-                self._written_since = stamped_since(self._transforms.stamps() + self._children.stamps())
+                self._written_since = stamped_since(
+                    self._transforms._stamp_addresses() + self._children._stamp_addresses()
+                )
         elif not (self._nested and self._written_since(self._mark)):
             return
         if self._nested:
             world.run(_place_children, dt=0.0)
-            self._mark = world.mark()
+            self._mark = world._mark()

@@ -33,7 +33,7 @@ class Hud(MutableMapping[str, Any]):
 
     def __init__(self, on_unwired: Callable[[str], object] = lambda cause: None) -> None:
         self._values: dict[str, HudValue] = {}
-        self.layout: dict[str, HudField] = {}
+        self._layout: dict[str, HudField] = {}
         self._on_unwired = on_unwired  # for a write to a field that the scene's layout has no place for
 
     def __getitem__(self, field: str) -> Any:
@@ -50,7 +50,7 @@ class Hud(MutableMapping[str, Any]):
         if isinstance(shown, list | dict):
             raise TalosError(f'HUD field "{field}" takes a number, text or None, not {value!r}; format it as text')
         self._values[field] = shown
-        if self.layout and field not in self.layout:
+        if self._layout and field not in self._layout:
             self._on_unwired(f'meta.hud has no field "{field}"')
 
     def __delitem__(self, field: str) -> None:
@@ -65,26 +65,26 @@ class Hud(MutableMapping[str, Any]):
     def __repr__(self) -> str:
         return f"Hud({self._values})"
 
-    def lay_out(self, layout: Mapping[str, HudField]) -> None:
+    def _lay_out(self, layout: Mapping[str, HudField]) -> None:
         """Start again with a scene's fields."""
-        self.layout = dict(layout)
-        self.replace({name: field.value for name, field in layout.items()})
+        self._layout = dict(layout)
+        self._replace({name: field.value for name, field in layout.items()})
 
-    def replace(self, values: Mapping[str, HudValue]) -> None:
+    def _replace(self, values: Mapping[str, HudValue]) -> None:
         """Hold exactly these values."""
         self._values = dict(values)
 
-    def put(self, field: str, value: HudValue) -> None:
+    def _put(self, field: str, value: HudValue) -> None:
         """Set a field that a screen is bound to, which so needs no place in the layout."""
         self._values[field] = value
 
-    def exposed(self) -> dict[str, HudValue]:
+    def _exposed(self) -> dict[str, HudValue]:
         """Return the live values, to be read at once."""
         return self._values
 
-    def lines(self) -> list[tuple[Anchor, str, str]]:
+    def _lines(self) -> list[tuple[Anchor, str, str]]:
         """Return the anchor, label and text of each field that shows. With no layout, all show, top left."""
-        layout = self.layout or {name: HudField(label=name.replace("_", " ").capitalize()) for name in self._values}
+        layout = self._layout or {name: HudField(label=name.replace("_", " ").capitalize()) for name in self._values}
         return [
             (field.anchor, field.label, shown(value))
             for name, field in layout.items()

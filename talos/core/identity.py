@@ -74,7 +74,7 @@ class Ids:
             stem, number = identity.stem, identity.number
             if stem:
                 return f"{stem}#{number}" if number else stem
-        return f"{BARE}#{self._world.serial(handle)}"
+        return f"{BARE}#{self._world._serial(handle)}"
 
     def name_of(self, handle: int) -> str:
         """Return a living entity's name, which is its id unless it was given one."""
@@ -93,7 +93,7 @@ class Ids:
             return handle if handle in self._world else 0
         if not (digits.isascii() and digits.isdigit() and len(digits) < 19):
             return 0
-        handle = self._world.by_serial(int(digits)) if stem == BARE else self._search(stem, int(digits))
+        handle = self._world._by_serial(int(digits)) if stem == BARE else self._search(stem, int(digits))
         return handle if handle and self.id_of(handle) == id else 0
 
     def named(self) -> list[str]:

@@ -53,7 +53,7 @@ class Sketch:
         # The game's own pause keeps what its last tick drew, but not what each held tick draws again.
         ticks = max(math.ceil(seconds / app.dt - 1e-6), 0 if app.paused else 1)
         picture = self._pictures if self._drawing and not seconds else 0
-        self._current().append(_Mark(what, app.frame, app.frame - app.held + ticks, picture))
+        self._current().append(_Mark(what, app.frame, app.frame - app._held + ticks, picture))
 
     @contextmanager
     def picture(self) -> Iterator[None]:
@@ -76,8 +76,8 @@ class Sketch:
 
     def _current(self) -> deque[_Mark]:
         app = self._app
-        if (now := (app.input.loads, app.frame, self._pictures)) != self._swept:
-            jumped, played = now[0] != self._swept[0], app.frame - app.held  # by a restore, or a change of scene
+        if (now := (app.input._loads, app.frame, self._pictures)) != self._swept:
+            jumped, played = now[0] != self._swept[0], app.frame - app._held  # by a restore, or a change of scene
             kept = (
                 mark
                 for mark in (() if jumped else self._marks)

@@ -41,6 +41,6 @@ class Tally:
             if len(self.causes) < _MOST_CAUSES:
                 self.causes[kind, cause] = None
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         """Start again, for a new scene."""
         self.counts, self.causes = Unwired(), {}

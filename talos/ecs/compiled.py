@@ -83,7 +83,7 @@ class CompiledRunner(Runner):
             window[1:] = rows.start, len(rows)
         if self.tracker and self.query is not None:
             flags = np.zeros(len(self.storage.slots), np.bool_)
-            flags[slot_of(self.tracker.changed(self.query.matches))] = True
+            flags[slot_of(self.tracker.changed(self.query._matches))] = True
             self._jobs[:, Job.CHANGED] = address_of(flags)
         for job in self._views:
             job[Job.RUN] = run
@@ -99,9 +99,9 @@ class CompiledRunner(Runner):
 
     def _cell_order(self) -> int:
         """Return the address of the rows as a grid sorted them, or 0. Each search then finds the last one's cache."""
-        tables = [table for table in self.query.matches if len(table)] if self.query is not None else []
+        tables = [table for table in self.query._matches if len(table)] if self.query is not None else []
         for grid, query in self.grids.values() if len(tables) == 1 else ():
-            if [table for table in query.matches if len(table)] == tables:
+            if [table for table in query._matches if len(table)] == tables:
                 return address_of(grid.sorting.order)
         return 0
 
@@ -114,10 +114,10 @@ class CompiledRunner(Runner):
 
     def _finish(self) -> None:
         for query, field in self._reached:
-            for table in query.matches:
+            for table in query._matches:
                 table.columns[field].touch()
         if self.tracker and self.query is not None:
-            self.tracker.remember(self.query.matches)
+            self.tracker.remember(self.query._matches)
         if self.system.written:
             since = self.storage.mark()
             for job in self._views:
@@ -165,7 +165,7 @@ class CompiledRunner(Runner):
             once.head[Head.COUNT] = 1
             jobs[:, Job.TABLES] = self._keep([1, self._keep([once.address])])
         else:
-            jobs[:, Job.TABLES] = address_of(self.query.listing)
+            jobs[:, Job.TABLES] = address_of(self.query._listing)
         jobs[:, Job.ROOT], jobs[:, Job.STOP] = self.storage.root, _ALL_ROWS
         jobs[:, Job.WRITES] = self._columns((p.schemas[0], field) for p, field in self._writes if p.sort == "component")
         jobs[:, Job.WATCHES] = self._columns((schema, field) for schema in system.written for field in schema.fields)

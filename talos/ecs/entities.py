@@ -56,12 +56,12 @@ class Entities:
             return False
 
     @property
-    def structure(self) -> int:
+    def _structure(self) -> int:
         """A number that rises whenever an entity comes, goes, or gains or loses a component."""
         return self._state[Root.STRUCTURE]
 
     @property
-    def spawned(self) -> int:
+    def _spawned(self) -> int:
         """How many entities have ever been spawned, which is the newest one's `serial`."""
         return self._state[Root.SPAWNED]
 
@@ -190,18 +190,18 @@ class Entities:
         slots = (handles > 0).nonzero()[0]
         return handles[slots[np.argsort(self._storage.serials[slots], kind="stable")]]
 
-    def serial(self, handle: int) -> int:
+    def _serial(self, handle: int) -> int:
         """Return an entity's spawn number: 1 for the world's first."""
         self._storage.locate(handle)
         return int(self._storage.serials[slot_of(handle)])
 
-    def serials(self, handles: Handles) -> NDArray:
+    def _serials(self, handles: Handles) -> NDArray:
         """Return the spawn number of each handle."""
         handles = as_handles(handles)
         self._storage.require(handles)
         return self._storage.serials[slot_of(handles)]  # type: ignore[no-any-return]
 
-    def by_serial(self, serial: int) -> int:
+    def _by_serial(self, serial: int) -> int:
         """Return the handle of the entity with a spawn number, or 0 if it is gone."""
         slots = (self._storage.serials[: self._state[Root.SLOT_COUNT]] == serial).nonzero()[0]
         return max(0, int(self._storage.slots[slots[0], Slot.HANDLE])) if len(slots) else 0

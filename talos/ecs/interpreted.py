@@ -29,7 +29,7 @@ class InterpretedRunner(Runner):
         with world.deferred():
             handles = [0]
             if self.query is not None:
-                chosen = self.tracker.changed(self.query.matches) if self.tracker else self.query.handles()
+                chosen = self.tracker.changed(self.query._matches) if self.tracker else self.query.handles()
                 handles = chosen.tolist()
             try:
                 for handle in handles:
@@ -37,7 +37,7 @@ class InterpretedRunner(Runner):
                     self.system.function(*(self._own(p, me, value) for p, value in zip(params, shared, strict=True)))
             finally:
                 if self.tracker and self.query is not None:
-                    self.tracker.remember(self.query.matches)
+                    self.tracker.remember(self.query._matches)
 
     def _own(self, param: Param, me: Self, shared: Any) -> Any:
         if param.sort == "component":

@@ -41,25 +41,25 @@ class Query:
         self._needed = frozenset(kind.number for kind in (*shown, *needed))
         self._barred = frozenset(kind.number for kind in barred)
         self._fields = [field for kind in shown for field in kind.schema.fields]
-        self.matches: list[Table] = []
+        self._matches: list[Table] = []
         self._stamps: list[int] = []
         self._written_since = stamped_since(self._stamps)
         self._state, self._tallied, self._count, self._version = storage.state, -1, 0, 0
-        self.listing = np.zeros(2, np.int64)  # for kernels: how many tables, and the address of their addresses
+        self._listing = np.zeros(2, np.int64)  # for kernels: how many tables, and the address of their addresses
         for table in storage.tables:
-            self.consider(table)
+            self._consider(table)
 
-    def consider(self, table: Table) -> None:
+    def _consider(self, table: Table) -> None:
         """Take in a new table if it matches."""
         if self._needed <= table.numbers and self._barred.isdisjoint(table.numbers):
             # In order of name and not of age, so that the order is the same after a restore. In a new list, because
             # a loop may be going over the old one.
-            self.matches = self.matches.copy()
-            insort(self.matches, table, key=lambda match: match.names)
+            self._matches = self._matches.copy()
+            insort(self._matches, table, key=lambda match: match.names)
             self._stamps += table.stamp_addresses(self._fields)
             self._written_since = stamped_since(self._stamps)
-            self._addresses = np.array([match.address for match in self.matches], np.int64)
-            self.listing[:] = len(self._addresses), address_of(self._addresses)
+            self._addresses = np.array([match.address for match in self._matches], np.int64)
+            self._listing[:] = len(self._addresses), address_of(self._addresses)
 
     def __len__(self) -> int:
         if self._tallied != self._state[_STRUCTURE]:
@@ -68,16 +68,16 @@ class Query:
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         with self._deferral:
-            for table in self.matches:
-                yield from self.rows(table.handles[: len(table)].tolist())
+            for table in self._matches:
+                yield from self._rows(table.handles[: len(table)].tolist())
 
-    def rows(self, handles: list[int]) -> Iterator[tuple[Any, ...]]:
+    def _rows(self, handles: list[int]) -> Iterator[tuple[Any, ...]]:
         """Return what a loop gives for each of some matching entities."""
         return zip(handles, *(map(self._get, handles, repeat(kind.schema.cls)) for kind in self._shown), strict=True)
 
     def handles(self) -> NDArray:
         """Return a new array of the handles, in the order of a loop."""
-        return np.concatenate([np.empty(0, np.int64), *(table.handles[: len(table)] for table in self.matches)])
+        return np.concatenate([np.empty(0, np.int64), *(table.handles[: len(table)] for table in self._matches)])
 
     def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:
         """Give each table's `Columns`, one for each component. Taking a field counts as a write, unless `readonly`.
@@ -86,34 +86,34 @@ class Query:
         """
         lender = None if readonly else self._storage
         with self._deferral:
-            for table in self.matches:
+            for table in self._matches:
                 if count := table.head[Head.COUNT]:
                     yield tuple([Columns(lender, table, kind.schema, slice(0, count)) for kind in self._shown])
 
     @property
-    def version(self) -> int:
+    def _membership(self) -> int:
         """A number that changes whenever the set of entities may have."""
         if self._tallied != self._state[_STRUCTURE]:
             self._tally()
         return self._version
 
-    def stamps(self) -> list[int]:
+    def _stamp_addresses(self) -> list[int]:
         """Return what `stamped_since` takes to answer as `written_since`, until the world's structure changes."""
         return self._stamps.copy()
 
-    def written_since(self, mark: int, cls: type | None = None) -> bool:
+    def _was_written(self, mark: int, cls: type | None = None) -> bool:
         """Return whether rows came or went since `mark`, or a column was written: of `cls`, or of any shown."""
         if cls is None:
             return self._written_since(mark)
         fields = schema_of(cls).fields
-        for table in self.matches:  # noqa: SIM110 - plugins ask each tick, and a generator is slower
+        for table in self._matches:  # noqa: SIM110 - plugins ask each tick, and a generator is slower
             if table.written_since(mark, fields):
                 return True
         return False
 
     def _tally(self) -> None:
         count = latest = 0
-        for table in self.matches:
+        for table in self._matches:
             count += table.head[Head.COUNT]
             if table.head[Head.VERSION] > latest:
                 latest = table.head[Head.VERSION]
@@ -131,13 +131,13 @@ class ChangedQuery:
 
     def handles(self) -> NDArray:
         """Return the handles that a loop would give now, without counting them as seen."""
-        return self._tracker.changed(self._query.matches)
+        return self._tracker.changed(self._query._matches)
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         with self._deferral:
             handles = self.handles()
-            self._tracker.remember(self._query.matches)
-            yield from self._query.rows(handles.tolist())
+            self._tracker.remember(self._query._matches)
+            yield from self._query._rows(handles.tolist())
 
     def tables(self, readonly: bool = False) -> Iterator[tuple[Columns, ...]]:
         """Refuse: changed entities are scattered over their tables."""

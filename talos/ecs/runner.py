@@ -63,6 +63,6 @@ class Runner(ABC):
         """Build the grids, and return the number that this run's random draws go by."""
         if self.grids and (self.query is None or len(self.query)):
             for grid, query in self.grids.values():
-                grid.build(query.matches, self._sortings)
+                grid.build(query._matches, self._sortings)
         self.storage.state[Root.RUNS] += self.takes_self
         return self.storage.state[Root.RUNS]

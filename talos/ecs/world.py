@@ -88,7 +88,7 @@ class World(Entities):
             call = None
         (call or self._bind(system))(dt)
 
-    def prepare(self, system: System) -> Runner:
+    def _prepare(self, system: System) -> Runner:
         """Compile a system, or load it from the cache, so that its first run is as quick as any."""
         if not isinstance(system, System):
             name = getattr(system, "__name__", repr(system))
@@ -125,7 +125,7 @@ class World(Entities):
         channel = self._registry.channel(cls)
         return channel.values(range(channel.old, len(channel.table)))
 
-    def take_emitted(self) -> list[tuple[str, dict[str, Any] | None, int]]:
+    def _take_emitted(self) -> list[tuple[str, dict[str, Any] | None, int]]:
         """Return the name, the data and the sender of each event that systems emitted since the last call."""
         found: list[tuple[str, dict[str, Any] | None, int]] = []
         for cls, channel in self._registry.channels.items():
@@ -143,19 +143,19 @@ class World(Entities):
         for channel in self._registry.channels.values():
             channel.age()
 
-    def mark(self) -> int:
+    def _mark(self) -> int:
         """Return a moment to give to `Query.written_since`."""
         return self._storage.mark()
 
-    def witness(self, encode: Callable[[object], object]) -> Witness:
+    def _witness(self, encode: Callable[[object], object]) -> Witness:
         """Return what tells whether anything has changed this world. `encode` makes its objects comparable."""
         return Witness(self._storage, self._registry, self._readers, encode)
 
-    def register(self, cls: type) -> None:
+    def _register(self, cls: type) -> None:
         """Make a declared class known to this world ahead of its first use."""
         self._registry.register(cls)
 
-    def retire(self, gone: Callable[[Any], bool]) -> Callable[[], None]:
+    def _retire(self, gone: Callable[[Any], bool]) -> Callable[[], None]:
         """Forget the classes and systems that `gone` picks, so that new versions of them can take their names.
 
         `load` a state next. Returns a function that undoes this.
@@ -173,11 +173,11 @@ class World(Entities):
 
         return recall
 
-    def on_register(self, listener: Callable[[type], None]) -> None:
+    def _on_register(self, listener: Callable[[type], None]) -> None:
         """Call `listener` with each declared class that this world meets from now on."""
         self._registry.listeners.append(listener)
 
-    def schemas(self) -> list[Schema]:
+    def _schemas(self) -> list[Schema]:
         """Return the schema of each component, resource and event that this world has met."""
         return list(self._registry.named.values())
 
@@ -186,7 +186,7 @@ class World(Entities):
         self._require_rest("saved")
         return state.save(self._storage, self._registry, self._readers)
 
-    def check(self, saved: WorldState, resolve: Resolver | None = None) -> Callable[[], None]:
+    def _check(self, saved: WorldState, resolve: Resolver | None = None) -> Callable[[], None]:
         """Raise TalosError if `load` would refuse a state. Otherwise return a function that loads it, once."""
         self._require_rest("loaded")
         restoration = state.Restoration(saved, self._registry, resolve)
@@ -202,16 +202,16 @@ class World(Entities):
 
         `resolve(name, role)` finds a class that this world has not met; by default, the newest so declared.
         """
-        self.check(saved, resolve)()
+        self._check(saved, resolve)()
 
     def _require_rest(self, verb: str) -> None:
         if self._state[Root.DEFERRING]:
             raise TalosError(f"a world cannot be {verb} inside a loop over a query; do it after the loop")
 
     def _bind(self, system: System) -> Callable[[float], None]:
-        self._calls[system] = call = self.prepare(system).bind()
+        self._calls[system] = call = self._prepare(system).bind()
         return call
 
     def _show_to_queries(self, table: Table) -> None:
         for query in self._queries.values():
-            query.consider(table)
+            query._consider(table)

@@ -33,7 +33,7 @@ def attach(game: Game, tick: Callable[[float], object] = process, phase: Phase =
             f'the esper world "{context.name}" is attached to a game already; '
             "close that game, or call esper.switch_world with a new name before building this one"
         )
-    if EsperPlugin.name in game.plugins:
+    if EsperPlugin.name in game._plugins:
         raise TalosError("this game has an esper world already, and takes only one; attach this one to another game")
     game.add_plugin(EsperPlugin(context, tick, phase))
 

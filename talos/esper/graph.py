@@ -92,7 +92,7 @@ class Writer:
 
     def _immutable(self, value: Any, place: str) -> Any:
         kind: type = type(value)
-        name_of = self._game.modules.name_of
+        name_of = self._game._modules.name_of
         if kind is tuple or (isinstance(value, tuple) and hasattr(kind, "_fields")):
             return ["tuple", name_of(kind), [self._value(item, place) for item in value]]
         if isinstance(value, type):
@@ -120,7 +120,7 @@ class Writer:
         if kind is Random:
             return ["random", self._leaf(value.getstate(), place), None]
         if is_plain(kind):
-            return ["object", self._game.modules.name_of(kind), self._attributes(value, place)]
+            return ["object", self._game._modules.name_of(kind), self._attributes(value, place)]
         raise TalosError(
             f"{place} cannot be saved: it holds a {kind.__name__}, which is not plain data. Keep a name or a number "
             "for it instead; a processor may list the attribute in its __unsaved__"
@@ -156,13 +156,13 @@ class Reader:
             case ["leaf", inner]:
                 return values.decode(self._game, inner)
             case ["tuple", str(name), list(items)]:
-                return tuple.__new__(self._game.modules.find_class(name), map(self.read, items))
+                return tuple.__new__(self._game._modules.find_class(name), map(self.read, items))
             case ["class", str(name)]:
-                return self._game.modules.find_class(name)
+                return self._game._modules.find_class(name)
             case ["method", owner, str(name)]:
                 return self._method(self.read(owner), name)
             case ["view", str(name), int(handle)]:
-                return self._view(self._game.modules.find_class(name), handle)
+                return self._view(self._game._modules.find_class(name), handle)
             case ["frozen", str(name), dict(attributes)]:
                 return self._fill(self._shell("object", name), "object", name, attributes)
             case list() | dict():
@@ -185,7 +185,7 @@ class Reader:
 
     def _shell(self, kind: str, detail: Any) -> Any:
         if kind == "object":
-            return blank(self._game.modules.find_class(detail))
+            return blank(self._game._modules.find_class(detail))
         if kind == "leaf":
             return values.decode(self._game, detail)
         if kind == "random":

@@ -50,16 +50,16 @@ class Link:
 
     def sync(self) -> None:
         """Catch up with what systems and the game have spawned, despawned, added and removed."""
-        if self._structure != self.world.structure:
+        if self._structure != self.world._structure:
             if not self.world.has_resource(Linked):
                 self.rebuild([], 0)
             touched = np.fromiter(self._touched, np.int64)
             self._sync_entities(touched)
-            for schema in self.world.schemas():
+            for schema in self.world._schemas():
                 if schema.role == "component" and not schema.internal:
                     self._sync_class(schema.cls, touched)
             self._touched.clear()
-            self._structure = self.world.structure
+            self._structure = self.world._structure
 
     def create(self, components: Iterable[Any]) -> int:
         """Do the work of `create_entity`."""
@@ -72,14 +72,14 @@ class Link:
             else:
                 parts[type(value)] = value
         handle = world.spawn(*native.values(), Objects(Bag(parts))) if parts else world.spawn(*native.values())
-        entity = world.spawned + self.shift
+        entity = world._spawned + self.shift
         if parts:
             self._bagged.add(entity)
         for cls in native:
             parts[cls] = world.get(handle, cls)
         self._enter(entity, handle, parts)
         context.answers.clear()
-        self._structure = world.structure
+        self._structure = world._structure
         return entity
 
     def add(self, entity: int, cls: Any, value: Any) -> None:
@@ -96,13 +96,13 @@ class Link:
             self._touched.add(handle)
             if world.has(handle, native):  # inside a loop over one of the world's queries, it has not yet
                 context.put(entity, native, world.get(handle, native))
-            self._structure = world.structure
+            self._structure = world._structure
             return
         context.put(entity, cls, value)
         if entity not in self._bagged:
             world.add(handle, Objects(Bag(context.entities[entity])))
             self._bagged.add(entity)
-            self._structure = world.structure
+            self._structure = world._structure
 
     def remove(self, entity: int, cls: Any) -> Any:
         """Do the work of `remove_component`. A declared component comes back as a value, since its row is gone."""
@@ -115,7 +115,7 @@ class Link:
             value = self.world.detach(value)
             self.world.remove(self.handles[entity], native)
             self._touched.add(self.handles[entity])
-            self._structure = self.world.structure
+            self._structure = self.world._structure
         return value
 
     def despawn(self, entities: Sequence[int]) -> None:
@@ -124,12 +124,12 @@ class Link:
         self.world.despawn(handles[0] if len(handles) == 1 else handles)
         if handles and handles[0] in self.world:
             self._leaving.update(handles)
-        self._structure = self.world.structure
+        self._structure = self.world._structure
 
     def clear(self) -> None:
         """Despawn everything, and make the next entity's id 1."""
         self.world.despawn(self.world.handles())
-        self.rebuild([], -self.world.spawned)
+        self.rebuild([], -self.world._spawned)
         self._leaving.update(self.world.handles().tolist())
 
     def components(self, entity: int) -> tuple[Any, ...]:
@@ -183,14 +183,14 @@ class Link:
                 self._forget(entity)
         self._leaving = set(filter(world.__contains__, self._leaving))
         if new := [handle for handle in joined if handle not in self.ids and handle not in self._leaving]:
-            for serial, handle in sorted(zip(world.serials(new).tolist(), new, strict=True)):
+            for serial, handle in sorted(zip(world._serials(new).tolist(), new, strict=True)):
                 self._enter(serial + self.shift, handle, {})
 
     def _sync_class(self, cls: type, touched: NDArray) -> None:
         query, version, census = self._queries.get(cls) or (self.world.query(cls), -1, Census())
-        if version == query.version:
+        if version == query._membership:
             return
-        self._queries[cls] = query, query.version, census
+        self._queries[cls] = query, query._membership, census
         context = self._context
         column = context.members.setdefault(cls, {})
         joined, left = census.take(query.handles(), touched)

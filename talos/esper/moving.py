@@ -14,15 +14,15 @@ def move(context: Context, world: World) -> Link:
     if old is not None:
         old.sync()
         # First all that can be refused, such as a class whose name is taken, so that a refusal moves nothing.
-        for schema in old.world.schemas():
-            world.register(schema.cls)
+        for schema in old.world._schemas():
+            world._register(schema.cls)
         for system in context.systems.values():
-            world.prepare(system)
-    first = 1 + (old.world.spawned + old.shift if old else context.last)
+            world._prepare(system)
+    first = 1 + (old.world._spawned + old.shift if old else context.last)
     rows, doomed = _transplant(old, world) if old else _plant(context, world), set(context.doomed)
     rows += [(first + at, handle, {}) for at, handle in enumerate(residents)]
     link = context.link = Link(context, world)
-    link.rebuild(rows, first + len(residents) - 1 - world.spawned)
+    link.rebuild(rows, first + len(residents) - 1 - world._spawned)
     context.doomed = doomed
     link.sync()
     return link
@@ -38,7 +38,7 @@ def _transplant(old: Link, world: World) -> list[tuple[int, int, Parts]]:
     for entity, handle in old.handles.items():
         moved[handle] = world.spawn(*(source.copy(handle, cls) for cls in source.components(handle)))
         rows.append((entity, moved[handle], old.plain(entity)))
-    for schema in source.schemas():
+    for schema in source._schemas():
         views: list[Any] = []
         if is_component(schema.cls):
             views = [world.get(moved[handle], schema.cls) for handle in source.query(schema.cls).handles().tolist()]

@@ -68,7 +68,7 @@ def add_processor(processor_instance: Processor | System, priority: int = 0) -> 
     context = active.context
     processor: Any = processor_instance
     if _is_system(processor):
-        context.linked().world.prepare(processor)
+        context.linked().world._prepare(processor)
         if processor not in context.systems.values():
             twins = sum(other.name == processor.name for other in context.systems.values())
             context.systems[processor.name + "'" * twins] = processor

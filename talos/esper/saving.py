@@ -83,7 +83,7 @@ def save(game: Game, context: Context) -> Saved:
     for processor in context.processors:
         kind, state = kind_of(processor), sorted(_state_of(processor).items())
         attributes = {name: writer.write(value, f"esper processor {kind.__name__}.{name}") for name, value in state}
-        name = systems.get(kind) or game.modules.name_of(kind)
+        name = systems.get(kind) or game._modules.name_of(kind)
         processors.append(SavedProcessor(name, kind in systems, context.by_kind.get(kind) is processor, attributes))
     handlers = []
     for name, listening in sorted(_living(context).items(), key=lambda item: str(item[0])):
@@ -114,7 +114,7 @@ class Restoration:
         """Return the processor that is there, if one is, so that what it does not save stays with it."""
         if saved.system and saved.name not in self._context.systems:
             raise TalosError(f"the system {saved.name} is not in this world; add it with esper.add_processor first")
-        kind: Any = self._context.systems[saved.name] if saved.system else game.modules.find_class(saved.name)
+        kind: Any = self._context.systems[saved.name] if saved.system else game._modules.find_class(saved.name)
         for at, processor in enumerate(spare):
             if kind_of(processor) is kind:
                 return spare.pop(at)

@@ -30,13 +30,13 @@ class Reading:
 
     def __init__(self, game: "Game", ids: Container[str] | None = None) -> None:
         self._game, self._ids = game, ids
-        self._animation = cast("AnimationPlugin | None", game.plugins.get("animation"))
+        self._animation = cast("AnimationPlugin | None", game._plugins.get("animation"))
         self._handles: list[int] = []
         if self._animation is not None:
             self._animation.refresh()
             handles = [handle for troupe in self._animation.troupes for handle in troupe.handles.tolist()]
-            kept = (handle for handle in handles if ids is None or game.ids.id_of(handle) in ids)
-            self._handles = sorted(kept, key=game.world.serial)
+            kept = (handle for handle in handles if ids is None or game._ids.id_of(handle) in ids)
+            self._handles = sorted(kept, key=game.world._serial)
 
     @property
     def total(self) -> int:

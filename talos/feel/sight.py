@@ -31,7 +31,7 @@ def player_feel(game: "Game") -> PlayerFeel | None:
     world = game.world
     controller = world.get(player, Controller) if world.has(player, Controller) else None
     return PlayerFeel(
-        id=game.ids.id_of(player),
+        id=game._ids.id_of(player),
         position=point(world_pose(world, player)[0]),
         velocity=point(world.get(player, Velocity).linear if world.has(player, Velocity) else _STILL),
         grounded=controller is not None and bool(controller.grounded),
@@ -42,12 +42,12 @@ def player_feel(game: "Game") -> PlayerFeel | None:
 
 def camera_feel(game: "Game") -> CameraFeel:
     """Describe the view that a capture would be drawn from."""
-    camera = cast("CameraPlugin", game.plugins["camera"])
+    camera = cast("CameraPlugin", game._plugins["camera"])
     framing, (width, height) = camera.overridden(camera.framing()), game.picture_size
     lens = Lens(framing.view, width / height, framing.jolt)
     rig, (eye, settings), overridden = camera.rig, camera.brief, camera.override is not None
     source: Literal["rig", "entity", "editor"] = "editor" if overridden else "entity" if eye and not rig else "rig"
-    followed = game.ids.handle_of(rig.target) if rig and rig.target and not overridden else 0
+    followed = game._ids.handle_of(rig.target) if rig and rig.target and not overridden else 0
     # An eye that rides on something, as one parented to a character does, follows that.
     surroundings = _Surroundings(game, lens, followed or (eye if source == "entity" else 0))
     radius = math.hypot(lens.near, lens.half_width, lens.half_height) if lens.orthographic else probe_radius(settings)
@@ -65,12 +65,12 @@ def camera_feel(game: "Game") -> CameraFeel:
         near_radius=figure(radius),
         near_clear=not cut,
         clearance=figure(min(clearance, _ROOMY)),
-        near_hit=game.ids.id_of(cut) if cut else None,
-        entity=game.ids.id_of(eye) if eye and not overridden else None,
-        follow=game.ids.id_of(followed) if followed else None,
+        near_hit=game._ids.id_of(cut) if cut else None,
+        entity=game._ids.id_of(eye) if eye and not overridden else None,
+        follow=game._ids.id_of(followed) if followed else None,
         to_player=None if distance is None else figure(distance),
         player_visible=None if distance is None else not occluder,
-        occluder=game.ids.id_of(occluder) if occluder else None,
+        occluder=game._ids.id_of(occluder) if occluder else None,
         arm=None if overridden else camera.arm(),
         ortho_height=figure(2 * lens.half_height) if lens.orthographic else None,
     )
@@ -78,8 +78,8 @@ def camera_feel(game: "Game") -> CameraFeel:
 
 def cut_by_the_view(game: "Game") -> list[int]:
     """Return the solids that the picture shows the inside of: those that its near plane is in, or crosses."""
-    camera, (width, height) = cast("CameraPlugin", game.plugins["camera"]), game.picture_size
-    queries, view = game.queries, game.world.resource(View)
+    camera, (width, height) = cast("CameraPlugin", game._plugins["camera"]), game.picture_size
+    queries, view = game._queries, game.world.resource(View)
     eye, near, slope = view.position, view.near, math.tan(math.radians(view.fov_y) / 2)
     if queries is None or queries.planar or view.ortho_height or view.ortho_width or not _in_range(*eye):
         return []
@@ -89,7 +89,7 @@ def cut_by_the_view(game: "Game") -> list[int]:
     if not hits:
         return []
     rig = camera.rig
-    subject = game.ids.handle_of(rig.target) if rig and rig.target else camera.brief.eye
+    subject = game._ids.handle_of(rig.target) if rig and rig.target else camera.brief.eye
     return [hit.handle for hit in hits if not _is_own(game.world, subject, hit.handle)]
 
 
@@ -98,7 +98,7 @@ class _Surroundings:
 
     def __init__(self, game: "Game", lens: Lens, subject: int) -> None:
         self._world, self._lens, self._subject, self._eye = game.world, lens, subject, Vec3(*lens.position)
-        queries = game.queries
+        queries = game._queries
         self._queries = queries if queries and not queries.planar and _in_range(*lens.position) else None
 
     def nearest(self, reach: float) -> tuple[float, int]:

@@ -78,7 +78,7 @@ class Casts(App):
     ) -> Hit | None:
         """Return the first collider along a ray, or None."""
         line, sieve = _line(origin, direction, max_distance), self._sieve(exclude, exclude_tags, mask, triggers)
-        queries = self.queries
+        queries = self._queries
         return self._hit(queries.cast_rays([line], sieve)[0]) if queries else None
 
     def raycast_batch(
@@ -94,7 +94,7 @@ class Casts(App):
     ) -> Hits:
         """Cast a ray for each row, and return arrays. One origin, direction or distance serves for every ray."""
         lines = checked_lines(origins, directions, max_distance)
-        sieve, queries = self._sieve(exclude, exclude_tags, mask, triggers), self.queries
+        sieve, queries = self._sieve(exclude, exclude_tags, mask, triggers), self._queries
         return gathered(queries.cast_rays(lines, sieve) if queries else [None] * len(lines))
 
     def sweep(
@@ -112,7 +112,7 @@ class Casts(App):
     ) -> Hit | None:
         """Return the first thing that a moving shape, or a ball of that radius, touches; and how far its centre got."""
         probe, line, turn = _probe(shape), _line(origin, direction, max_distance), _turn(rotation)
-        sieve, queries = self._sieve(exclude, exclude_tags, mask, triggers), self.queries
+        sieve, queries = self._sieve(exclude, exclude_tags, mask, triggers), self._queries
         return self._hit(queries.sweep(probe, *line, sieve, turn)) if queries else None
 
     def overlap(
@@ -128,16 +128,16 @@ class Casts(App):
     ) -> list[Overlap]:
         """Return each entity that a shape, or a ball of that radius, is in, once and in entity order."""
         probe, centre = _probe(shape), checked_point("position", as_vector(position, "position"))
-        turn, sieve, queries = _turn(rotation), self._sieve(exclude, exclude_tags, mask, triggers), self.queries
+        turn, sieve, queries = _turn(rotation), self._sieve(exclude, exclude_tags, mask, triggers), self._queries
         hits = queries.overlaps(probe, centre, sieve, turn) if queries else []
         found = {hit.handle: hit for hit in reversed(hits)}  # an entity's collider speaks for it before its trigger
-        ordered = (found[handle] for handle in sorted(found, key=self.world.serial))
+        ordered = (found[handle] for handle in sorted(found, key=self.world._serial))
         return [Overlap(self._entity(hit.handle), hit.point, hit.normal, hit.distance) for hit in ordered]
 
     def contacts(self, entity: Entity | str | int | None = None) -> list[Contact]:
         """Return where colliders touched in the latest step. Given an entity, only its own, each with it as `a`."""
         own = 0 if entity is None else self._entity(entity).handle
-        queries, named = self.queries, dict[int, Entity]()
+        queries, named = self._queries, dict[int, Entity]()
         found = []
         for touch in queries.contacts(own) if queries else ():
             handles = touch.a.entity, touch.b.entity
@@ -146,9 +146,9 @@ class Casts(App):
         return found
 
     @property
-    def queries(self) -> "Queries | None":
+    def _queries(self) -> "Queries | None":
         """For the engine: the same questions in handles, or None while the game has no physics."""
-        physics = cast("PhysicsPlugin | None", self.plugins.get("physics"))
+        physics = cast("PhysicsPlugin | None", self._plugins.get("physics"))
         return physics.queries if physics else None
 
     def _entity(self, which: Entity | str | int) -> Entity:
@@ -168,13 +168,13 @@ class Casts(App):
 
     def _having_any(self, tags: frozenset[str]) -> frozenset[int]:
         """Return the entities with one of these tags. The last answer is kept, since rays come in runs."""
-        query, key = self.world.query(Tags), (self.world.structure, tags)
-        if self._tagged is None or self._tagged[0] != key or query.written_since(self._tagged[1]):
+        query, key = self.world.query(Tags), (self.world._structure, tags)
+        if self._tagged is None or self._tagged[0] != key or query._was_written(self._tagged[1]):
             handles: list[int] = []
             for (rows,) in query.tables(readonly=True):
                 wanted = [symbol for symbol in np.unique(rows.names).tolist() if not tags.isdisjoint(value_of(symbol))]
                 handles += rows.handles[np.isin(rows.names, wanted)].tolist()
-            self._tagged = key, self.world.mark(), frozenset(handles)
+            self._tagged = key, self.world._mark(), frozenset(handles)
         return self._tagged[2]
 
 

@@ -48,7 +48,7 @@ class Bus:
         listener = self._listener(name, method)
         if listener not in self._script.listeners:
             self._script.listeners.append(listener)
-            self._game.scripts.listen(self._script)
+            self._game._scripts.listen(self._script)
 
     def off(self, name: str, method: Callable[["Context", Any], object]) -> None:
         """Undo `on`. It is harmless if that was never called."""
@@ -84,7 +84,7 @@ class Context:
     def input(self) -> Actions:
         """The actions of the player who drives this entity; for any other entity, the first player's."""
         controls = self.game.input
-        return controls.actions_for(self.entity.handle) or controls.actions
+        return controls._actions_for(self.entity.handle) or controls.actions
 
     @property
     def frame(self) -> int:
@@ -137,18 +137,18 @@ class Context:
 
     def log(self, message: object, data: object = None) -> None:
         """Put a `log` record among the game's events."""
-        self.game.events.record(LogRecord, self.entity.id, str(message), plain(data, "the data of a log record"))
+        self.game.events._record(LogRecord, self.entity.id, str(message), plain(data, "the data of a log record"))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        factory = self.game.contexts.get(name)
+        factory = self.game._contexts.get(name)
         if factory is None and not any(name in subsystem.contexts for subsystem in SUBSYSTEMS):
-            known = [*self.game.contexts, *(other for other in dir(self) if not other.startswith("_"))]
+            known = [*self.game._contexts, *(other for other in dir(self) if not other.startswith("_"))]
             raise AttributeError(f'ctx has no "{name}" in this scene{suggest(name, known)}')
         handle = factory(self.entity) if factory else None
         if handle is None and name not in self._warned:
             self._warned += (name,)
             message = f"ctx.{name} is None, because this entity lacks the component; add it, or test for None"
-            self.game.events.record(ScriptWarningRecord, self.entity.id, self._script.module, "null-handle", message)
+            self.game.events._record(ScriptWarningRecord, self.entity.id, self._script.module, "null-handle", message)
         return handle

@@ -87,10 +87,10 @@ class Cvars(Mapping[str, Any]):
         if old is not None and old.value != old.default and not _fault(variable, old.value):
             variable = replace(variable, value=type(variable.default)(old.value))
         if old is None or old != variable or type(old.default) is not type(variable.default):
-            self.keep({name: variable})
+            self._keep({name: variable})
         return cast(V, variable.value)
 
-    def checked(self, values: Mapping[str, object]) -> dict[str, Value]:
+    def _checked(self, values: Mapping[str, object]) -> dict[str, Value]:
         """Return each value as its variable would hold it. Raises `TalosError` for one that it cannot."""
         sound = {}
         for name, given in values.items():
@@ -103,16 +103,16 @@ class Cvars(Mapping[str, Any]):
     def update(self, values: Mapping[str, object]) -> None:
         """Set several variables, all or none."""
         before = self.declared
-        changed = {name: value for name, value in self.checked(values).items() if value != before[name].value}
-        self.keep({name: replace(before[name], value=value) for name, value in changed.items()})
+        changed = {name: value for name, value in self._checked(values).items() if value != before[name].value}
+        self._keep({name: replace(before[name], value=value) for name, value in changed.items()})
         for name, value in changed.items():
-            self._app.events.post("cvar-changed", {"name": name, "value": value, "from": before[name].value})
+            self._app.events._post("cvar-changed", {"name": name, "value": value, "from": before[name].value})
 
     def reset(self, *names: str) -> None:
         """Put these variables, or with no names all of them, back to their defaults."""
         self.update({name: self._variable(name).default for name in names or self})
 
-    def keep(self, variables: Mapping[str, Variable]) -> None:
+    def _keep(self, variables: Mapping[str, Variable]) -> None:
         """Hold these variables as they are, with no event. `declared` gives them."""
         if variables:
             self._app.world.set_resource(Variables(dict(sorted({**self.declared, **variables}.items()))))

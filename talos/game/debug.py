@@ -37,7 +37,7 @@ class Debug:
     """A shape shows until the next tick, or for `seconds` of play. While `enabled` is False, calls do nothing."""
 
     def __init__(self, app: App) -> None:
-        self._sketch, self.enabled = app.sketch, True
+        self._sketch, self.enabled = app._sketch, True
 
     def line(self, start: Numbers, end: Numbers, **pen: Unpack[Pen]) -> None:
         """Draw a segment."""

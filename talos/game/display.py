@@ -13,14 +13,14 @@ class Display:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self.filling = False  # what the window goes by, and what its keys change
+        self._filling = False  # what the window goes by, and what its keys change
 
     @property
     def fullscreen(self) -> bool:
         """Whether the window fills its monitor. A rewind or a replay reads what was read then, and switches nothing."""
-        return bool(self._game.outside("fullscreen", lambda: self.filling))
+        return bool(self._game.outside("fullscreen", lambda: self._filling))
 
     @fullscreen.setter
     def fullscreen(self, full: bool) -> None:
         if not self._game.replaying:
-            self.filling = bool(full)
+            self._filling = bool(full)

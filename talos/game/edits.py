@@ -39,12 +39,12 @@ def carry_out(game: "Game", edit: Edit) -> str:
     # The log and the game each get a copy, since a behaviour may go on to change a list that it was given.
     kept, given = deepcopy(edit), deepcopy(edit)
     with blaming(game.project.root):  # a class's own checks may raise anything
-        return game.history.log(kept, lambda: _apply(game, given))
+        return game.history._log(kept, lambda: _apply(game, given))
 
 
 def _apply(game: "Game", edit: Edit) -> str:
     id = _APPLY[type(edit)](game, edit)
-    game.hierarchy.propagate()  # left to a reader, this would look to the history like a write that it has not logged
+    game._hierarchy.propagate()  # left to a reader, this would look to the history like a write that it has not logged
     return id
 
 
@@ -74,7 +74,7 @@ def _write(game: "Game", edit: Write) -> str:
             bag.write(edit.component, edit.props)
             game.world.get(entity.handle, Objects).bag = bag  # so that the column counts as written
         else:
-            _write_component(game, entity, game.catalog.find(edit.component), edit.props)
+            _write_component(game, entity, game._catalog.find(edit.component), edit.props)
     except TalosError as error:
         raise TalosError(f'entity "{entity.id}", {edit.component}: {error}') from None
     return entity.id
@@ -101,9 +101,9 @@ def _write_component(game: "Game", entity: Entity, cls: type[Any], props: Props)
 
 def _write_script(game: "Game", entity: Entity, props: Props, module: str | None) -> None:
     named: dict[str, Behavior] = {}
-    for behavior, view in zip(game.scripts.on(entity.handle), game.scripts.views(entity.handle), strict=True):
+    for behavior, view in zip(game._scripts.on(entity.handle), game._scripts.views(entity.handle), strict=True):
         cls = type(behavior)
-        for name in (view.module, cls.__name__, game.modules.name_of(cls)):
+        for name in (view.module, cls.__name__, game._modules.name_of(cls)):
             named.setdefault(name, behavior)
     if not named:
         raise MissingComponentError("it has no behaviour")
@@ -119,22 +119,22 @@ def _spawn(game: "Game", edit: Spawn) -> str:
     place = "the new entity" if edit.id is None else f'entity "{edit.id}"'
     blueprint = game._level.blueprints.improvise(doc, place, lambda id: id == edit.id or id in game)
     placing = Placing(edit.id, parent=edit.parent)
-    parent = game.spawner.check(placing, blueprint.depth)
+    parent = game._spawner.check(placing, blueprint.depth)
     try:
         Stage(game).try_spawn(blueprint, edit.id, parent)
     except TalosError as error:
         raise TalosError(f"{place}: {error}") from None
-    return game.spawner.instantiate(blueprint, edit.id or doc.prefab or BARE, placing).id
+    return game._spawner.instantiate(blueprint, edit.id or doc.prefab or BARE, placing).id
 
 
 def _despawn(game: "Game", edit: Despawn) -> str:
     entity = game[edit.entity]
-    behaving = len(game.scripts.handles())
+    behaving = len(game._scripts.handles())
     try:
         entity.despawn()
     finally:
-        if len(game.scripts.handles()) != behaving:
-            game.history.disturb()  # a dispose hook may read the outside, which is logged only within a tick
+        if len(game._scripts.handles()) != behaving:
+            game.history._disturb()  # a dispose hook may read the outside, which is logged only within a tick
     return entity.id
 
 
@@ -156,12 +156,12 @@ def _tune(game: "Game", edit: Tune) -> str:
     hud = Hud()
     hud.update(edit.hud)
     for field in hud:
-        if game.hud.layout and field not in game.hud.layout and field not in game.hud:
-            raise TalosError(f'meta.hud has no place for "{field}"{suggest(field, game.hud.layout)}')
+        if game.hud._layout and field not in game.hud._layout and field not in game.hud:
+            raise TalosError(f'meta.hud has no place for "{field}"{suggest(field, game.hud._layout)}')
     game.cvars.update(edit.cvars)  # the last that can refuse
     for value in resources:
         game.world.set_resource(value)
-    game.hud.replace({**game.hud, **hud})
+    game.hud._replace({**game.hud, **hud})
     return ""
 
 
@@ -171,7 +171,7 @@ def _relight(game: "Game", edit: Relight) -> str:
 
 
 def _drive(game: "Game", edit: Drive) -> str:
-    game.ui.apply(edit.op, edit.args)
+    game.ui._apply(edit.op, edit.args)
     return ""
 
 

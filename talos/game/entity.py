@@ -61,12 +61,12 @@ class Entity:
     @property
     def name(self) -> str:
         """What people call it; its id, unless it was given a name."""
-        return self._game.ids.name_of(self._living())
+        return self._game._ids.name_of(self._living())
 
     @property
     def tags(self) -> tuple[str, ...]:
         """Its tags. Assign to replace them."""
-        return self._game.ids.tags_of(self._living())
+        return self._game._ids.tags_of(self._living())
 
     @tags.setter
     def tags(self, tags: "Iterable[str]") -> None:
@@ -121,8 +121,8 @@ class Entity:
     def body(self) -> "BodyHandle":
         """Its rigid body, as `ctx.body` gives it: `apply_force`, `apply_impulse` and more."""
         self[RigidBody]
-        self._game.subsystems.require([RigidBody])
-        return cast("BodyHandle", self._game.contexts["body"](self))
+        self._game._subsystems.require([RigidBody])
+        return cast("BodyHandle", self._game._contexts["body"](self))
 
     @property
     def parent(self) -> "Entity | None":
@@ -158,20 +158,20 @@ class Entity:
 
     def add(self, *parts: object) -> None:
         """Add components, which replace any of the same class, and behaviours."""
-        components, behaviors = self._game.spawner.sort(parts)
+        components, behaviors = self._game._spawner.sort(parts)
         for part in components:
             self._game.world.add(self._living(), part)
         for behavior in behaviors:
             self._living()
-            self._game.scripts.attach(self, behavior)
+            self._game._scripts.attach(self, behavior)
 
     def remove(self, kind: type | str) -> None:
         """Remove a component, or the behaviours of a class. It is harmless if there is none."""
         found = self._find(kind)
         if isinstance(found, Behavior):
-            self._game.scripts.detach(self._handle, kind if isinstance(kind, type) else type(found))
+            self._game._scripts.detach(self._handle, kind if isinstance(kind, type) else type(found))
         elif found is not None:
-            self._game.world.remove(self._handle, self._game.catalog.find(kind) if isinstance(kind, str) else kind)
+            self._game.world.remove(self._handle, self._game._catalog.find(kind) if isinstance(kind, str) else kind)
 
     def set(self, component: str, /, **fields: object) -> None:
         """Write fields of a component, or of "material", and keep them on record as this entity's overrides."""
@@ -185,7 +185,7 @@ class Entity:
         """Put it somewhere outright, with its body, and return where it landed. `yaw` is radians about +Y."""
         if yaw is not None and not (isinstance(yaw, int | float) and isfinite(yaw)):
             raise TalosError(f"yaw takes a finite number of radians, not {yaw!r}")
-        return self._game.teleport(self, as_vector(position, "position"), yaw)
+        return self._game._teleport(self, as_vector(position, "position"), yaw)
 
     def despawn(self) -> None:
         """Take it and its descendants out of the world, once their behaviours have disposed. Twice is harmless."""
@@ -193,7 +193,7 @@ class Entity:
             doomed = [handle for level in generations(self._game.world, self._handle) for handle in level]
             try:
                 for handle in doomed:
-                    self._game.scripts.detach(handle)
+                    self._game._scripts.detach(handle)
             finally:
                 for handle in doomed:
                     self._game.world.despawn(handle)
@@ -212,7 +212,7 @@ class Entity:
             return game.world.get(handle, kind) if game.world.has(handle, kind) else None
         if not isinstance(kind, str) and not (isinstance(kind, type) and issubclass(kind, Behavior)):
             raise TalosError(f"an entity is indexed by a component or a behaviour, as a class or a name, not {kind!r}")
-        for behavior in game.scripts.on(handle):
+        for behavior in game._scripts.on(handle):
             if type(behavior).__name__ == kind if isinstance(kind, str) else isinstance(behavior, kind):
                 return behavior
-        return self._find(game.catalog.find(kind)) if isinstance(kind, str) and not kind[:1].isupper() else None
+        return self._find(game._catalog.find(kind)) if isinstance(kind, str) and not kind[:1].isupper() else None

@@ -89,28 +89,28 @@ class Game(Casts):
         self._library = _start[0] if _start else Library(Project(Path.cwd().resolve(), "Talos"))
         super().__init__(meta.seed, self._library.project.root)
         self.strict = strict
-        self.chosen_seed = seed  # wins over every scene's
+        self._chosen_seed = seed  # wins over every scene's
         self._has_root = _start is not None  # else the working folder only stands in for a project
-        self.project, self.modules, self.catalog = self._library.project, self._library.modules, self._library.catalog
-        weakref.finalize(self, self.modules.close)  # for a game that nobody closes
-        self.spawner = Spawner(self)
+        self.project, self._modules, self._catalog = self._library.project, self._library.modules, self._library.catalog
+        weakref.finalize(self, self._modules.close)  # for a game that nobody closes
+        self._spawner = Spawner(self)
         self.cvars = Cvars(self)
         self.display = Display(self)
         self._studio: Studio | None = None
         self._fallback: Fallback | None = None
         self._bare = self._level = self._library.empty(meta)
-        self.world.on_register(self._learn)
+        self.world._on_register(self._learn)
         self.history = History(self, self._tick)
-        self.history.for_replay = _for_replay
-        self.subsystems = self.add_plugin(Subsystems(), Rank.CORE)
-        self.meshes = self.add_plugin(Meshes(), Rank.CORE)  # before physics, so that it is restored first
-        self._teleports = self.add_plugin(Teleports(), Rank.CORE)
-        self._timing = self.add_plugin(Timing(), Rank.CORE)
-        self._environment = self.add_plugin(EnvironmentPlugin(), Rank.CORE)
+        self.history._for_replay = _for_replay
+        self._subsystems = self._add_plugin(Subsystems(), Rank.CORE)
+        self.meshes = self._add_plugin(Meshes(), Rank.CORE)  # before physics, so that it is restored first
+        self._teleports = self._add_plugin(Teleports(), Rank.CORE)
+        self._timing = self._add_plugin(Timing(), Rank.CORE)
+        self._environment = self._add_plugin(EnvironmentPlugin(), Rank.CORE)
         self.environment = self._environment.handle
-        self._session = self.add_plugin(SessionPlugin(), Rank.CORE)
+        self._session = self._add_plugin(SessionPlugin(), Rank.CORE)
         self.session, self.save = Session(self, self._session), Store(self)
-        self.scripts = self.add_plugin(Scripts(), Rank.BEHAVIORS)
+        self._scripts = self._add_plugin(Scripts(), Rank.BEHAVIORS)
         try:
             self._enter(_start[1] if _start else self._bare)
         except BaseException:
@@ -129,7 +129,7 @@ class Game(Casts):
     def __contains__(self, entity: object) -> bool:
         if isinstance(entity, Entity):
             return entity.alive and entity == self.entity(entity.handle)
-        return isinstance(entity, str) and bool(self.ids.handle_of(entity))
+        return isinstance(entity, str) and bool(self._ids.handle_of(entity))
 
     @property
     def meta(self) -> Meta:
@@ -142,16 +142,25 @@ class Game(Casts):
         return self._level.scene.path
 
     @property
+    def behavior_budget(self) -> float:
+        """The seconds of processor time that one call of a hook may use; 0 for no limit. It is not saved."""
+        return self._scripts.budget.seconds
+
+    @behavior_budget.setter
+    def behavior_budget(self, seconds: float) -> None:
+        self._scripts.budget.seconds = seconds
+
+    @property
     def camera(self) -> "CameraHandle":
         """The view: `follow(entity)` and more."""
-        return cast("CameraPlugin", self.plugins["camera"]).handle
+        return cast("CameraPlugin", self._plugins["camera"]).handle
 
     @cached_property
     def particles(self) -> "Bursts":
         """Effects that need no entity: `emit("sparks", position)`."""
         from talos.particles.handle import Bursts
 
-        return Bursts(self, lambda: self.subsystems.wake(["particles"]))
+        return Bursts(self, lambda: self._subsystems.wake(["particles"]))
 
     @cached_property
     def audio(self) -> "GameMixer":
@@ -172,7 +181,7 @@ class Game(Casts):
         """Screens: `push("pause")`, `pop()`, `set(id, "text", ...)`, `activate(id)` and more."""
         from talos.ui.handle import UiHandle
 
-        return UiHandle(self, lambda op, args, act: self.history.log(Drive(op, args), act))
+        return UiHandle(self, lambda op, args, act: self.history._log(Drive(op, args), act))
 
     def animator(self, entity: "Entity | str") -> "AnimatorHandle":
         """Return what a behaviour of that entity has as `ctx.animator`."""
@@ -194,16 +203,16 @@ class Game(Casts):
     def entity(self, which: Entity | str | int) -> Entity:
         """Return a living entity, given its id or its handle."""
         if isinstance(which, str):
-            if handle := self.ids.handle_of(which):
+            if handle := self._ids.handle_of(which):
                 return Entity(self, handle, which)
-            raise TalosError(f'there is no entity "{which}"{suggest(which, self.ids.named())}')
+            raise TalosError(f'there is no entity "{which}"{suggest(which, self._ids.named())}')
         if isinstance(which, Entity):
             if which not in self:
                 raise DeadEntityError(f'entity "{which.id}" was despawned, or belongs to another game')
             return which
         if not isinstance(which, int | np.integer):
             raise TalosError(f"an entity is given by its id or its handle, not {which!r}")
-        return Entity(self, int(which), self.ids.id_of(int(which)))
+        return Entity(self, int(which), self._ids.id_of(int(which)))
 
     def find(self, tag: str) -> list[Entity]:
         """Return the entities that have `tag`, in entity order."""
@@ -213,7 +222,7 @@ class Game(Casts):
             for symbol in set(names.tolist()) if len(tags) < 500 else np.unique(names).tolist():  # whichever is quicker
                 if tag in value_of(symbol):
                     handles += tags.handles[names == symbol].tolist()
-        return [self.entity(handle) for handle in sorted(handles, key=self.world.serial)]
+        return [self.entity(handle) for handle in sorted(handles, key=self.world._serial)]
 
     def tilemap(self, which: Entity | str | int) -> "MapHandle":
         """Return the tiles and objects of an entity's `Tilemap`, to read and to paint."""
@@ -221,9 +230,9 @@ class Game(Casts):
 
         return MapHandle(self, self.entity(which).handle)
 
-    def describe(self, handle: int) -> Description:
+    def _describe(self, handle: int) -> Description:
         """Return what observers are shown of an entity, besides its identity and transform."""
-        return Description(components_of(self, handle), overrides_of(self.world, handle), self.scripts.views(handle))
+        return Description(components_of(self, handle), overrides_of(self.world, handle), self._scripts.views(handle))
 
     def spawn(
         self,
@@ -237,7 +246,7 @@ class Game(Casts):
         scale: Numbers | float | None = None,
     ) -> Entity:
         """Spawn an entity with a transform, and copies of these components and behaviours."""
-        return self.spawner.spawn(parts, Placing(id, name, tags, parent, position, rotation, scale))
+        return self._spawner.spawn(parts, Placing(id, name, tags, parent, position, rotation, scale))
 
     def instantiate(
         self,
@@ -256,7 +265,7 @@ class Game(Casts):
         if prefab not in prefabs:
             raise TalosError(f'the scene has no prefab "{prefab}"{suggest(str(prefab), prefabs)}')
         placing = Placing(id, name, tags, parent, position, rotation, scale)
-        return self.spawner.instantiate(prefabs[prefab], id or prefab, placing)
+        return self._spawner.instantiate(prefabs[prefab], id or prefab, placing)
 
     def load_scene(self, path: str | Path) -> None:
         """Start a scene of the project at frame 0, and run the project's `entry` on it.
@@ -300,7 +309,7 @@ class Game(Casts):
         """Stop a timer or a tween by its id, or every timer of an event. Return whether any was running."""
         return self._timing.cancel(which)
 
-    def teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
+    def _teleport(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
         """Do the work of `Entity.teleport`, and tell the game."""
 
         def move() -> Vec3:
@@ -309,7 +318,7 @@ class Game(Casts):
                 callback(entity.handle)
             return landed
 
-        return self.history.log(Teleport(entity.handle, (position.x, position.y, position.z), yaw), move)
+        return self.history._log(Teleport(entity.handle, (position.x, position.y, position.z), yaw), move)
 
     def capture(self, width: int | None = None, height: int | None = None, *, overlays: "Overlays" = ()) -> "Image":
         """Return a picture of the game as it is, HUD included, by default at `render.size`, or else the window's."""
@@ -345,69 +354,69 @@ class Game(Casts):
         if not isinstance(snapshot, Snapshot):
             raise TalosError(f"restore takes a Snapshot, not {snapshot!r}; read a file with Snapshot.load(path)")
         level = self._level_of(snapshot.scene)
-        if level is self._level and self.plugins.keys() >= snapshot.plugins.keys():
+        if level is self._level and self._plugins.keys() >= snapshot._plugins.keys():
             self._restore(level, snapshot)
             return
         # Plugins that do not exist yet cannot check their parts, so this way must be undone if they refuse.
-        way_back, loads = (self._level, self.snapshot()), self.input.loads
+        way_back, loads = (self._level, self.snapshot()), self.input._loads
         try:
             self._restore(level, snapshot)
         except TalosError:
             self._restore(*way_back)
-            self.history.overlook(loads)
+            self.history._overlook(loads)
             raise
 
     def rewind(self, frame: int) -> None:
         """Go back to a frame of the last 30 seconds, as its tick left it. A refused rewind changes nothing."""
         self._require_idle("rewind")
-        self.history.rewind(frame)
+        self.history._go_back(frame)
 
     @property
     def replaying(self) -> bool:
         """Whether ticks are being run again, for a rewind or from a replay. Write no file while they are."""
-        return self.history.rerunning or self.history.for_replay or self.history.source is not None
+        return self.history._rerunning or self.history._for_replay or self.history._source is not None
 
     def between_ticks(self, request: Callable[[], object]) -> None:
         """Call `request()` when the tick in hand ends, or now if there is none. It may restore, rewind or load."""
         check_callback(request, ())
-        self.history.between_ticks(request)
+        self.history._between_ticks(request)
 
     def outside(self, name: str, read: Callable[[], object]) -> Any:
         """Return the plain data that `read()` gets from outside the game; in a rewind or a replay, what it got then."""
-        return self.history.outside(name, read)
+        return self.history._outside(name, read)
 
-    def ready(self) -> None:
+    def _ready(self) -> None:
         """Let every plugin catch up with what has been spawned, without running a tick."""
-        super().ready()
-        self.history.disturb()
+        super()._ready()
+        self.history._disturb()
 
     def close(self) -> None:
         """Dispose of the behaviours, and release the plugins and the renderer. Closing twice is harmless."""
         try:
             if not self._closed:
-                self.scripts.detach_all()
-                self.save.flush()
+                self._scripts.detach_all()
+                self.save._flush()
         finally:
             self._close_offscreen()
             super().close()
             self._library.sources.close()
             if self._fallback is not None:
                 self._fallback.version.library.modules.close()
-            self.modules.close()
+            self._modules.close()
 
     def _advance(self, watched: bool) -> None:
-        if self.history.busy:
+        if self.history._busy:
             raise TalosError("cannot step from between_ticks; the next tick comes when it returns")
-        self.history.tick(watched)
+        self.history._tick(watched)
 
     def _expect_from(self, function: object) -> None:
-        self.subsystems.expect_from(function)
+        self._subsystems.expect_from(function)
 
     def _learn(self, cls: type) -> None:
-        self.catalog.learn(cls)  # whichever is the catalog by now, since a reload brings another
+        self._catalog.learn(cls)  # whichever is the catalog by now, since a reload brings another
 
     def _physics(self) -> "PhysicsPlugin | None":
-        return cast("PhysicsPlugin | None", self.plugins.get("physics"))
+        return cast("PhysicsPlugin | None", self._plugins.get("physics"))
 
     def _level_of(self, scene: str | None) -> Level:
         if scene == self.scene_path:
@@ -416,16 +425,16 @@ class Game(Casts):
 
     def _restore(self, level: Level, snapshot: Snapshot) -> None:
         if level is not self._level:
-            self.scripts.load([])  # a restore runs no hooks
+            self._scripts.load([])  # a restore runs no hooks
             self._enter(level)
-        self.subsystems.wake(snapshot.plugins)
+        self._subsystems.wake(snapshot._plugins)
         apply = state.check(self, snapshot)
-        self.subsystems.keep(snapshot.plugins)
+        self._subsystems.keep(snapshot._plugins)
         apply()
 
     def _enter(self, level: Level) -> None:
-        self.scripts.detach_all()
-        self.scripts.load([])
+        self._scripts.detach_all()
+        self._scripts.load([])
         self._teleports.load(None)
         self._timing.clear()
         self._session.clear()
@@ -435,15 +444,15 @@ class Game(Casts):
         self._level, meta, self.assets = level, level.scene.meta, level.scene.assets
         self.picture_size = meta.render.size or self.project.size
         self._environment.start(meta.environment)
-        self._reset(meta.seed if self.chosen_seed is None else self.chosen_seed, meta.tick_rate, meta.input, meta.hud)
-        self.subsystems.restart(meta, level.blueprints.classes, self.modules.mentions)
-        self.spawner.populate(level.blueprints)
+        self._reset(meta.seed if self._chosen_seed is None else self._chosen_seed, meta.tick_rate, meta.input, meta.hud)
+        self._subsystems.restart(meta, level.blueprints.classes, self._modules.mentions)
+        self._spawner.populate(level.blueprints)
         with blaming(self.project.root):
             if level.setup is not None:
                 with self._adding(level, Rank.GAME):
                     level.setup(self)
-            self.ready()
+            self._ready()
 
     def _close_offscreen(self) -> None:
         if self._studio is not None:
-            self._studio.close()
+            self._studio._close()

@@ -69,7 +69,7 @@ def _load(
             # A reload takes away what a file's `setup` has added, and runs the new one.
             with blaming(library.project.root), game._adding(library if target.script else game, Rank.GAME):
                 setup(game)
-                game.ready()
+                game._ready()
             game._session.scenes.note_opening()
         on_failure.pop_all()
     return game
@@ -91,7 +91,7 @@ def check(path: str | os.PathLike[str]) -> list[str]:
             others = _scenes(target.project) if Path(path).is_dir() else []
             for scene in dict.fromkeys([target.scene, *others]):
                 read = library.read(scene, problems).scene
-                flaws = read.assets.flaws()
+                flaws = read.assets._flaws()
                 if read.meta.ui is not None:
                     from talos.ui.checks import check_ui
 

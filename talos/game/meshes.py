@@ -86,17 +86,17 @@ class Meshes(Plugin):
 
     def _become(self, meshes: dict[str, MeshData]) -> None:
         assets, before = self._game.assets, self._data
-        assets.made = {
-            name: assets.made[name] if before.get(name) == data else arrays.model_of(name, data)
+        assets._made = {
+            name: assets._made[name] if before.get(name) == data else arrays.model_of(name, data)
             for name, data in meshes.items()
         }
-        assets.version += 1
+        assets._version += 1
         self._data, self._changes = meshes, self._changes + 1
 
     def _check_name(self, name: object) -> None:
         if not isinstance(name, str) or not name or is_path(name):
             raise TalosError(f'a mesh is named by some text with no dot or slash, such as "hills", not {name!r:.60}')
-        if name in BUILT_IN_MESHES or name in self._game.assets.declared:
+        if name in BUILT_IN_MESHES or name in self._game.assets._declared:
             whose = "a built-in mesh" if name in BUILT_IN_MESHES else "one of the scene's assets"
             raise TalosError(f'"{name}" is {whose}; give this mesh another name')
 
@@ -104,9 +104,9 @@ class Meshes(Plugin):
         world = self._game.world
         if name not in self._data or (symbol := known_symbol(name)) is None:
             return
-        met = {schema.cls for schema in world.schemas()}
+        met = {schema.cls for schema in world._schemas()}
         for kind in (kind for kind in kinds if kind in met):
             handles = world.query(kind).handles()
             if len(users := handles[world.read(handles, kind, "asset") == symbol]):
-                id = self._game.ids.id_of(int(users[0]))
+                id = self._game._ids.id_of(int(users[0]))
                 raise TalosError(f'the {kind.__name__.lower()} of entity "{id}" uses it; {remedy}')

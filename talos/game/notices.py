@@ -11,5 +11,5 @@ if TYPE_CHECKING:
 
 def report(game: "Game", event: str, data: dict[str, object], error: TalosError | str) -> None:
     """Raise `event`, with the cause as `reason`, and leave a warning that the console shows."""
-    game.events.post(event, {**data, "reason": str(error)})
-    game.events.record(ScriptWarningRecord, "", "ctx.session", event, str(error))
+    game.events._post(event, {**data, "reason": str(error)})
+    game.events._record(ScriptWarningRecord, "", "ctx.session", event, str(error))

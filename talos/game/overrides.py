@@ -36,7 +36,7 @@ class Overrides:
 
 def override(game: "Game", handle: int, name: str, fields: Mapping[str, object]) -> None:
     """Write `fields` of the component called `name`, all or none, and record them."""
-    _override(game.world, game.catalog, game.assets, handle, name, fields)
+    _override(game.world, game._catalog, game.assets, handle, name, fields)
 
 
 def overwrite(world: World, handle: int, value: object, fields: Iterable[str]) -> None:
@@ -141,5 +141,5 @@ def components_of(game: "Game", handle: int) -> list[dict[str, Any]]:
     found = [(s.name, s.to_props(world.get(handle, s.cls))) for s in schemas if not s.internal]
     if world.has(handle, Objects):
         found += world.get(handle, Objects).bag.shown().items()
-    found += [("script", {"module": view.module}) for view in game.scripts.views(handle)]
+    found += [("script", {"module": view.module}) for view in game._scripts.views(handle)]
     return [{"type": name, "props": props} for name, props in found]

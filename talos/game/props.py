@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def own_resources(game: "Game") -> dict[str, Schema]:
     """Return the resources that the game itself has declared and set, in order of name."""
     world = game.world
-    declared = (each for each in world.schemas() if each.role == "resource" and not each.internal)
+    declared = (each for each in world._schemas() if each.role == "resource" and not each.internal)
     own = (each for each in declared if not each.cls.__module__.startswith("talos.") and world.has_resource(each.cls))
     return {each.name: each for each in sorted(own, key=lambda each: each.name)}
 
@@ -43,7 +43,7 @@ def values_from(game: "Game", schema: Schema, props: Mapping[str, Any]) -> dict[
 
 def _shown(game: "Game", field: Field, value: Any) -> Any:
     if field.kind == "handle":
-        return game.ids.id_of(value) if value in game.world else None
+        return game._ids.id_of(value) if value in game.world else None
     if isinstance(field, ArrayField) and field.element.kind == "handle":
         return [_shown(game, field.element, handle) or "" for handle in value.tolist()]
     return show(value) if field.kind == "object" else field.to_json(value)

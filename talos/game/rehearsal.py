@@ -27,7 +27,7 @@ def check_maps(blueprints: Blueprints, problems: Problems) -> set[str]:
         for place, blueprint in _everything(blueprints):
             for part in (use.value for use in blueprint.components if isinstance(use.value, Tilemap)):
                 with problems.at(place):
-                    ids |= rehearse(blueprints.scene.assets.tilemap(part.asset), part, blueprints.prefabs)
+                    ids |= rehearse(blueprints.scene.assets._tilemap(part.asset), part, blueprints.prefabs)
     return ids
 
 

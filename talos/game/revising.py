@@ -67,14 +67,14 @@ class Revision:
     def __init__(self, game: "Game", snapshot: Snapshot, census: Census, origin: Origin) -> None:
         self._game, self._snapshot, self._census = game, snapshot, census
         self._level: Level = game._level_of(snapshot.scene)
-        self._known = {(schema.role, schema.name): schema.cls for schema in game.world.schemas()}
+        self._known = {(schema.role, schema.name): schema.cls for schema in game.world._schemas()}
         with refusing(game, 'plugin "behaviors"'):
-            self._scripts: list[Props] = open_part(snapshot.plugins[game.scripts.name], game.scripts)
+            self._scripts: list[Props] = open_part(snapshot._plugins[game._scripts.name], game._scripts)
             # Looking for a behaviour imports its module, which may be the one that declares a component.
             gone = {name for name in {script["cls"] for script in self._scripts} if not self._exists(name)}
         self.lost = {script["handle"] for script in self._scripts if script["cls"] in gone} | self._unlisted(origin)
         """The handles of the entities that cannot be made again."""
-        named = {name for table in snapshot.world.tables for name in table.components}
+        named = {name for table in snapshot._world.tables for name in table.components}
         self._unknown = {name for name in named if self._resolve(name, "component") is None}
         self.lost.update(census.handles[census.has(*self._unknown)].tolist())
 
@@ -84,7 +84,7 @@ class Revision:
             return self._snapshot
         game, world = self._game, World()
         with refusing(game, "the world"):
-            world.load(_without_tables(self._snapshot.world, self._unknown), self._resolve)
+            world.load(_without_tables(self._snapshot._world, self._unknown), self._resolve)
         leaving = sorted(self.lost)
         while leaving:
             self.lost.update(leaving)
@@ -105,19 +105,21 @@ class Revision:
                 except TalosError as error:
                     id = self._census.ids[self._census.handles.tolist().index(handle)]
                     raise TalosError(f'cannot restore entity "{id}": {error}') from None
-        part = Part(game.scripts.version, msgspec.msgpack.encode([each for on in scripts.values() for each in on]))
-        return replace(self._snapshot, world=world.save(), plugins={**self._snapshot.plugins, game.scripts.name: part})
+        part = Part(game._scripts.version, msgspec.msgpack.encode([each for on in scripts.values() for each in on]))
+        return replace(
+            self._snapshot, _world=world.save(), _plugins={**self._snapshot._plugins, game._scripts.name: part}
+        )
 
     def _exists(self, behavior: str) -> bool:
         home = behavior.rpartition(":")[0]
         if home.endswith(".py") and (self._game.project.root / home).is_file():
-            self._game.modules.load(home)  # a module with a mistake in it is not gone, and is refused
+            self._game._modules.load(home)  # a module with a mistake in it is not gone, and is refused
         with suppress(TalosError):
-            return issubclass(self._game.modules.find_class(behavior), Behavior)
+            return issubclass(self._game._modules.find_class(behavior), Behavior)
         return False
 
     def _resolve(self, name: str, role: Role) -> type | None:
-        return self._known.get((role, name)) or self._game.catalog.resolve(name, role)
+        return self._known.get((role, name)) or self._game._catalog.resolve(name, role)
 
     def _unlisted(self, origin: Origin) -> set[int]:
         """Return the entities that the scene has lost, and the copies of the prefabs that it has lost."""
@@ -131,7 +133,7 @@ class Revision:
 
     def _edit(self, world: World, handle: int, edit: Edit) -> None:
         if edit.overrides is not None:
-            rewrite_overrides(world, self._game.catalog, self._level.scene.assets, handle, edit.overrides)
+            rewrite_overrides(world, self._game._catalog, self._level.scene.assets, handle, edit.overrides)
         _write(world, handle, Transform, edit.transform)
         _write(world, handle, Velocity, edit.velocity)
         if edit.name is not None:
@@ -140,7 +142,7 @@ class Revision:
             world.add(handle, make_tags(edit.tags))
 
     def _edit_script(self, script: Props, state: Props) -> None:
-        cls: Any = self._game.modules.find_class(script["cls"])
+        cls: Any = self._game._modules.find_class(script["cls"])
         kinds = field_types(cls)
         for name, value in state.items():
             if name not in kinds and name not in script["state"]:

@@ -45,7 +45,7 @@ class Scenes:
 
     @fade.setter
     def fade(self, fade: Fade) -> None:
-        self._fade, self._game.darkness = fade, fade.darkness
+        self._fade, self._game._darkness = fade, fade.darkness
         if fade.scene is None:
             self._reading = None
         elif self._reading is None or self._reading[0] != fade.scene:
@@ -70,7 +70,7 @@ class Scenes:
             raise TalosError("the project's entry runs for every scene, so it cannot load one; do it in a behaviour")
         if ticks:
             self.fade = Fade(self._fade.darkness, 1 / max(ticks, 1.0), scene)
-        elif game.history.busy:
+        elif game.history._busy:
             game.between_ticks(lambda: self._arrive(scene, Fade()))
         else:
             self._change(scene)
@@ -107,7 +107,7 @@ class Scenes:
     def enter(self, level: Level | None) -> None:
         """Start a scene that has been read, or with None this one again. A `TalosError` leaves the game as it was."""
         game = self._game
-        was, way_back, keys, left = game._level, None, game.input.save(), game.scene_path
+        was, way_back, keys, left = game._level, None, game.input._save(), game.scene_path
         with suppress(TalosError):  # the project's entry can still fail, once this scene has gone
             way_back = game.snapshot()
         try:
@@ -119,22 +119,22 @@ class Scenes:
             if way_back is not None:
                 game._restore(was, way_back)
             raise
-        game.input.carry(keys)
-        game.events.post("scene-loaded", {"scene": game.scene_path, "from": left})
+        game.input._carry(keys)
+        game.events._post("scene-loaded", {"scene": game.scene_path, "from": left})
 
     def _restart(self) -> None:
         game, world = self._game, self._game.world
-        game.scripts.detach_all()
+        game._scripts.detach_all()
         tuned = game.cvars.declared
         if isinstance(self._opening, Snapshot) and self._opening.scene == game.scene_path:
             game.restore(self._opening)
-            game.cvars.keep(tuned)
+            game.cvars._keep(tuned)
             return
-        kinds = [s.cls for s in world.schemas() if s.role == "resource" and not s.cls.__module__.startswith("talos.")]
+        kinds = [s.cls for s in world._schemas() if s.role == "resource" and not s.cls.__module__.startswith("talos.")]
         carried = [_copy(world.resource(cls), cls) for cls in kinds if world.has_resource(cls)]
         # Despawning would leave other handles to be given out, and the solver takes bodies in their order.
         world.load(self._blank)
-        game.cvars.keep(tuned)
+        game.cvars._keep(tuned)
         game._enter(game._level)
         for value in carried:
             if not world.has_resource(type(value)):

@@ -62,7 +62,7 @@ class _Roster:
 
 
 class Scripts(Plugin):
-    """`game.scripts`: every behaviour in a game."""
+    """Every behaviour in a game."""
 
     name = "behaviors"
 
@@ -77,8 +77,8 @@ class Scripts(Plugin):
     def attach(self, entity: Entity, behavior: Behavior, module: str | None = None) -> None:
         """Put `behavior` on `entity`, after any that it has."""
         others = self._by_handle.get(entity.handle)
-        order = self._game.world.serial(entity.handle), others[-1].order[1] + 1 if others else 0
-        self._enrol(Script(entity, behavior, module or self._game.modules.name_of(type(behavior)), order))
+        order = self._game.world._serial(entity.handle), others[-1].order[1] + 1 if others else 0
+        self._enrol(Script(entity, behavior, module or self._game._modules.name_of(type(behavior)), order))
 
     def detach(self, handle: int, cls: type[Behavior] = Behavior) -> None:
         """Take an entity's behaviours of that class away, and let each dispose."""
@@ -169,7 +169,7 @@ class Scripts(Plugin):
             finally:  # in a strict game an error leaves the loop, and the rest must not be forgotten
                 for script in starting:
                     self._new.enrol(script, script.enabled and not script.started)
-        for message in game.events.arrived:
+        for message in game.events._arrived:
             for script in tuple(self._by_handle.get(message.to, ()) if message.to else self._listening.scripts):
                 self._call(script, "onEvent", script.behavior.on_event, message.name, message.data)
                 for name, method in tuple(script.listeners):
@@ -187,7 +187,7 @@ class Scripts(Plugin):
             self._call(script, "update", script.behavior.update, dt)
 
     def _touch(self, game: "Game", dt: float) -> None:
-        touches, game.events.touches = game.events.touches, []
+        touches, game.events._touches = game.events._touches, []
         for touch in touches:
             pair = touch.a, touch.b
             if not any(handle in self._by_handle for handle in pair) or not all(h in game.world for h in pair):
@@ -202,8 +202,8 @@ class Scripts(Plugin):
     def _sweep(self) -> None:
         """Let go of the behaviours of entities that a kernel, or `game.world`, has despawned."""
         world = self._game.world
-        if self._swept != world.structure and self._by_handle:
-            structure = world.structure
+        if self._swept != world._structure and self._by_handle:
+            structure = world._structure
             handles = np.fromiter(self._by_handle, np.int64, len(self._by_handle))
             gone = handles[~world.alive(handles)].tolist()
             for handle in sorted(gone, key=lambda handle: self._by_handle[handle][0].order):
@@ -227,7 +227,7 @@ class Scripts(Plugin):
         call = meter.call = Call(meter.call, get_ident(), phase)
         try:
             try:
-                if self._history.answers:
+                if self._history._answers:
                     self.budget.foresee(script, call)
                 hook(script.ctx, *arguments)
             finally:
@@ -242,11 +242,11 @@ class Scripts(Plugin):
                 self.budget.report(script, call, error)
                 return
             message, trace = blame(error, self._game.project.root), "".join(format_exception(error))
-            self._game.events.record(ScriptErrorRecord, script.entity.id, script.module, phase, message, trace)
+            self._game.events._record(ScriptErrorRecord, script.entity.id, script.module, phase, message, trace)
             if self._game.strict:
                 raise
         finally:
-            self._game.profiler.log += (f"{script.module}:{phase}", script.entity.id, start, perf_counter())
+            self._game.profiler._log += (f"{script.module}:{phase}", script.entity.id, start, perf_counter())
 
     def _save(self, script: Script, sharing: Sharing) -> _Saved:
         entity, cls, state = script.entity, type(script.behavior), {}
@@ -256,14 +256,14 @@ class Scripts(Plugin):
             except (TalosError, RecursionError) as error:
                 cause = error if isinstance(error, TalosError) else "it contains itself; break the loop"
                 raise TalosError(f'entity "{entity.id}", {cls.__name__}.{name}: {cause}') from None
-        header = entity.handle, entity.id, self._game.modules.name_of(cls), script.module, script.order
+        header = entity.handle, entity.id, self._game._modules.name_of(cls), script.module, script.order
         return _Saved(*header, script.enabled, script.started, script.listeners, state)
 
     def _revive(self, data: Any) -> list[Script]:
         game, scripts = self._game, []
         shared: dict[int, Any] = {}
         for saved in msgspec.convert(data, list[_Saved]):
-            cls = game.modules.find_class(saved.cls)
+            cls = game._modules.find_class(saved.cls)
             if not issubclass(cls, Behavior):
                 raise TalosError(f'"{saved.cls}" was saved as a behaviour, and is not one')
             # A field or a listener that the class has lost since is dropped, and a new field takes its default.

@@ -46,14 +46,14 @@ class SessionPlugin(Plugin):
         self.load({})
 
     def save(self) -> _Saved:
-        return _Saved(self._game.halted, self._game.held, self.time_scale, self.scenes.fade)
+        return _Saved(self._game._halted, self._game._held, self.time_scale, self.scenes.fade)
 
     def check(self, data: Any) -> None:
         msgspec.convert(data, _Saved)
 
     def load(self, data: Any) -> None:
         saved = msgspec.convert(data, _Saved)
-        self._game.paused, self._game.held = saved.paused, min(saved.held, self._game.frame)
+        self._game.paused, self._game._held = saved.paused, min(saved.held, self._game.frame)
         self.time_scale, self.scenes.fade = saved.time_scale, saved.fade
 
 
@@ -95,7 +95,7 @@ class Session:
         self._plugin.time_scale = float(scale)
 
     @property
-    def pace(self) -> float:
+    def _pace(self) -> float:
         """How fast a host should run ticks: `time_scale`, but 1 in a pause, so that a menu answers as usual."""
         return 1.0 if self._game.paused else self._plugin.time_scale
 
@@ -124,12 +124,12 @@ class Session:
         ticks = round(ticks_in(seconds, game.dt, "rewind"))
 
         def go_back() -> None:
-            left, hands = game.frame, game.input.save()
+            left, hands = game.frame, game.input._save()
             game.rewind(max(game.history.earliest, left - ticks))
-            loads = game.input.loads
-            game.input.carry(hands)
-            game.history.overlook(loads)
-            game.events.post("rewound", {"seconds": (left - game.frame) * game.dt})
+            loads = game.input._loads
+            game.input._carry(hands)
+            game.history._overlook(loads)
+            game.events._post("rewound", {"seconds": (left - game.frame) * game.dt})
 
         self._attempt(go_back, "rewind-failed", {})
 
@@ -139,12 +139,12 @@ class Session:
 
     def save_slot(self, name: str) -> None:
         """Save the whole game under a name, which may be any text."""
-        game, path, ticking = self._game, self._path(name), self._game.history.busy
+        game, path, ticking = self._game, self._path(name), self._game.history._busy
 
         def save() -> None:
             game.outside("talos.save_slot", lambda: None if game.replaying else game.snapshot().save(path))
             if ticking:  # from outside, saving is only reading, which must not change the game
-                game.events.post("slot-saved", {"slot": name})
+                game.events._post("slot-saved", {"slot": name})
 
         self._attempt(save, "slot-save-failed", {"slot": name})
 
@@ -158,10 +158,10 @@ class Session:
             return pack(Snapshot.load(path, solver=solver))
 
         def load() -> None:
-            hands = game.input.save()
+            hands = game.input._save()
             game.restore(unpack(game.outside("talos.load_slot", read)))
-            game.input.carry(hands)
-            game.events.post("slot-loaded", {"slot": name})
+            game.input._carry(hands)
+            game.events._post("slot-loaded", {"slot": name})
 
         self._attempt(load, "slot-load-failed", {"slot": name})
 
@@ -184,4 +184,4 @@ class Session:
             except TalosError as error:
                 report(self._game, failure, data, error)
 
-        self._game.between_ticks(guarded if self._game.history.busy else action)
+        self._game.between_ticks(guarded if self._game.history._busy else action)

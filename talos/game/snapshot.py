@@ -33,14 +33,14 @@ class Part(msgspec.Struct, frozen=True):
             raise TalosError(f"a whole number in {' or '.join(entries)} does not fit 64 bits; make it text") from None
 
 
-class Snapshot(msgspec.Struct, frozen=True):
+class Snapshot(msgspec.Struct, frozen=True, rename=lambda name: name.removeprefix("_")):
     """All that affects a game's later ticks. It holds no code and refers to no game, so it can be restored often."""
 
     scene: str | None
     frame: int
-    world: WorldState
-    core: Part
-    plugins: dict[str, Part]
+    _world: WorldState
+    _core: Part
+    _plugins: dict[str, Part]
 
     def __repr__(self) -> str:
         return f"<Snapshot of {self.scene or 'a game'} at frame {self.frame}>"
@@ -67,17 +67,17 @@ class Snapshot(msgspec.Struct, frozen=True):
 
         Restoring it makes bodies again from their transforms and velocities, so their future is close, not exact.
         """
-        return self.amended("physics", opaque=None) if "physics" in self.plugins else self
+        return self._amended("physics", opaque=None) if "physics" in self._plugins else self
 
     def reseeded(self, seed: int) -> "Snapshot":
         """Return this moment with the random numbers of a game that has just been given `seed`."""
         if not isinstance(seed, int) or not 0 <= seed < 2**63:
             raise TalosError(f"a seed is a whole number from 0 to 2^63 - 1, not {seed!r}")
-        core = self.core.amended(seed=seed, rng=Random(seed).getstate())
-        return replace(self, world=replace(self.world, seed=seed), core=core)
+        core = self._core.amended(seed=seed, rng=Random(seed).getstate())
+        return replace(self, _world=replace(self._world, seed=seed), _core=core)
 
-    def amended(self, plugin: str, **entries: object) -> "Snapshot":
+    def _amended(self, plugin: str, **entries: object) -> "Snapshot":
         """Return a copy with these entries written into the mapping that a plugin saved."""
-        if plugin not in self.plugins:
+        if plugin not in self._plugins:
             raise TalosError(f'the snapshot is damaged: it has no part "{plugin}"; use an earlier copy')
-        return replace(self, plugins={**self.plugins, plugin: self.plugins[plugin].amended(**entries)})
+        return replace(self, _plugins={**self._plugins, plugin: self._plugins[plugin].amended(**entries)})

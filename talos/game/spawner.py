@@ -65,9 +65,9 @@ class Spawner:
             else:
                 raise TalosError(f"{part!r} is neither a @talos.component nor a talos.Behavior")
         check_together(components, self._game.assets)
-        self._game.subsystems.require(map(type, components))
+        self._game._subsystems.require(map(type, components))
         for behavior in behaviors:
-            self._game.subsystems.expect_from(type(behavior))
+            self._game._subsystems.expect_from(type(behavior))
         return components, behaviors
 
     def spawn(self, parts: Sequence[object], placing: Placing) -> Entity:
@@ -79,7 +79,7 @@ class Spawner:
             components.append(Identity(placing.id or "", 0, placing.name or ""))
         entity = self._spawn(transform, components, placing.tags, parent, placing.id)
         for behavior in behaviors:
-            self._game.scripts.attach(entity, behavior)
+            self._game._scripts.attach(entity, behavior)
         self._lay_maps(components)
         return entity
 
@@ -117,7 +117,7 @@ class Spawner:
         game = self._game
         if placing.id is not None:
             check_id(placing.id)
-            if game.ids.handle_of(placing.id):
+            if game._ids.handle_of(placing.id):
                 raise TalosError(f'there is already an entity "{placing.id}"; choose another id, or give none')
         if placing.name is not None and not isinstance(placing.name, str):
             raise TalosError(f"a name is some text, not {placing.name!r}")
@@ -137,18 +137,18 @@ class Spawner:
             components += [Parent(parent), WorldTransform()]
         handle = game.world.spawn(transform, *components)
         if id:
-            game.ids.bind(id, handle)
+            game._ids.bind(id, handle)
         return game.entity(handle)
 
     def _grow(
         self, blueprint: Blueprint, id: str | None, stem: str, parent: int, spawned: list[tuple[Entity, Blueprint]]
     ) -> Entity:
         game, doc = self._game, blueprint.doc
-        game.subsystems.require(type(use.value) for use in blueprint.components)
+        game._subsystems.require(type(use.value) for use in blueprint.components)
         if id or stem == BARE:  # an entity with neither an id nor a prefab is numbered by its serial
             identity = Identity(id or "", 0, doc.name or "")
         else:
-            identity = Identity(stem, game.ids.take_number(stem), doc.name or "")
+            identity = Identity(stem, game._ids.take_number(stem), doc.name or "")
         components = [*(use.make() for use in blueprint.components), identity, Authored(blueprint.authored)]
         if doc.static:
             components.append(Static())
@@ -165,16 +165,16 @@ class Spawner:
         for entity, blueprint in spawned:
             for use in blueprint.components:
                 for field, id in use.links.items():
-                    setattr(entity[type(use.value)], field, game.ids.handle_of(id))
+                    setattr(entity[type(use.value)], field, game._ids.handle_of(id))
             for script in blueprint.scripts:
-                game.scripts.attach(entity, script.make(self._referent), script.module)
+                game._scripts.attach(entity, script.make(self._referent), script.module)
         self._lay_maps(use.value for _, blueprint in spawned for use in blueprint.components)
 
     def _lay_maps(self, components: Iterable[object]) -> None:
         """Give new tile maps their colliders and objects now, so that the code that spawned them finds those."""
-        if (sprites := self._game.plugins.get("sprites")) and any(isinstance(each, Tilemap) for each in components):
+        if (sprites := self._game._plugins.get("sprites")) and any(isinstance(each, Tilemap) for each in components):
             sprites.ready()
 
     def _referent(self, id: str) -> Entity:
         # A prefab may name an entity that has been despawned since; the reference is then to a dead one.
-        return Entity(self._game, self._game.ids.handle_of(id), id)
+        return Entity(self._game, self._game._ids.handle_of(id), id)

@@ -36,13 +36,13 @@ class _Core(msgspec.Struct):
 
 def capture(game: "Game") -> Snapshot:
     """Return the game's state, changing nothing."""
-    game.hierarchy.propagate()
+    game._hierarchy.propagate()
     core = _Core(
-        *(game.seed, game.rng.getstate(), game.ids.counters, game.input.save(), dict(game.hud), list(game.goals)),
-        *(game.events.queued, game.events.touches),
+        *(game.seed, game.rng.getstate(), game._ids.counters, game.input._save(), dict(game.hud), list(game.goals)),
+        *(game.events._queued, game.events._touches),
     )
     plugins = {}
-    for name, plugin in sorted(game.plugins.items()):
+    for name, plugin in sorted(game._plugins.items()):
         if type(plugin).save is Plugin.save:  # so that a server, say, leaves no mark on the hash
             continue
         data = plugin.save()
@@ -59,28 +59,28 @@ def check(game: "Game", snapshot: Snapshot) -> Callable[[], None]:
     with refusing(game, "the core"):
         if not 0 <= snapshot.frame <= _LAST_FRAME:
             raise TalosError(f"its frame is {snapshot.frame}; give one from 0 to 2^53")
-        core = msgspec.convert(_open(snapshot.core, CORE_VERSION), _Core)
+        core = msgspec.convert(_open(snapshot._core, CORE_VERSION), _Core)
         Random().setstate(core.rng)
     parts = {}
-    for name, part in snapshot.plugins.items():
+    for name, part in snapshot._plugins.items():
         with refusing(game, f'plugin "{name}"'):
-            if name not in game.plugins:
+            if name not in game._plugins:
                 raise TalosError("this game lacks it; add the plugin before restoring")
-            parts[name] = open_part(part, game.plugins[name])
-            game.plugins[name].check(parts[name])
+            parts[name] = open_part(part, game._plugins[name])
+            game._plugins[name].check(parts[name])
     with refusing(game, "the world"):
-        load_world = game.world.check(snapshot.world, game.catalog.resolve)
+        load_world = game.world._check(snapshot._world, game._catalog.resolve)
 
     def apply() -> None:
         load_world()
         game.frame, game.seed = snapshot.frame, core.seed
         game.rng.setstate(core.rng)
-        game.ids.reset(core.counters)
-        game.input.load(core.input)
-        game.hud.replace(core.hud)
-        game.goals.replace(core.goals)
-        game.events.queued, game.events.touches = core.queued, core.touches
-        for name, plugin in tuple(game.plugins.items()):
+        game._ids.reset(core.counters)
+        game.input._load(core.input)
+        game.hud._replace(core.hud)
+        game.goals._replace(core.goals)
+        game.events._queued, game.events._touches = core.queued, core.touches
+        for name, plugin in tuple(game._plugins.items()):
             if name in parts:
                 plugin.load(parts[name])
 

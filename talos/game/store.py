@@ -100,7 +100,7 @@ class Store(MutableMapping[str, Any]):
     def __repr__(self) -> str:
         return f"<the saved values in {self.path}>"
 
-    def flush(self) -> None:
+    def _flush(self) -> None:
         """Write what has changed. If that fails, warn, and try again with the next change."""
         self._asked = -1
         try:
@@ -120,17 +120,17 @@ class Store(MutableMapping[str, Any]):
     def _change(self, key: str, value: object) -> None:
         game = self._game
         unchanged = repr(self._values().get(key, _GONE)) == repr(value) and key not in self._changes
-        if game.history.rerunning or unchanged:
+        if game.history._rerunning or unchanged:
             return
         self._known = _merged(self._values(), {key: value})
         if game.replaying:  # `setup` and `dispose` run outside the log, and must read back what they set
             return
         self._changes[key] = value
-        if not game.history.busy:
+        if not game.history._busy:
             self._write()
         elif self._asked != game.frame:
             self._asked = game.frame
-            game.between_ticks(self.flush)
+            game.between_ticks(self._flush)
 
     def _write(self) -> None:
         if not self._changes:
@@ -152,7 +152,7 @@ class Store(MutableMapping[str, Any]):
     def _warn(self, message: str) -> None:
         if message != self._said:
             self._said = message
-            self._game.events.record(ScriptWarningRecord, "", "ctx.save", "save-file", message)
+            self._game.events._record(ScriptWarningRecord, "", "ctx.save", "save-file", message)
 
 
 def _merged(values: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

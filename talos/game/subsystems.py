@@ -71,10 +71,10 @@ class Subsystems(Plugin):
     def ready(self) -> None:
         """Catch the components that were spawned straight into the world."""
         world = self._app.world
-        if self._scanned != world.structure:
-            self._scanned = world.structure
+        if self._scanned != world._structure:
+            self._scanned = world._structure
             if wanted := [cls for subsystem in self._asleep() for cls in subsystem.components]:
-                met = {schema.cls for schema in world.schemas()}
+                met = {schema.cls for schema in world._schemas()}
                 self.require([cls for cls in wanted if cls in met and len(world.query(cls))])
 
     def restart(self, meta: Meta, components: Iterable[type], mentions: Container[str]) -> None:
@@ -110,15 +110,15 @@ class Subsystems(Plugin):
         """Switch on the subsystems named."""
         for subsystem in self._asleep():
             if subsystem.name in names:
-                self._app.add_plugin(subsystem.make(self._meta), subsystem.rank)
+                self._app._add_plugin(subsystem.make(self._meta), subsystem.rank)
 
     def keep(self, names: Container[str]) -> None:
         """Switch off the subsystems that are neither named nor always on."""
         self._sleep(each for each in SUBSYSTEMS if each.name not in names and not each.always)
 
     def _sleep(self, subsystems: Iterable[Subsystem]) -> None:
-        for plugin in filter(None, [self._app.plugins.get(subsystem.name) for subsystem in subsystems]):
+        for plugin in filter(None, [self._app._plugins.get(subsystem.name) for subsystem in subsystems]):
             self._app.remove_plugin(plugin)
 
     def _asleep(self) -> list[Subsystem]:
-        return [subsystem for subsystem in SUBSYSTEMS if subsystem.name not in self._app.plugins]
+        return [subsystem for subsystem in SUBSYSTEMS if subsystem.name not in self._app._plugins]

@@ -32,11 +32,11 @@ def switch_scene(game: "Game", path: str) -> None:
         level = game._library.level(path)
     except TalosError as error:
         raise SceneError("scene-invalid", error) from None
-    loads = game.input.loads
+    loads = game.input._loads
     try:
         game._session.scenes.enter(level)
     except TalosError as error:
-        game.history.overlook(loads)  # it was put back as it was, so its past still leads to it
+        game.history._overlook(loads)  # it was put back as it was, so its past still leads to it
         raise SceneError("scene-load-failed", error) from None
 
 

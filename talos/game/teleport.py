@@ -44,7 +44,7 @@ class Teleports(Plugin):
     def move(self, entity: Entity, position: Vec3, yaw: float | None) -> Vec3:
         """Return where it landed. Raises `TalosError`, having changed nothing, if there is no place for it."""
         game, origin = self._game, entity.position
-        physics = cast("PhysicsPlugin | None", game.plugins.get("physics"))
+        physics = cast("PhysicsPlugin | None", game._plugins.get("physics"))
         try:
             landed = self._place_for(entity, position, physics)
         except TalosError as error:
@@ -59,7 +59,7 @@ class Teleports(Plugin):
             self._camera().face(entity.handle, world_pose(game.world, entity.handle)[1].yaw())
             if _apart(old, new := self._heading()) > _LEAST_TURN:
                 self._turn = _Turn(entity.handle, game.frame + _TICKS_TO_TAKE, old, new)
-        game.events.post("teleported", {"entity": entity.id, "position": landed, "from": origin, "yaw": yaw})
+        game.events._post("teleported", {"entity": entity.id, "position": landed, "from": origin, "yaw": yaw})
         return landed
 
     def save(self) -> _Turn | None:
@@ -94,7 +94,7 @@ class Teleports(Plugin):
         return turn.normalized().inverse().rotate(found - origin) / Vec3(*(factor or 1.0 for factor in scale))
 
     def _camera(self) -> "CameraPlugin":
-        return cast("CameraPlugin", self._game.plugins["camera"])
+        return cast("CameraPlugin", self._game._plugins["camera"])
 
     def _heading(self) -> float:
         return self._camera().view().rotation.yaw()
@@ -104,17 +104,19 @@ class Teleports(Plugin):
             return
         self._turn, now = None, self._heading()
         if turn.entity in game.world and _apart(now, turn.old) < _apart(now, turn.new):
-            id = game.ids.id_of(turn.entity)
+            id = game._ids.id_of(turn.entity)
             message = (
                 f'a teleport of "{id}" turned the view to a yaw of {turn.new:.2f}, but a behaviour turned it back to '
                 f'{now:.2f}; one that keeps its own heading must take the yaw of the "teleported" event'
             )
-            game.events.record(ScriptWarningRecord, id, self._suspect(turn.entity), "teleport-heading-ignored", message)
+            game.events._record(
+                ScriptWarningRecord, id, self._suspect(turn.entity), "teleport-heading-ignored", message
+            )
 
     def _suspect(self, entity: int) -> str:
         """Return the module of the likeliest behaviour: one whose code uses the camera, the entity's own first."""
-        scripts = self._game.scripts
-        others = sorted(set(scripts.handles()) - {entity}, key=self._game.world.serial)
+        scripts = self._game._scripts
+        others = sorted(set(scripts.handles()) - {entity}, key=self._game.world._serial)
         for handle in (entity, *others):
             for behavior, view in zip(scripts.on(handle), scripts.views(handle), strict=True):
                 if "camera" in used_by(type(behavior)):

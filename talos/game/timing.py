@@ -146,7 +146,7 @@ class Timing(Plugin):
         return saved
 
     def _now(self) -> int:
-        return self._game.frame - self._game.held
+        return self._game.frame - self._game._held
 
     def _requeue(self) -> None:
         self._queue = [(timer.due, timer.id) for timer in self._timers.values()]
@@ -183,7 +183,7 @@ class Timing(Plugin):
         for id in np.unique(np.concatenate(arrived)).tolist():
             if id in self._endings:
                 event, by = self._endings.pop(id)
-                game.events.emit(event, {"tween": id, "entity": game.ids.id_of(by) if by else None}, by)
+                game.events.emit(event, {"tween": id, "entity": game._ids.id_of(by) if by else None}, by)
         if len(self._endings) > 2 * sum(len(track.rows) for track in self._tracks.values()):
             running = self._running()  # the others were replaced, or lost their entities
             self._endings = {id: ending for id, ending in self._endings.items() if id in running}
@@ -199,7 +199,7 @@ class Timing(Plugin):
             raise TalosError(
                 f'{path} cannot be tweened; tween "mesh.tint", or use entity.set("material", ...) in update'
             )
-        cls = Transform if names[0] == "transform" else self._game.catalog.find(names[0])
+        cls = Transform if names[0] == "transform" else self._game._catalog.find(names[0])
         name = schema_of(cls).field(names[1]).name
         return self._tracks.get((names[0], name, axis)) or Track(cls, name, axis)
 
@@ -211,10 +211,10 @@ class Timing(Plugin):
 
     def _revive(self, saved: _Saved) -> dict[tuple[str, str, int], Track]:
         """Return the saved tracks, but for those of a field that has since gone or changed its type."""
-        met = {schema.name: schema.cls for schema in self._game.world.schemas() if schema.role == "component"}
+        met = {schema.name: schema.cls for schema in self._game.world._schemas() if schema.role == "component"}
         tracks = {}
         for part in saved.tracks:
-            cls = met.get(part.component) or self._game.catalog.resolve(part.component)
+            cls = met.get(part.component) or self._game._catalog.resolve(part.component)
             if cls and any((field.name, field.kind) == (part.field, part.kind) for field in schema_of(cls).fields):
                 track = Track(cls, part.field, part.axis)
                 track.load(part.rows)

@@ -90,7 +90,7 @@ def _encode_object(game: "Game", value: Any, sharing: Sharing | None) -> Any:
     if kind is deque:
         return ["deque", encode(game, list(value), sharing), value.maxlen]
     if isinstance(value, Enum):
-        return ["enum", game.modules.name_of(kind), encode(game, value.value)]
+        return ["enum", game._modules.name_of(kind), encode(game, value.value)]
     if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _NUMERIC:
         return ["numpy", value.dtype.str, list(value.shape) if kind is np.ndarray else None, value.tobytes()]
     if isinstance(value, tuple) and hasattr(kind, "_fields"):
@@ -103,7 +103,7 @@ def _encode_object(game: "Game", value: Any, sharing: Sharing | None) -> Any:
             f"a {kind.__name__} cannot be saved; keep numbers, text, vectors, entities, enums, dataclasses, "
             "numpy arrays, and lists, sets and dicts of those"
         )
-    return ["record", game.modules.name_of(kind), encode(game, fields, sharing)]
+    return ["record", game._modules.name_of(kind), encode(game, fields, sharing)]
 
 
 def decode(game: "Game", data: Any, shared: dict[int, Any] | None = None) -> Any:
@@ -131,7 +131,7 @@ def decode(game: "Game", data: Any, shared: dict[int, Any] | None = None) -> Any
             array = np.frombuffer(raw, dtype)
             return array[0] if shape is None else array.reshape(shape).copy()
         case ["enum" | "record", str(name), content]:
-            return _decode_object(game.modules.find_class(name), decode(game, content, shared))
+            return _decode_object(game._modules.find_class(name), decode(game, content, shared))
         case ["shared", int(number), content]:
             if number not in shared:
                 shared[number] = decode(game, content, shared)

@@ -19,8 +19,8 @@ class Hands:
     """Holds the first player's actions as a policy says. An `axis2` takes two numbers, and any other action one."""
 
     def __init__(self, controls: Controls, names: Sequence[str] | None, discrete: bool) -> None:
-        contexts = controls.map.contexts
-        live = contexts[controls.next_context]
+        contexts = controls._map.contexts
+        live = contexts[controls._next_context]
         known = {name: binding for context in (*contexts.values(), live) for name, binding in context.items()}
         chosen = list(live) if names is None else [names] if isinstance(names, str) else list(names)
         for name in chosen:

@@ -71,7 +71,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         except BaseException:
             self.close()
             raise
-        if game.covered:
+        if game._covered:
             warnings.warn(
                 f'the screen "{game.ui.top}" holds the game still; get past it with start=lambda game: '
                 'game.ui.activate("its button\'s id")',
@@ -133,7 +133,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def _prepare(self) -> None:
         if self._start is not None:
-            with self.game.history.watching():
+            with self.game.history._watching():
                 self._start(self.game)
 
     def _observation(self) -> Observation:

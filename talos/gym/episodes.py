@@ -39,8 +39,8 @@ class Episodes:
     def resume(self, snapshot: Snapshot, seed: int) -> None:
         """Put the game at a snapshot's moment. `seed` is for the scenes that the episode goes on to."""
         self.game.restore(snapshot)
-        self.game.chosen_seed = seed
-        self.game.events.forget()  # or a reward that looks for an event would find the last episode's
+        self.game._chosen_seed = seed
+        self.game.events._forget()  # or a reward that looks for an event would find the last episode's
         self._forget_saves()
 
     def close(self) -> None:
@@ -51,7 +51,7 @@ class Episodes:
 
     def _load(self, seed: int) -> Game:
         game = load_apart(self._path, seed, Path(self._saves.name), strict=self._strict)
-        game.history.vouched = True  # between ticks there is only input and reading, so no search for writes
+        game.history._vouched = True  # between ticks there is only input and reading, so no search for writes
         return game
 
     def _forget_saves(self) -> None:

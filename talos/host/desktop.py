@@ -40,31 +40,31 @@ class Desktop:
     @property
     def pointing(self) -> bool:
         """Whether a screen wants the cursor."""
-        return "ui" in self._game.plugins and self._game.ui.cursor
+        return "ui" in self._game._plugins and self._game.ui._cursor
 
     def poll(self) -> None:
         """Bring the UI up to date with the window, and the cursor with what it is over."""
         game = self._game
-        if "ui" not in game.plugins:
+        if "ui" not in game._plugins:
             self._show("default")
             return
-        game.ui.clipboard = self._paste, self._copy
+        game.ui._clipboard = self._paste, self._copy
         size, scale = glfw.get_framebuffer_size(self._window), glfw.get_window_content_scale(self._window)[0]
-        told = size, scale, game.input.loads, game.plugins["ui"]
+        told = size, scale, game.input._loads, game._plugins["ui"]
         if all(size) and told != self._told:
             self._told = told
             game.ui.send(Resize(size[0], size[1], min(max(scale, 0.1), 16.0)))
-        ui = game.ui.live
+        ui = game.ui._live
         node = ui.pointer.holder or ui.hovered
         self._show("default" if node is None else node.style.cursor)
 
     def close(self) -> None:
         """Take the clipboard back from a game that outlives its window."""
         if self._told is not None:
-            self._game.ui.clipboard = None
+            self._game.ui._clipboard = None
 
     def _on_character(self, window: object, code: int) -> None:
-        if "ui" in self._game.plugins and self._game.ui.stack and not 0xD800 <= code <= 0xDFFF:
+        if "ui" in self._game._plugins and self._game.ui.stack and not 0xD800 <= code <= 0xDFFF:
             self._game.ui.send(Text(chr(code)))
 
     def _paste(self) -> str:

@@ -79,7 +79,7 @@ class Devices:
         self._cursor: tuple[float, float] | None = None
         self._moved = (0.0, 0.0)
         self._pointer: tuple[Any, Any] = (None, None)  # its pixel and the window's size, as last reported
-        self._pads, self._loads = Gamepads(controls), controls.loads
+        self._pads, self._loads = Gamepads(controls), controls._loads
         glfw.set_key_callback(window, self._on_key)
         glfw.set_mouse_button_callback(window, self._on_button)
         glfw.set_cursor_pos_callback(window, self._on_cursor)
@@ -95,8 +95,8 @@ class Devices:
         if self._pointing and not pointing:
             self._freed = False  # play goes on with no click, though it was Escape that opened the menu or closed it
         self._wanted, self._pointing = wants_cursor and not pointing, pointing
-        if self._loads != self._controls.loads:
-            self._loads, self._pointer = self._controls.loads, (None, None)
+        if self._loads != self._controls._loads:
+            self._loads, self._pointer = self._controls._loads, (None, None)
             self._pads.announce()
         glfw.poll_events()
         if self._toggling:

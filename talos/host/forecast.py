@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def forecast(game: Game) -> Forecast:
     """Return what a window's renderer should have ready before play begins."""
     blueprints = game._level.blueprints
-    names = game.modules.mentions | {cls.__name__ for cls in blueprints.classes}
+    names = game._modules.mentions | {cls.__name__ for cls in blueprints.classes}
     meshes: dict[int, Mesh] = {}  # prefabs share the components that are alike
     waiting = list(blueprints.prefabs.values())
     while waiting:

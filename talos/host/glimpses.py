@@ -23,11 +23,11 @@ class Glimpses:
 
     def drawn(self, size: tuple[int, int]) -> None:
         """Note a frame that has been drawn and not yet shown. The window's context must be current."""
-        if self._runner.on_picture is None:
+        if self._runner._on_picture is None:
             return
         if self._copy is not None:
             (buffer, taken, frame), self._copy = self._copy, None
-            self._runner.on_picture(Image.frombytes("RGB", taken, buffer.read(), "raw", "RGBX", 0, -1), frame)
+            self._runner._on_picture(Image.frombytes("RGB", taken, buffer.read(), "raw", "RGBX", 0, -1), frame)
             buffer.release()
         if self._count % _EVERY == 0:
             buffer = self._gl.buffer(reserve=size[0] * size[1] * 4, dynamic=True)

@@ -80,15 +80,15 @@ def running(
     with _importing():
         game = load_for_replay(what, seed) if replaying else load(what, seed=seed)
     runner, console = Runner(game, paused, frames), Console(game, sys.stderr)
-    runner.on_reload.append(console.reloaded)
+    runner._on_reload.append(console.reloaded)
     game.profiler.recorder.automatic = not replaying
-    game.history.vouched = True  # between this run's ticks there are only its devices, its pictures and its commands
+    game.history._vouched = True  # between this run's ticks there are only its devices, its pictures and its commands
     try:
         with stopping_on_signals(runner), _importing(), game:  # a reload imports the files again
             yield runner
     except Exception as error:
         message = users_mistake(error, game.project.root)
-        left = leave_behind(game) if game.history.failed or not isinstance(error, TalosError) else None
+        left = leave_behind(game) if game.history._failed or not isinstance(error, TalosError) else None
         if message is None:  # the engine's own fault keeps its traceback, for the report
             if left:
                 error.add_note(left)

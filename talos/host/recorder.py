@@ -70,10 +70,10 @@ def _shoot(
     with ThreadPoolExecutor(1, "talos-recorder") as encoder:
         while True:
             saving = encoder.submit(film.add, picture)
-            if runner.on_picture is not None:
-                runner.on_picture(picture, game.frame)
+            if runner._on_picture is not None:
+                runner._on_picture(picture, game.frame)
             written += 1
-            played += game.session.pace / fps / game.dt
+            played += game.session._pace / fps / game.dt
             due = start + math.floor(played + _HALF) - runner.ticks
             total = wanted or min(written + math.ceil(_seconds_left(runner) * fps), MOST_FRAMES)
             try:
@@ -91,7 +91,7 @@ def _shoot(
 
 
 def _seconds_left(runner: Runner) -> float:
-    return ((runner.frames or 0) - runner.ticks) * runner.game.dt / runner.game.session.pace
+    return ((runner.frames or 0) - runner.ticks) * runner.game.dt / runner.game.session._pace
 
 
 @contextmanager

@@ -47,9 +47,9 @@ class Runner:
         self.frames = frames
         self.ticks = 0
         self.stopped = False
-        self.on_picture: Callable[[Image, int], object] | None = None  # gets some of those drawn, and their frames
-        self.window: Screen | None = None  # while one shows the game
-        self.on_reload: list[Callable[[Reloaded], object]] = []  # since a paused game has no tick to tell of one
+        self._on_picture: Callable[[Image, int], object] | None = None  # gets some of those drawn, and their frames
+        self._window: Screen | None = None  # while one shows the game
+        self._on_reload: list[Callable[[Reloaded], object]] = []  # since a paused game has no tick to tell of one
         self._clock = clock
         self._last: float | None = None
         self._owed = 0.0  # simulated seconds that are due and not run yet
@@ -71,24 +71,24 @@ class Runner:
         self._commands.put((command, future))
         return future
 
-    def cancel_commands(self) -> None:
+    def _cancel_commands(self) -> None:
         """Drop what is still queued, so that nobody waits on a loop that has ended."""
         for _ in range(self._commands.qsize()):
             if queued := self._commands.get_nowait():
                 queued[1].cancel()
 
-    def watch(self, callback: Callable[[], None]) -> None:
+    def _watch(self, callback: Callable[[], None]) -> None:
         """Call `callback` after each batch of ticks: once a drawn frame, however many ticks the frame held."""
         self._watchers.append(callback)
 
-    def reload(self, *paths: str) -> Reloaded:
+    def _reload(self, *paths: str) -> Reloaded:
         """Do as `Game.reload`, and tell `on_reload` what came of it."""
         outcome = self.game.reload(*paths)
-        for callback in self.on_reload:
+        for callback in self._on_reload:
             callback(outcome)
         return outcome
 
-    def recover(self, error: Exception) -> bool:
+    def _recover(self, error: Exception) -> bool:
         """Take back the latest edit of code, since `error` came out of play. Return whether the game can go on."""
         if self.game._fallback is None:
             return False
@@ -96,11 +96,11 @@ class Runner:
 
         if (outcome := fall_back(self.game, error)) is None:
             return False
-        for callback in self.on_reload:
+        for callback in self._on_reload:
             callback(outcome)
         return True
 
-    def pump(self, now: float | None = None) -> float:
+    def _pump(self, now: float | None = None) -> float:
         """Run the ticks that are due, then the queued commands. Return how far the next tick is along, from 0 to 1.
 
         `now` stands in for the clock's reading; time does not run back for it.
@@ -109,30 +109,30 @@ class Runner:
         elapsed = 0.0 if self._last is None else min(now - self._last, _LONGEST_GAP)
         self._last = now
         if not self.paused:
-            self._owed += elapsed * self.scale * self.game.session.pace
+            self._owed += elapsed * self.scale * self.game.session._pace
             due = int(self._owed / self.game.dt + _ROUNDING)
             self._owed = max(self._owed - due * self.game.dt, 0.0)
             # A scene that has just begun is not shown until its behaviours have, or its first menu would flash by.
-            if self.advance(due) and self.game.frame == 0:
-                self.advance(1)
+            if self._advance(due) and self.game.frame == 0:
+                self._advance(1)
         self._drain()
         # A paused picture shows the state that a reader is told about, not a blend with the one before it.
         return 1.0 if self.paused else self._owed / self.game.dt
 
     def step(self, ticks: int = 1) -> int:
         """Run `ticks` now, whatever the clock says, then the queued commands. Return the ticks run."""
-        ran = self.advance(ticks)
+        ran = self._advance(ticks)
         self._drain()
         return ran
 
-    def advance(self, ticks: int) -> int:
+    def _advance(self, ticks: int) -> int:
         """Run `ticks`, or as many as come before the run is done, and take no command: a command may call this."""
         ran = 0
         while ran < ticks and not self.done:
             try:
                 self.game.step(1)
             except Exception as error:
-                if self.recover(error):
+                if self._recover(error):
                     continue
                 raise
             self.ticks += 1
@@ -144,15 +144,15 @@ class Runner:
                 callback()
         return ran
 
-    def until_tick(self) -> float | None:
+    def _until_tick(self) -> float | None:
         """Return the seconds until the clock's next tick, negative if it is late; None if the clock is not running."""
         if self.paused or self._last is None:
             return None
-        return (self.game.dt - self._owed) / (self.scale * self.game.session.pace) - (self._clock() - self._last)
+        return (self.game.dt - self._owed) / (self.scale * self.game.session._pace) - (self._clock() - self._last)
 
-    def wait(self, longest: float = _LONGEST_WAIT) -> None:
+    def _wait(self, longest: float = _LONGEST_WAIT) -> None:
         """Block until a tick is due, a command arrives or `longest` seconds pass. A command is run at once."""
-        if (due := self.until_tick()) is not None:
+        if (due := self._until_tick()) is not None:
             longest = min(longest, due)
         try:
             self._run(self._commands.get(timeout=max(longest, 0.0)))
@@ -161,10 +161,10 @@ class Runner:
 
     def run_in_real_time(self) -> None:
         """Play with no window, at the pace that a player would see, until done."""
-        self.pump()
+        self._pump()
         while not self.done:
-            self.wait()
-            self.pump()
+            self._wait()
+            self._pump()
 
     def run_flat_out(self) -> None:
         """Tick as fast as the machine can until done."""
@@ -184,7 +184,7 @@ class Runner:
             return
         was_paused = self.paused
         try:
-            with self.game.history.watching():
+            with self.game.history._watching():
                 result = command()
             future.set_result(result)
         except Exception as error:  # it belongs to whoever asked, and the game goes on

@@ -26,7 +26,7 @@ def silenced_by() -> str | None:
 
 def cue_of(game: Game) -> Cue | None:
     """Return what the last tick played, or None if the scene has no sound."""
-    plugin = cast("AudioPlugin | None", game.plugins.get("audio"))
+    plugin = cast("AudioPlugin | None", game._plugins.get("audio"))
     return None if plugin is None else plugin.cue()
 
 
@@ -61,7 +61,7 @@ class _Speaker:
             device.close()
 
     def _open(self) -> None:
-        if self._tried or "audio" not in self._game.plugins:
+        if self._tried or "audio" not in self._game._plugins:
             return
         from talos.audio.device import Device
 

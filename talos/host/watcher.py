@@ -24,13 +24,13 @@ class Watcher:
         self._runner, self._sources = runner, runner.game._library.sources
         self._refused: dict[Path, Stamp] | None = None
         self.stop = Event()
-        runner.on_reload.append(self._note)
+        runner._on_reload.append(self._note)
 
     def look(self, new_code: bool = False) -> None:
         """Reload what has changed. A refused edit is tried again only with `new_code`, which it may import."""
         changed = self._sources.changed()
         if changed and (changed != self._refused or new_code):
-            self._runner.reload()
+            self._runner._reload()
         elif not changed:
             self._refused = None
 

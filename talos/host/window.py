@@ -119,26 +119,26 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
     history, renderer = History(game), None
     screen, detail, pacer, glimpses = Screen(window), Detail(), Pacer(), Glimpses(gl, runner)
     display = game.display
-    display.filling |= fullscreen
-    screen.fill(display.filling)
-    devices = Devices(window, game.input, lambda: setattr(display, "filling", not display.filling))
+    display._filling |= fullscreen
+    screen.fill(display._filling)
+    devices = Devices(window, game.input, lambda: setattr(display, "_filling", not display._filling))
     desktop = Desktop(window, game)
-    runner.window = screen
+    runner._window = screen
     try:
         while not runner.done and not glfw.window_should_close(window):
             started = perf_counter()
             desktop.poll()
-            devices.poll(game.world.resource(View).capture_cursor and game.input.mouse_looks, desktop.pointing)
-            alpha = runner.pump(pacer.begin(started, screen.period))
-            screen.fill(display.filling)
+            devices.poll(game.world.resource(View).capture_cursor and game.input._mouse_looks, desktop.pointing)
+            alpha = runner._pump(pacer.begin(started, screen.period))
+            screen.fill(display._filling)
             size = tuple(glfw.get_framebuffer_size(window))
             if not all(size) or glfw.get_window_attrib(window, glfw.ICONIFIED):
-                runner.wait(_IDLE_SECONDS)
+                runner._wait(_IDLE_SECONDS)
                 continue
             try:
-                game.draw(alpha)
+                game._draw(alpha)
             except Exception as error:
-                if not runner.recover(error):
+                if not runner._recover(error):
                     raise
             drawing = perf_counter()
             with _current(glfw, window):
@@ -158,7 +158,7 @@ def _loop(glfw: Any, window: Any, runner: Runner, fullscreen: bool) -> None:
                 detail.observe(renderer.stats.ms, size[1])
             _wait(runner, pacer.wake(perf_counter()))
     finally:
-        runner.window = None
+        runner._window = None
         desktop.close()
         history.close()
 
@@ -173,6 +173,6 @@ def _free_dropped(gl: Any) -> None:
 def _wait(runner: Runner, until: float) -> None:
     """Wait out a frame, running ticks and answering commands meanwhile."""
     while not runner.done and (left := until - perf_counter()) > 0:
-        runner.wait(left)
+        runner._wait(left)
         if perf_counter() < until:  # or else the next frame runs them, by its own smoothed time
-            runner.pump()
+            runner._pump()

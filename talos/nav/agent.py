@@ -69,7 +69,7 @@ class AgentHandle:
     def follow(self, target: EntityRef | str, *, speed: float | None = None) -> None:
         """Keep after an entity, or the one with this id, until told otherwise or until that is despawned."""
         world, agent = self._app.world, self._agent
-        handle = self._app.ids.handle_of(target) if isinstance(target, str) else getattr(target, "handle", 0)
+        handle = self._app._ids.handle_of(target) if isinstance(target, str) else getattr(target, "handle", 0)
         if handle == self._entity or handle not in world or not world.has(handle, Transform):
             raise TalosError(f"nav.follow takes another living entity, or its id, not {target!r}")
         self._hasten(speed)
@@ -88,5 +88,5 @@ class AgentHandle:
             raise TalosError(f"an agent's speed is from 0 to {FASTEST:g} metres a second, not {speed!r}")
         self._agent.speed, world = speed, self._app.world
         if world.has(self._entity, Controller) and self._agent.speed > world.get(self._entity, Controller).speed:
-            cause = f'the agent "{self._app.ids.id_of(self._entity)}" was told to go faster than its controller can'
+            cause = f'the agent "{self._app._ids.id_of(self._entity)}" was told to go faster than its controller can'
             self._app.unwired.count("nav_speed_override", cause)

@@ -36,7 +36,7 @@ class Crowd:
 
     def step(self, dt: float, rebaked: bool) -> None:
         """Move everyone. `rebaked` says that the mesh is not the one on which they were last moved."""
-        if self._version != self._query.version:
+        if self._version != self._query._membership:
             self._muster()
         herd, minds = self._herd, self.minds
         if not len(herd.handles):
@@ -75,7 +75,7 @@ class Crowd:
         world, handles = self._app.world, self.minds.handles
         rows = world.has(handles, NavAgent).nonzero()[0]
         rows = rows[np.isin(world.read(handles[rows], NavAgent, "state"), (r.MOVING, r.STUCK))]
-        routes = map(self._route, rows[world.serials(handles[rows]).argsort()].tolist())
+        routes = map(self._route, rows[world._serials(handles[rows]).argsort()].tolist())
         return [route for route in routes if len(route)]
 
     def _route(self, row: int) -> Floats:
@@ -85,7 +85,7 @@ class Crowd:
         )
 
     def _muster(self) -> None:
-        self._version, self._herd = self._query.version, Herd(self._app, self._level)
+        self._version, self._herd = self._query._membership, Herd(self._app, self._level)
         self.minds.arrange(self._herd.handles)
         count = len(self._herd.handles)
         width = max(1 << math.isqrt(count).bit_length(), 16)
@@ -100,9 +100,9 @@ class Crowd:
         if not len(rows := (news | began).nonzero()[0]):
             return
         app = self._app
-        for row in rows[app.world.serials(handles[rows]).argsort()].tolist():
+        for row in rows[app.world._serials(handles[rows]).argsort()].tolist():
             handle = int(handles[row])
-            data: dict[str, object] = {"entity": app.ids.id_of(handle)}
+            data: dict[str, object] = {"entity": app._ids.id_of(handle)}
             if began[row]:
                 start, end = self._level.to_world(minds[row, r.LINK_START : r.LINK_END + 3].reshape(2, 3)).tolist()
                 link = {"kind": r.LINK_KINDS[int(minds[row, r.LINK])], "start": start, "end": end}

@@ -118,7 +118,7 @@ class Herd:
         """Fill `agents` and `states`. Raises `TalosError`, naming the entity, for a number that is not finite."""
         agents = self.agents
         if len(self._children):
-            self._app.hierarchy.propagate()
+            self._app._hierarchy.propagate()
         self._pick(self.handles, agents)
         self._pick_lifts(self.handles, self._lifts)
         for rows, states, targets in self._ints:
@@ -160,7 +160,7 @@ class Herd:
     def _aim(self, rows: Rows) -> None:
         """Make each follower's target its destination. One whose target has gone stops."""
         world, agents, targets = self._world, self.agents, np.zeros((len(rows), _LIFT + 1))
-        self._app.hierarchy.propagate()
+        self._app._hierarchy.propagate()
         self._pick_targets(self._targets[rows], targets)
         if np.count_nonzero(targets[:, _PLACED]) < len(rows):
             there = targets[:, _PLACED] > 0

@@ -51,6 +51,7 @@ class Level:
                 self.settings, agent_height=2 * WALL_HEIGHT, agent_climb=low, cell_height=low, auto_links=False
             )
         self.pinned: Survey | None = None
+        self.opening = False  # whether it counts as the scene's opening level, though play has begun
         self._seen: tuple[Survey, int, int] | None = None  # with the world's structure and mark at the time
         self._current: tuple[Survey, Graph] | None = None
         self._graphs: dict[object, Graph] = {}
@@ -93,13 +94,13 @@ class Level:
 
     def _look(self) -> Survey:
         world = self._app.world
-        self._app.hierarchy.propagate()
-        if self._seen is not None and self._seen[1] == world.structure and not self._written_since(self._seen[2]):
+        self._app._hierarchy.propagate()
+        if self._seen is not None and self._seen[1] == world._structure and not self._written_since(self._seen[2]):
             return self._seen[0]
         survey = take_survey(self._app)
-        if self._seen is not None and survey == self._seen[0] and self._seen[1] == world.structure:
+        if self._seen is not None and survey == self._seen[0] and self._seen[1] == world._structure:
             survey = self._seen[0]
-        self._seen = survey, world.structure, world.mark()
+        self._seen = survey, world._structure, world._mark()
         return survey
 
     def _written_since(self, mark: int) -> bool:
@@ -107,7 +108,7 @@ class Level:
         for cls, without in ((Collider, MOVERS), (NavArea, ()), (NavLink, ())):
             everyone = world.query(cls, Transform, without=without)
             children = world.query(cls, WorldTransform, Parent, without=without)
-            if everyone.written_since(mark) or children.written_since(mark):
+            if everyone._was_written(mark) or children._was_written(mark):
                 return True
         return False
 
@@ -131,7 +132,7 @@ class Level:
         kernels = self._kernels or Aside([find_routes] if len(level.triangles) else [])
         try:
             # Only a scene's opening levels go to disk: play could make any number of others.
-            cached = self._app.frame <= 1
+            cached = self.opening or self._app.frame <= 1
             mesh = bake(level.vertices, level.triangles, level.volumes, self.settings, level.solids, cached)
             kernels.finish()
         finally:
@@ -145,7 +146,7 @@ _unsaved: weakref.WeakKeyDictionary[App, Level] = weakref.WeakKeyDictionary()
 
 def level_of(app: App, meta: Meta) -> Level:
     """Return the navigation plugin's level; while that is off, one that follows the world and is no part of it."""
-    if plugin := cast("NavPlugin | None", app.plugins.get("nav")):
+    if plugin := cast("NavPlugin | None", app._plugins.get("nav")):
         return plugin.level
     if (level := _unsaved.get(app)) is None or level.meta is not meta:
         level = _unsaved[app] = Level(app, meta)

@@ -36,24 +36,24 @@ class Navigator:
         self._game = game
 
     @property
-    def level(self) -> Level:
+    def _level(self) -> Level:
         """The mesh's keeper, for the engine's own use."""
         return level_of(self._game, self._game.meta)
 
     @property
     def exists(self) -> bool:
         """Whether there is a mesh: false in a scene that has nowhere to stand, and no `meta.nav` that asks for one."""
-        return self.level.graph_if_any() is not None
+        return self._level.graph_if_any() is not None
 
     @property
     def links(self) -> list[Link]:
         """The declared links and then the generated ones, with their ends on the mesh."""
-        level = self.level
+        level = self._level
         return [link.between(*level.to_world(np.array([link.start, link.end])).tolist()) for link in level.graph.links]
 
     def path(self, start: Numbers, goal: Numbers) -> Path:
         """Return the cheapest route between two points, each first taken to the nearest on the mesh."""
-        level = self.level
+        level = self._level
         ends = _inward(level, start, "a path's start"), _inward(level, goal, "a path's goal")
         if (graph := level.graph_if_any()) is None:
             return Path("failed", [], 0.0, [])
@@ -64,7 +64,7 @@ class Navigator:
 
     def paths(self, starts: ArrayLike, goals: ArrayLike) -> Paths:
         """Return the route from each of (n, 3) points to each of as many. Either side may be one point for all."""
-        level, ends = self.level, (_points(starts, "starts"), _points(goals, "goals"))
+        level, ends = self._level, (_points(starts, "starts"), _points(goals, "goals"))
         if len(ends[0]) != len(ends[1]) and 1 not in map(len, ends):
             raise TalosError(f"there are {len(ends[0])} starts and {len(ends[1])} goals; give as many of each, or one")
         graph = level.graph
@@ -82,13 +82,13 @@ class Navigator:
 
     def nearest(self, point: Numbers, within: float | None = None) -> Vec3 | None:
         """Return the nearest point on the mesh, or None if that is farther than `within` sideways, or up or down."""
-        level, reach = self.level, None if within is None else _distance(within, "within")
+        level, reach = self._level, None if within is None else _distance(within, "within")
         polygons, points = level.graph.snap(np.array([_inward(level, point, "the point")]), reach, reach)
         return None if polygons[0] < 0 else _outward(level, points[0].tolist())
 
     def wall_between(self, start: Numbers, goal: Numbers) -> Wall | None:
         """Return where a straight walk meets the mesh's edge, or None. It ignores `goal`'s height."""
-        level = self.level
+        level = self._level
         stopped, origin, (*point, run_x, run_z) = _walk(level, start, goal, sliding=False)
         if not stopped:
             return None
@@ -97,12 +97,12 @@ class Navigator:
 
     def slide(self, start: Numbers, goal: Numbers) -> Vec3:
         """Return where a short move ends that keeps to the mesh, and slides along any edge in its way."""
-        level = self.level
+        level = self._level
         return _outward(level, _walk(level, start, goal, sliding=True)[2])
 
     def random_point(self, start: Numbers, radius: float = math.inf) -> Vec3:
         """Return a point that can be reached from `start`, within `radius` of it as seen from above."""
-        level, radius = self.level, _distance(radius, "radius")
+        level, radius = self._level, _distance(radius, "radius")
         graph = level.graph
         poly, at = _stand(level, graph, start)
         count, seed = len(graph.ground.polys), self._game.rng.getrandbits(_SEED_BITS)
@@ -113,19 +113,19 @@ class Navigator:
 
     def edges(self) -> Floats:
         """Return the lines that show the mesh and its links, as (n, 2 ends, 3)."""
-        return views.edges(self.level)
+        return views.edges(self._level)
 
     def agent(self, entity: "Entity | str") -> AgentHandle:
         """Return what `ctx.nav` is to that entity's own behaviours."""
         found = self._game.entity(entity)
         found[NavAgent]
-        self._game.subsystems.require([NavAgent])
-        return cast(AgentHandle, self._game.contexts["nav"](found))
+        self._game._subsystems.require([NavAgent])
+        return cast(AgentHandle, self._game._contexts["nav"](found))
 
     def rebake(self) -> None:
         """Bake the mesh again from the colliders, areas and links as they are now, as when a door has opened."""
-        self._game.subsystems.wake(["nav"])
-        self.level.rebake()
+        self._game._subsystems.wake(["nav"])
+        self._level.rebake()
 
 
 def _inward(level: Level, point: Numbers, what: str) -> Sequence[float]:

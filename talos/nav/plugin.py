@@ -45,9 +45,9 @@ class NavPlugin(Plugin):
         self.crowd = Crowd(game, self.level, Minds())
         self._encoded: tuple[Survey | None, bytes, bytes] = None, b"", b""
         self._walked = b""
-        if "rebake" in game.modules.mentions:
+        if "rebake" in game._modules.mentions:
             bake.prepare()
-        probes.prepare(game.modules.mentions)
+        probes.prepare(game._modules.mentions)
         game.add_system(self._tick, "physics", name="nav.step")
         game.add_context("nav", self._agent_handle)
         if len(game.world):  # the scene has loaded, so no `ready` is to come

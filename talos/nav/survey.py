@@ -71,7 +71,7 @@ class Survey(Struct, frozen=True, array_like=True):
 def take_survey(app: App) -> Survey:
     """Return the level as it is now. Raises `TalosError`, naming the entity, for a bad value."""
     world = app.world
-    app.hierarchy.propagate()
+    app._hierarchy.propagate()
     solids = _fixed(world, world.query(Collider, with_=[Transform], without=list(MOVERS)).handles())
     areas, links = (world.query(cls, with_=[Transform]).handles() for cls in (NavArea, NavLink))
     return Survey(
@@ -116,14 +116,14 @@ def _items(app: App, handles: Handles, cls: type, props: type[P]) -> tuple[Item[
     world, items = app.world, []
     if not len(handles):
         return ()
-    handles = handles[world.serials(handles).argsort()]
+    handles = handles[world._serials(handles).argsort()]
     poses = (placed(world, handles, field).tolist() for field in ("position", "rotation", "scale"))
     for handle, position, rotation, scale in zip(handles.tolist(), *poses, strict=True):
         try:
             value, pose = checked_value(world, handle, cls), checked_pose(position, rotation)
             fields = (getattr(value, name) for name in props.__annotations__)
             given = props(*((*field,) if isinstance(field, tuple) else field for field in fields))
-            id = app.ids.id_of(handle)
+            id = app._ids.id_of(handle)
             items.append(Item(given, pose.position, pose.rotation, checked_vector("scale", scale), id))
         except TalosError as error:
             raise blamed(app, handle, error) from None

@@ -87,7 +87,7 @@ class Bursts:
         return int(pool.counters[births.ALIVE]) - before
 
     def _pool(self) -> Pool | None:
-        plugin = cast("ParticlesPlugin | None", self._app.plugins.get("particles"))
+        plugin = cast("ParticlesPlugin | None", self._app._plugins.get("particles"))
         return None if plugin is None else plugin.pool
 
     def _miss(self, cause: str) -> int:
@@ -100,7 +100,7 @@ class Emitter:
 
     def __init__(self, app: App, handle: int) -> None:
         self._world, self._handle, self._bursts = app.world, handle, Bursts(app)
-        self._ids = app.ids
+        self._ids = app._ids
 
     @property
     def emitting(self) -> bool:

@@ -52,7 +52,7 @@ class ParticlesPlugin(Plugin):
             kernel.prepare()
         game.add_context("particles", lambda entity: Emitter(game, entity.handle))
         game.add_system(lambda app, dt: self._update(dt), "late", name="particles")
-        game.on_teleport(self._break_trail)
+        game._when_teleported(self._break_trail)
 
     def save(self) -> Saved:
         return self.pool.save(self._app.world)
@@ -72,7 +72,7 @@ class ParticlesPlugin(Plugin):
         pool.tidy()
         known, self._effects = self._effects if self._made_for is pool.sprays else {}, {}
         self._made_for = pool.sprays
-        if self._versions != (versions := (self._emitters[0].version, self._emitters[1].version)):
+        if self._versions != (versions := (self._emitters[0]._membership, self._emitters[1]._membership)):
             self._versions = versions
             self._tables = [self._sheet(*table) for query in self._emitters for table in query.tables(readonly=True)]
         shared = pool.rows, pool.counters

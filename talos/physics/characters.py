@@ -71,8 +71,8 @@ class Characters:
         if self._quiet is not None and not (disturbed or inside) and self._still_quiet(self._quiet):
             return None
         self._quiet = None
-        if self._order[0] != (version := self._query.version):
-            self._order = version, sorted(self._query.handles().tolist(), key=self._world.serial)
+        if self._order[0] != (version := self._query._membership):
+            self._order = version, sorted(self._query.handles().tolist(), key=self._world._serial)
         everyone = list(map(self._character, self._order[1]))
         # Every wish is checked before anybody moves.
         wishes = [(one, self._wish(one)) for one in everyone]
@@ -82,7 +82,7 @@ class Characters:
             if disturbed or not _rests(one, wish) or (one.entity == inside and self._looks_away(one))
         ]
         if not busy:
-            self._quiet = self._world.mark()
+            self._quiet = self._world._mark()
             self._obeying = [one.entity for one in everyone if one.settings.input == "auto"]
             return None
         moved = {one.entity: row for one, wish in busy if (row := self._move(one, wish, dt, disturbed))}
@@ -92,10 +92,10 @@ class Characters:
         return Motion(np.array(list(moved), np.int64), rows[:, :3], rows[:, 3:7], rows[:, 7:10], rows[:, 10:])
 
     def _still_quiet(self, mark: int) -> bool:
-        for actions in map(self._app.input.actions_for, self._obeying):
-            if actions and (actions.readings or actions.steer):
+        for actions in map(self._app.input._actions_for, self._obeying):
+            if actions and (actions._readings or actions._steer):
                 return False
-        return not self._query.written_since(mark)
+        return not self._query._was_written(mark)
 
     def _looks_away(self, one: _Character) -> bool:
         rotation = one.transform.rotation

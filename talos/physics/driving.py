@@ -70,13 +70,13 @@ class Driver:
     def equip(self) -> None:
         """Catch up with the vehicles that have come and gone, and give a body to any that has none."""
         world = self._world
-        if self._structure != world.structure:
+        if self._structure != world._structure:
             if len(self._bodiless):
                 world.add(self._bodiless.handles(), RigidBody(mass=DEFAULT_MASS))
             if self.entities or len(self._vehicles):
-                self.entities = sorted(self._vehicles.handles().tolist(), key=world.serial)
+                self.entities = sorted(self._vehicles.handles().tolist(), key=world._serial)
                 self._known = {entity: self._known[entity] for entity in self.entities if entity in self._known}
-            self._structure = world.structure
+            self._structure = world._structure
 
     def forget(self, entities: Collection[int]) -> None:
         """Note that these entities' physical components have changed."""
@@ -99,7 +99,7 @@ class Driver:
         cars = self._start()
         for entity, left in self._deaf.items():
             if (controls := self._deaf_controls(entity)) and controls != left:
-                cause = f'the vehicle "{self._app.ids.id_of(entity)}" ignores the controls that code gave it'
+                cause = f'the vehicle "{self._app._ids.id_of(entity)}" ignores the controls that code gave it'
                 self._app.unwired.count("vehicle_ignored", cause)
         for car in cars:
             self._obey(car)
@@ -152,7 +152,7 @@ class Driver:
 
     def _obey(self, car: _Car) -> None:
         one = car.vehicle
-        actions = self._app.input.actions_for(car.entity) if one.input == "auto" else None
+        actions = self._app.input._actions_for(car.entity) if one.input == "auto" else None
         if actions is not None:
             throttle, brake, steer = (actions.axis(role).x for role in ("throttle", "brake", "steer"))
             one.drive(throttle, brake, steer, actions.held("handbrake"))

@@ -46,7 +46,7 @@ class Forces:
 
     def gather(self) -> Loads | None:
         """Return what has been added, in the order of handles. Raises `TalosError` for a bad value."""
-        if not self._bodies.written_since(self._mark):
+        if not self._bodies._was_written(self._mark):
             return None
         entities, values = [], []
         for (rows,) in self._bodies.tables(readonly=True):
@@ -57,7 +57,7 @@ class Forces:
                 entities.append(rows.handles[pushed])
                 values.append(table[pushed])
         if not entities:
-            self._mark = self._app.world.mark()
+            self._mark = self._app.world._mark()
             return None
         order = np.concatenate(entities).argsort()
         loads = Loads(np.concatenate(entities)[order], np.concatenate(values)[order])
@@ -86,7 +86,7 @@ class Forces:
             spent = loads.entities[world.has(loads.entities, RigidBody)]
             for name in _FIELDS:
                 world.write(spent, RigidBody, name, np.zeros((len(spent), 3), np.float32))
-            self._mark = world.mark()
+            self._mark = world._mark()
         if self.levers:
             levers, self.levers = self.levers, []
             backend.refresh()

@@ -59,7 +59,7 @@ class BodyHandle(_Mover):
 
     def __init__(self, app: App, entity: int, physics: "PhysicsPlugin") -> None:
         super().__init__(app.world, entity)
-        self._physics, self._unwired, self._ids = physics, app.unwired, app.ids
+        self._physics, self._unwired, self._ids = physics, app.unwired, app._ids
 
     @property
     def asleep(self) -> bool:

@@ -93,7 +93,7 @@ class Mirror:
 
         A bad value raises `TalosError` before the solver has been told anything.
         """
-        self._app.hierarchy.update()
+        self._app._hierarchy.update()
         self._equip()
         plan = self.survey.plan()
         links = self._links(plan) if plan else {}
@@ -108,7 +108,7 @@ class Mirror:
     def _equip(self) -> None:
         """Give every body a `Velocity`."""
         world = self._world
-        if self._equipped == world.structure:
+        if self._equipped == world._structure:
             return
         for query in self._unequipped:
             if len(query):
@@ -116,7 +116,7 @@ class Mirror:
                 world.add(handles, Velocity())
                 rigid = handles[world.has(handles, RigidBody)]
                 world.write(rigid, Velocity, "linear", world.read(rigid, RigidBody, "velocity"))
-        self._equipped = world.structure
+        self._equipped = world._structure
 
     def _links(self, plan: Plan) -> dict[int, Link | None]:
         """Return what each joint that the plan bears on should now be."""
@@ -201,7 +201,7 @@ class Mirror:
             self.backend.add_part(part, spec)
             if part.role is Role.GOAL:
                 goal = self._world.get(part.entity, Goal)
-                self._app.goals.add(self._app.ids.id_of(part.entity), goal.index, goal.label_key)
+                self._app.goals.add(self._app._ids.id_of(part.entity), goal.index, goal.label_key)
         elif held != spec:
             self.backend.move_part(part, spec.pose)
         self.parts[part] = spec
@@ -231,14 +231,14 @@ class Mirror:
     def _take_carried(self, moved: Handles) -> None:
         """Take as seen the children that the solver has moved. One with its own body has yet to follow its parent."""
         world, watch = self._world, self.survey.children
-        self._app.hierarchy.propagate()
+        self._app._hierarchy.propagate()
         carried = watch.changes()
         if len(children := carried.handles):
             follows = (world.has(children, RigidBody) | world.has(children, Controller)) & ~np.isin(children, moved)
             watch.take(carried.only(~follows))
             if follows.any():
                 return
-        watch.rest(world.mark(), world.structure)
+        watch.rest(world._mark(), world._structure)
 
     def _local(self, entity: int, position: Vec3, rotation: Quat) -> tuple[Vec3, Quat]:
         parent = parent_of(self._world, entity)

@@ -42,12 +42,12 @@ class PhysicsPlugin(Plugin):
         self._make_backend = partial(find_backend(self._meta.physics), self._meta.gravity, game.dt)
         self._touches, self._forces = Touches(game), Forces(game)
         self._start_afresh()
-        game.playable = Controller, Vehicle
+        game._playable = Controller, Vehicle
         game.add_system(self._tick, "physics", name="physics.step")
         game.add_context("body", self._body_handle)
         game.add_context("controller", self._controller_handle)
         game.add_context("vehicle", self._vehicle_handle)
-        game.on_teleport(partial(stop, game.world))
+        game._when_teleported(partial(stop, game.world))
 
     def ready(self) -> None:
         try:

@@ -136,11 +136,11 @@ class Queries:
 
     def _catch_up(self) -> _Pending:
         world, survey, pending = self._app.world, self._mirror.survey, self._pending
-        self._app.hierarchy.propagate()
-        if pending and pending.structure == world.structure and not survey.written_since(pending.mark):
+        self._app._hierarchy.propagate()
+        if pending and pending.structure == world._structure and not survey.written_since(pending.mark):
             return pending
         plan = survey.plan()
-        pending = _Pending(world.structure, world.mark())
+        pending = _Pending(world._structure, world._mark())
         if plan:
             recipes = {**plan.rebuilt, **{entity: survey.reader.recipe(entity) for entity in plan.moved}}
             pending.entities = frozenset(recipes)

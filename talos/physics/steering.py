@@ -69,10 +69,14 @@ def read_wish(app: App, entity: int, settings: Controller, controller: Controlle
     if not math.isfinite(x + y):
         raise TalosError(f"its controller's move is [{x:g}, {y:g}]; make it finite")
     wish = Wish(ZERO, controller.jump, controller.drop)
-    if settings.input == "auto" and (actions := app.input.actions_for(entity)) and (actions.readings or actions.steer):
+    if (
+        settings.input == "auto"
+        and (actions := app.input._actions_for(entity))
+        and (actions._readings or actions._steer)
+    ):
         wish.pressed, wish.held = actions.pressed("jump"), actions.held("jump")
-        if actions.steer is not None:
-            wish.velocity = space.to_world(actions.steer.x, -actions.steer.z).clamp_length(_FASTEST_STEER)
+        if actions._steer is not None:
+            wish.velocity = space.to_world(actions._steer.x, -actions._steer.z).clamp_length(_FASTEST_STEER)
             return wish
         stick = actions.axis("move")
         across, ahead = stick_on_map(app, stick, settings, space)

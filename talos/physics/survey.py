@@ -32,7 +32,7 @@ class Plan(Struct):
 
 def blamed(app: App, entity: int, error: TalosError) -> TalosError:
     """Return `error` with the entity's id in front."""
-    return TalosError(f'entity "{app.ids.id_of(entity)}": {error}') if entity in app.world else error
+    return TalosError(f'entity "{app._ids.id_of(entity)}": {error}') if entity in app.world else error
 
 
 def _written(watches: list[Watch]) -> Callable[[int], bool]:
@@ -60,7 +60,7 @@ class Survey:
 
     def written_since(self, mark: int) -> bool:
         """Return whether anything that is watched may have been written."""
-        if self._listed != (structure := self._world.structure):
+        if self._listed != (structure := self._world._structure):
             self._listed, self._any_written = structure, _written(self.watches)
         return self._any_written(mark)
 
@@ -97,7 +97,7 @@ class Survey:
 
     def accept(self, plan: Plan | None) -> None:
         """Note that the solver has been told all of `plan`."""
-        mark, structure = self._world.mark(), self._world.structure
+        mark, structure = self._world._mark(), self._world._structure
         if plan:
             for watch, changes in zip(self.watches, plan.changes, strict=True):
                 if changes is not NO_CHANGES:
@@ -111,7 +111,7 @@ class Survey:
 
     def _settled(self) -> bool:
         """Return whether the settings are certainly as they were at the last `accept`."""
-        return self._structure == self._world.structure and not self._settings_written(self._mark)
+        return self._structure == self._world._structure and not self._settings_written(self._mark)
 
     def _add_descendants(self, entities: set[int], settings: list[Changes]) -> None:
         """Add whatever may now ride on another body: all that is below a body or a parent that came or went."""

@@ -73,11 +73,11 @@ class Touches:
             a, b = contact.a.entity, contact.b.entity
             if a in world and b in world:
                 row = a, b, contact.point, contact.normal, contact.impulse, contact.began
-                app.events.collision(*row)
+                app.events._collision(*row)
                 self._rows.append(row)
         elif volume.entity in world:
             cls: type[Trigger | Goal] = Trigger if volume.role is Role.TRIGGER else Goal
             event = world.get(volume.entity, cls).event if world.has(volume.entity, cls) else ""
-            app.events.trigger(volume.entity, other.entity, event, contact.began)
+            app.events._trigger(volume.entity, other.entity, event, contact.began)
             if cls is Goal and contact.began:
-                app.goals.reach(app.ids.id_of(volume.entity))
+                app.goals.reach(app._ids.id_of(volume.entity))

@@ -153,7 +153,7 @@ class Watch:
         self._catch_up()
         if self._routed != (key := (self._version, handles.tobytes())):
             self._routed, self._routes = key, self._route(handles)
-        self._mark = self._world.mark()
+        self._mark = self._world._mark()
         self._scatter(first, second, self._routes, self._sheets, self._seen, self._mark - 1)  # as of before the mark
 
     def save(self) -> Seen:
@@ -180,11 +180,11 @@ class Watch:
         return routes
 
     def _catch_up(self) -> None:
-        if self._listed != (structure := self._world.structure):
+        if self._listed != (structure := self._world._structure):
             self._listed = structure
-            if self._version != (version := max(query.version for query in self._queries)):
+            if self._version != (version := max(query._membership for query in self._queries)):
                 self._version = version
-                self._list([table for query in self._queries for table in query.matches if len(table)])
+                self._list([table for query in self._queries for table in query._matches if len(table)])
 
     def _list(self, tables: list[Table]) -> None:
         """Take in the tables that have rows. What is made of them is good until rows come or go."""

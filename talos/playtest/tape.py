@@ -45,9 +45,9 @@ class Moment(NamedTuple):
 
 
 class Clip(NamedTuple):
-    """A few seconds that can be played again."""
+    """A few seconds that can be played again. Without a `start`, they are all since the game was loaded."""
 
-    start: Snapshot
+    start: Snapshot | None
     turns: list[Turn]
 
 
@@ -65,7 +65,7 @@ def open_game(path: str) -> Iterator[Game]:
 def feed(game: Game, turns: Sequence[Turn]) -> Iterator[int]:
     """Play taped input, and yield after each tick how many have run."""
     for count, turn in enumerate(turns, 1):
-        game.input.save().queue += turn
+        game.input._save().queue += turn
         game.step()
         yield count
 
@@ -74,16 +74,16 @@ class Tape:
     """Steps a game. While the game holds something that cannot be saved, no moment is added, and `problem` says why."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._turns, self._queued = game, list[Turn](), len(game.input.save().queue)
+        self._game, self._turns, self._queued = game, list[Turn](), len(game.input._save().queue)
         self.moment: Moment | None = None
         self.problem = ""
         self.start = self.mark()
 
     def step(self) -> None:
         """Run a tick on the input that has been queued since the last."""
-        self._turns.append(self._game.input.save().queue[self._queued :] or ())
+        self._turns.append(self._game.input._save().queue[self._queued :] or ())
         self._game.step()
-        self._queued = len(self._game.input.save().queue)  # the game's own code queued these, and will again
+        self._queued = len(self._game.input._save().queue)  # the game's own code queued these, and will again
 
     def mark(self) -> Moment | None:
         """Return this moment. It must come straight after a tick, before any input is queued."""
@@ -107,12 +107,12 @@ class Tape:
     def go(self, moment: Moment) -> None:
         """Go back to a moment, and tape a new branch from there."""
         self._game.restore(moment.recent[-1][1])
-        self.moment, self._turns, self._queued = moment, [], len(self._game.input.save().queue)
+        self.moment, self._turns, self._queued = moment, [], len(self._game.input._save().queue)
 
-    def clip(self, ticks: int) -> Clip | None:
+    def clip(self, ticks: int) -> Clip:
         """Return at least the last `ticks` ticks, as far as they are kept."""
         if self.moment is None:
-            return None
+            return Clip(None, list(self._turns))
         recent, turns = list(self.moment.recent), list(self._turns)
         while len(recent) > 1 and len(turns) < ticks:
             turns = recent.pop()[0].turns + turns

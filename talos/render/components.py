@@ -45,7 +45,7 @@ class Mesh:
 
     def check_assets(self, assets: "Assets") -> None:
         """Raise TalosError unless its names stand for something that can be drawn."""
-        assets.check_mesh(self.asset, self.material)
+        assets._check_mesh(self.asset, self.material)
 
 
 @component

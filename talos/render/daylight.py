@@ -69,7 +69,7 @@ def daylight(app: App, sky: Sky, sun: Sun, flat: bool = False) -> Daylight:
     chosen = None if sun.direction is None else _unit(np.negative(sun.direction))
     if sky.kind == "hdr":
         try:
-            dome = _photographed(app.assets.load(str(sky.asset), "envmap"))
+            dome = _photographed(app.assets._load(str(sky.asset), "envmap"))
         except TalosError as error:
             sky, findings = Sky(intensity=sky.intensity, rotation=sky.rotation), (str(error),)
     plain = structs.replace(sky, intensity=1.0, rotation=0.0)

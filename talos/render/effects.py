@@ -137,7 +137,7 @@ class Effects:
 
     def _shader(self, path: str) -> moderngl.VertexArray:
         if path not in self._shaders:
-            shader = self._app.assets.load(path, "shader")
+            shader = self._app.assets._load(path, "shader")
             program = programs.build_custom(self._gl, "effect", {"custom": (shader.path, shader.source)})
             self._shaders[path] = self._gl.vertex_array(program, [])
         return self._shaders[path]

@@ -78,13 +78,13 @@ class Instances:
         self._tables: dict[object, _Table] = {}
         self._rows: dict[tuple[int, int], NDArray[np.float32]] = {}
         self.figures: Figures | None = None  # without them, every model stands at rest
-        self._mark = world.mark()
+        self._mark = world._mark()
         for each in (culling.find_pieces, culling.enclose, culling.cull, packing.pack):
             each.prepare()
 
     def gather(self, alpha: float = 1.0, veiled: Sequence[int] = (), only: Sequence[int] | None = None) -> None:
         """Read the meshes, or `only` these, `alpha` of the way through the last tick. The `veiled` are kept apart."""
-        afresh = self.palette.version != self.assets.version or self._looks() > self._most_looks
+        afresh = self.palette.version != self.assets._version or self._looks() > self._most_looks
         if afresh:
             self.palette, self._tables = Palette(self.assets), {}
         tables: dict[object, _Table] = {}
@@ -98,7 +98,7 @@ class Instances:
                 )
             tables[table_of(mesh)] = table
             self._place(table, pose, mesh, extras, alpha, veiled, only)
-        self._tables, self._mark = tables, self._world.mark()
+        self._tables, self._mark = tables, self._world._mark()
         if afresh:
             self._most_looks = 2 * self._looks() + _SPARE_LOOKS
 
@@ -197,7 +197,7 @@ def meshes_of(world: World) -> Iterator[tuple[Columns, Columns, dict[type, Colum
 
 def figures_of(app: App, blending: bool = False, rehearsing: bool = False) -> Figures | None:
     """Return a new poser of the game's animated models, or None if it has no animation."""
-    if "animation" not in app.plugins:
+    if "animation" not in app._plugins:
         return None
     from talos.render.figures import Figures
 

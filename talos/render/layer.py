@@ -105,7 +105,7 @@ def having(module: str, component: str) -> Callable[[App, Shot], bool]:
 
 def ui_of(app: App) -> Ui | None:
     """Return a game's UI, without waking it."""
-    plugin = cast("UiPlugin | None", app.plugins.get("ui"))
+    plugin = cast("UiPlugin | None", app._plugins.get("ui"))
     return None if plugin is None else plugin.ui
 
 
@@ -119,7 +119,7 @@ def _whole(shot: Shot) -> bool:
 
 
 def _sketched(app: App, shot: Shot) -> bool:
-    return _whole(shot) and bool(app.sketch)
+    return _whole(shot) and bool(app._sketch)
 
 
 _labelled = having("talos.render.label", "Label")
@@ -128,8 +128,8 @@ TEXT = LayerRow("talos.render.lettering:TextLayer", lambda app, shot: _labelled(
 
 # Within a stage these draw after the meshes, in this order.
 LAYERS: tuple[LayerRow, ...] = (
-    LayerRow("talos.render.sprites:SpriteLayer", lambda app, shot: "sprites" in app.plugins and shot.preview is None),
-    LayerRow("talos.render.particles:ParticleLayer", lambda app, shot: "particles" in app.plugins and _whole(shot)),
+    LayerRow("talos.render.sprites:SpriteLayer", lambda app, shot: "sprites" in app._plugins and shot.preview is None),
+    LayerRow("talos.render.particles:ParticleLayer", lambda app, shot: "particles" in app._plugins and _whole(shot)),
     LINES,
     TEXT,
 )  # fmt: skip

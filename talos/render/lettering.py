@@ -61,7 +61,7 @@ class TextLayer:
         assert shot.lens is not None
         if self._atlas.tidy() or len(self._layouts) > _MOST_LAYOUTS:
             self._layouts.clear()
-        notes = self._app.sketch.notes()[-MOST_TEXTS:] if shot.only is None else []
+        notes = self._app._sketch.notes()[-MOST_TEXTS:] if shot.only is None else []
         self._texts, self._corner = list(self._labels(shot, shot.lens)), []
         pinned = [note for note in notes if note.position is not None]
         anchors, seen = _project(shot.lens, np.array([note.position for note in pinned]).reshape(-1, 3))

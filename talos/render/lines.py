@@ -26,7 +26,7 @@ class LineLayer:
         self._app, self._rows = app, np.zeros((0, LINE_FLOATS), np.float32)
 
     def gather(self, shot: Shot) -> None:
-        sketched = self._app.sketch.lines() if shot.only is None and shot.preview is None else []
+        sketched = self._app._sketch.lines() if shot.only is None and shot.preview is None else []
         self._rows = np.concatenate([self._rows[:0] if shot.lines is None else shot.lines, *sketched])
 
     def draw(self, stage: Stage, view: Pass) -> None:

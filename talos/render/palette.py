@@ -50,7 +50,7 @@ class Palette:
     """The looks met so far: each an asset with a material, which come to a run of parts. A part keeps its number."""
 
     def __init__(self, assets: Assets) -> None:
-        self._assets, self.version = assets, assets.version
+        self._assets, self.version = assets, assets._version
         self.looks = np.zeros((0, 4), np.int64)  # sorted: asset, material, first part, end
         self.posed_looks = self.looks  # the same, of models as their files have them, for render/figures.py to pose
         self.styles: list[Style] = []
@@ -88,13 +88,13 @@ class Palette:
         self, asset: str, material: str, posed: bool
     ) -> list[tuple[str | Primitive, NDArray[np.float32], Surface, Bending]]:
         try:
-            self._assets.check_mesh(asset, material)
+            self._assets._check_mesh(asset, material)
         except TalosError as error:  # a name that was written straight into a column has met no check
-            self._assets.warn(f"{error}; that mesh is not drawn")
+            self._assets._warn(f"{error}; that mesh is not drawn")
             return []
         if asset in BUILT_IN_MESHES:
-            return [(asset, _IDENTITY, self._assets.material(material or "white"), Bending())]
-        surface = self._assets.material(material) if material else None
+            return [(asset, _IDENTITY, self._assets._material(material or "white"), Bending())]
+        surface = self._assets._material(material) if material else None
         model = self._assets.model(asset)
         if posed:
             return [(shape, _IDENTITY, surface or shape.surface, how) for shape, how in skeleton_of(model).shapes]

@@ -112,7 +112,7 @@ class ParticleLayer:
                     texture.build_mipmaps()
                     self._textures[name] = texture
             except TalosError as error:
-                self._app.assets.warn(f"{error}; drawing particles without it")
+                self._app.assets._warn(f"{error}; drawing particles without it")
         return self._textures[name] is not None
 
 

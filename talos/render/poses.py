@@ -54,7 +54,7 @@ class History:
         packing.remember.prepare()
         packing.blend.prepare()
         app.add_system(self._remember, "input", name="poses to draw from")
-        app.on_teleport(self._forget)
+        app._when_teleported(self._forget)
 
     def close(self) -> None:
         self._open = False
@@ -89,7 +89,7 @@ class History:
                 packing.remember(
                     pose.handles, slots, pose.position, pose.rotation, pose.scale, self._owners, self._poses
                 )
-        self._frame, self._mark = app.frame, app.world.mark()
+        self._frame, self._mark = app.frame, app.world._mark()
 
     def _forget(self, handle: int) -> None:
         slots = slot_of(np.concatenate(generations(self._app.world, handle)))

@@ -76,8 +76,8 @@ class Renderer:
             self._painter.surfaces.keep_only([*palette.styles, *self._instances.palette.styles])
             self._palette = palette
         gathered += self._painter.culling_seconds  # which is done pass by pass, and is no part of painting
-        app.profiler.log += ("render.gather", "", started, gathered, "render.paint", "", gathered, perf_counter())
-        app.profiler.counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
+        app.profiler._log += ("render.gather", "", started, gathered, "render.paint", "", gathered, perf_counter())
+        app.profiler._counters.update(draw_calls=stats.draw_calls, instances=stats.instances, triangles=stats.triangles)
         self.finished(started)
         return buffers
 
@@ -113,17 +113,17 @@ class Renderer:
 
     def forgive(self) -> None:
         """From now on, warn of a project's shader that cannot be drawn with, and leave out what uses it."""
-        self._painter.faults.warn = self._app.assets.warn
+        self._painter.faults.warn = self._app.assets._warn
 
     def finished(self, started: float) -> None:
         """Note the frame's cost as of now. Software OpenGL does its work only once the picture is asked for."""
-        self.stats.ms = self._app.profiler.rendered(started)
+        self.stats.ms = self._app.profiler._rendered(started)
 
     def _gather(self, shot: Shot) -> Frame:
         app, lens, family, fade, darkness = self._app, shot.lens, [], 0.0, 0.0
         if lens is None:
             view, jolt, veiled, fade = self._framing()
-            lens, darkness = Lens(view, shot.size[0] / shot.size[1], jolt), app.darkness
+            lens, darkness = Lens(view, shot.size[0] / shot.size[1], jolt), app._darkness
             family = [int(handle) for level in generations(app.world, veiled) for handle in level] if veiled else []
         shot = replace(shot, lens=lens)
         if shot.preview is None:
@@ -140,7 +140,7 @@ class Renderer:
         layers = [self._layer(row) for row in LAYERS if row.wanted(app, shot)]
         for layer in layers:
             layer.gather(shot)
-        return Frame(shot, lens, instances, layers, lamps, app.hud.lines() if shot.hud else (), fade, darkness)
+        return Frame(shot, lens, instances, layers, lamps, app.hud._lines() if shot.hud else (), fade, darkness)
 
     def _layer(self, row: LayerRow) -> Layer:
         if row not in self._layers:

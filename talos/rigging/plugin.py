@@ -34,7 +34,7 @@ class RiggingPlugin(Plugin):
         try:
             solving.hold.prepare()
             for aimer in _AIMERS.values():
-                game.world.prepare(aimer)
+                game.world._prepare(aimer)
             aside.finish()
         finally:
             aside.cancel()
@@ -52,7 +52,7 @@ class RiggingPlugin(Plugin):
     def aim(self, dt: float) -> None:
         """Find this tick's goals, once root motion has moved the entities."""
         world, roster = self._app.world, self._fresh()
-        self._app.hierarchy.propagate()
+        self._app._hierarchy.propagate()
         for cls, aimer in _AIMERS.items():
             if entries := {table_of(each.columns): each for each in roster.entries if each.cls is cls}:
                 for (columns,) in world.query(cls).tables():

@@ -59,12 +59,12 @@ class Roster:
 
     def settle(self) -> None:
         """Take what has been written since `refresh` to have named nothing new."""
-        self._mark = self._app.world.mark()
+        self._mark = self._app.world._mark()
 
     def refresh(self, troupes: list[Troupe]) -> None:
         """Catch up with the world."""
         world, recast = self._app.world, troupes is not self._troupes
-        if recast or self._structure != world.structure or any(q.written_since(self._mark) for q in self._watched):
+        if recast or self._structure != world._structure or any(q._was_written(self._mark) for q in self._watched):
             self.entries = [
                 Entry(cls, columns, self._owners(cls, columns), self._targets(cls, columns))
                 for cls, query in self._queries.items()
@@ -76,15 +76,15 @@ class Roster:
             ]
             if recast or key != self._key:
                 self._bind(troupes)
-            self._troupes, self._key, self._structure = troupes, key, world.structure
+            self._troupes, self._key, self._structure = troupes, key, world._structure
             self.settle()
 
     def complain(self, entry: Entry, row: int, cause: str) -> None:
         """Warn of a component's fault. Of a crowd with one fault, the first is enough."""
         if (fault := (entry.cls, cause)) not in self._said:
             self._said.add(fault)
-            id = self._app.ids.id_of(int(entry.columns.handles[row]))
-            self._app.assets.warn(f'entity "{id}": {schema_of(entry.cls).name}: {cause}')
+            id = self._app._ids.id_of(int(entry.columns.handles[row]))
+            self._app.assets._warn(f'entity "{id}": {schema_of(entry.cls).name}: {cause}')
 
     def _owners(self, cls: type, columns: Columns) -> Ints:
         classes, handles = {kind.schema.cls for kind in table_of(columns).kinds}, columns.handles
@@ -96,7 +96,7 @@ class Roster:
         if cls is Attachment:
             return np.zeros(0, np.int64)
         symbols = sorted(set(columns.target.tolist()))
-        handles = [self._app.ids.handle_of(id) if id else 0 for id in map(value_of, symbols)]
+        handles = [self._app._ids.handle_of(id) if id else 0 for id in map(value_of, symbols)]
         return np.asarray(np.take(handles, np.searchsorted(symbols, columns.target)), np.int64)
 
     def _bind(self, troupes: list[Troupe]) -> None:

@@ -23,42 +23,42 @@ class LiveEnvironment:
 
     def __init__(self, app: App) -> None:
         self._app = app
-        self.authored = self.current = Environment()
-        self.untried: Environment | None = None  # as it was before something outside the game first changed it
+        self._authored = self._current = Environment()
+        self._untried: Environment | None = None  # as it was before something outside the game first changed it
 
     @property
     def sky(self) -> Sky:
-        return self.current.sky
+        return self._current.sky
 
     @property
     def sun(self) -> Sun:
-        return self.current.sun
+        return self._current.sun
 
     @property
     def fog(self) -> Fog:
-        return self.current.fog
+        return self._current.fog
 
     @property
     def effects(self) -> tuple[Effect, ...]:
-        return self.current.effects
+        return self._current.effects
 
     def set(self, **parts: object) -> list[str]:
         """Merge dicts into `sky`, `sun` and `fog`, or replace the list of `effects`. Return the parts that changed.
 
         None puts a field back to its default. Raises TalosError, and changes nothing, if any field is wrong.
         """
-        before, self.current = self.current, merged(self.current, parts, self._app.assets)
+        before, self._current = self._current, merged(self._current, parts, self._app.assets)
         app = self._app
-        if self.untried is None and not app._ticking and app._owner is app:
-            self.untried = before
-        return before.differences(self.current)
+        if self._untried is None and not app._ticking and app._owner is app:
+            self._untried = before
+        return before.differences(self._current)
 
     def effect(self, name: str, on: bool = True, /, **fields: object) -> None:
         """Add or adjust a built-in effect, or a shader by its path, whose `fields` are uniforms; or take it off."""
         effects = msgspec.to_builtins(list(self.effects))
         kinds = ("bloom", "vignette", "grade")
         shader = name not in kinds
-        if shader and "." not in name and name not in self._app.assets.declared:
+        if shader and "." not in name and name not in self._app.assets._declared:
             raise TalosError(f'there is no effect "{name}"{suggest(name, kinds)}')
         found = next((each for each in effects if each.get("path", each["kind"]) == name), None)
         if found is None:
@@ -69,12 +69,12 @@ class LiveEnvironment:
 
     def reset(self) -> None:
         """Go back to the scene's own environment."""
-        self.current, self.untried = self.authored, None
+        self._current, self._untried = self._authored, None
 
-    def end_trial(self) -> None:
+    def _end_trial(self) -> None:
         """Take back what has been set from outside the game, as every reload does."""
-        if self.untried is not None:
-            self.current, self.untried = self.untried, None
+        if self._untried is not None:
+            self._current, self._untried = self._untried, None
 
 
 class EnvironmentPlugin(Plugin):
@@ -87,25 +87,25 @@ class EnvironmentPlugin(Plugin):
 
     def start(self, authored: Environment) -> None:
         """Begin a scene."""
-        self.handle.authored = authored
+        self.handle._authored = authored
         self.handle.reset()
 
     def save(self) -> Environment | None:
         live = self.handle
-        return None if live.current is live.authored or live.current == live.authored else live.current
+        return None if live._current is live._authored or live._current == live._authored else live._current
 
     def check(self, data: Any) -> None:
         if data is not None:
             convert(data, Environment)
 
     def load(self, data: Any) -> None:
-        self.handle.current = self.handle.authored if data is None else convert(data, Environment)
+        self.handle._current = self.handle._authored if data is None else convert(data, Environment)
 
 
 def environment_of(app: App) -> Environment:
     """Return the environment to draw."""
-    plugin = cast(EnvironmentPlugin | None, app.plugins.get(EnvironmentPlugin.name))
-    return Environment() if plugin is None else plugin.handle.current
+    plugin = cast(EnvironmentPlugin | None, app._plugins.get(EnvironmentPlugin.name))
+    return Environment() if plugin is None else plugin.handle._current
 
 
 def merged(environment: Environment, parts: Mapping[str, object], assets: Assets) -> Environment:
@@ -129,7 +129,7 @@ def check_files(environment: Environment, assets: Assets) -> None:
         check_panorama(str(environment.sky.asset), assets)
     for effect in environment.effects:
         if isinstance(effect, ShaderEffect):
-            shader = assets.load(effect.path, "shader")
+            shader = assets._load(effect.path, "shader")
             words = set(re.findall(r"\w+", shader.source))
             for name, value in effect.uniforms.items():
                 if name not in words:
@@ -143,9 +143,9 @@ def check_files(environment: Environment, assets: Assets) -> None:
 def check_panorama(name: str, assets: Assets) -> None:
     """Read an envmap, or warn that its file is missing."""
     try:
-        assets.load(name, "envmap")
+        assets._load(name, "envmap")
     except MissingFileError as error:
-        assets.warn(f"{error}; the default sky stands in for it")
+        assets._warn(f"{error}; the default sky stands in for it")
 
 
 def _field_of(sky: Sky) -> str:

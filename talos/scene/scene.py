@@ -84,15 +84,15 @@ def _read_assets(scene: Scene, listed: dict[str, Any], problems: Problems) -> No
     for name, data in listed.items():  # all are declared before any is read, since one may name a later one
         with problems.at(f'{scene.path}: asset "{name}"'):
             asset = convert(data, AssetDoc)
-            assets.declare(name, asset.kind, asset.path)
-    for name, (kind, _) in assets.declared.items():
+            assets._declare(name, asset.kind, asset.path)
+    for name, (kind, _) in assets._declared.items():
         with problems.at(f'{scene.path}: asset "{name}"'):
             if kind == "texture":
                 assets.texture(name)
             elif kind == "envmap":
                 check_panorama(name, assets)
             else:
-                assets.load(name, kind)
+                assets._load(name, kind)
     with problems.at(f"{scene.path}: meta: environment"):
         check_files(scene.meta.environment, assets)
 

@@ -98,15 +98,15 @@ class Animator:
             self._run(sprites, dt, ended)
             if len(rows := ended.nonzero()[0]):
                 over += zip(sprites.handles[rows].tolist(), ended[rows].tolist(), strict=True)
-        for handle, name in sorted(over, key=lambda pair: world.serial(pair[0])):
-            data = {"entity": self._app.ids.id_of(handle), "animation": value_of(name)}
+        for handle, name in sorted(over, key=lambda pair: world._serial(pair[0])):
+            data = {"entity": self._app._ids.id_of(handle), "animation": value_of(name)}
             self._app.events.emit(ENDED, data, by=handle, to=handle)
 
     def _run(self, s: Columns, dt: float, ended: NDArray[np.int64]) -> None:
         columns, row = (s.asset, s.animation, s.begun, s.speed, s.playing, s.time, s.frame, s.frame_index), 0
         while (row := _advance(*columns, *self._tables, self._still, row, dt, ended)) != _DONE:
-            with at(f'entity "{self._app.ids.id_of(int(s.handles[row]))}": sprite'):
-                sheet = self._app.assets.sheet(value_of(int(s.asset[row])))
+            with at(f'entity "{self._app._ids.id_of(int(s.handles[row]))}": sprite'):
+                sheet = self._app.assets._sheet(value_of(int(s.asset[row])))
                 sheet.animation(value_of(int(s.animation[row])))
             self._sheets[int(s.asset[row])] = sheet
             self._tabulate()

@@ -50,7 +50,7 @@ class Sprite:
 
     def check_assets(self, assets: "Assets") -> None:
         """Raise `TalosError` unless its sheet is sound, and has its animation or its frame."""
-        sheet = assets.sheet(self.asset)
+        sheet = assets._sheet(self.asset)
         if self.animation:
             sheet.animation(self.animation)
         else:
@@ -80,7 +80,7 @@ class Tilemap:
 
     def check_assets(self, assets: "Assets") -> None:
         """Raise `TalosError` unless its map is sound, and has the layers that are to be solid."""
-        tilemap = assets.tilemap(self.asset)
+        tilemap = assets._tilemap(self.asset)
         for name in self.solid:
             tilemap.place_of(name)
 

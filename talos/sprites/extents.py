@@ -34,12 +34,12 @@ def _of_sprite(app: App, handle: int) -> Floats:
     sprite = {name: world.read(one, Sprite, name) for name in schema_of(Sprite).by_name}
     pose = zip(("position", "rotation", "scale"), world_pose(world, handle), strict=True)
     sprite |= {name: np.array([value]) for name, value in pose}
-    sheet = app.assets.sheet(world.get(handle, Sprite).asset)
+    sheet = app.assets._sheet(world.get(handle, Sprite).asset)
     return np.stack(bounds(sheet, sprite, sheet.rects[frames_shown(sheet, sprite)[0] * sheet.views]), axis=1)
 
 
 def _of_map(app: App, handle: int) -> Floats:
-    tilemap = app.assets.tilemap(app.world.get(handle, Tilemap).asset)
+    tilemap = app.assets._tilemap(app.world.get(handle, Tilemap).asset)
     corners = [
         to_world(app, handle, tuple((np.add(layer.corner, cell) * tilemap.cell + layer.offset).tolist()))
         for layer in tilemap.layers

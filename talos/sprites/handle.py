@@ -49,7 +49,7 @@ class SpriteHandle:
 
     @property
     def _sheet(self) -> Sheet:
-        return self._assets.sheet(self._sprite.asset)
+        return self._assets._sheet(self._sprite.asset)
 
     def __getattr__(self, name: str) -> Any:
         if name not in schema_of(Sprite).by_name:
@@ -65,7 +65,7 @@ class SpriteHandle:
             self.show(value)
         else:
             if name == "asset":
-                self._assets.sheet(value)
+                self._assets._sheet(value)
             setattr(self._sprite, name, value)
 
     def _lacks(self, name: str) -> str:

@@ -51,7 +51,7 @@ def rehearse(tilemap: TileMap, settings: Tilemap, prefabs: Mapping[str, Blueprin
 def to_world(game: App, handle: int, pixel: tuple[float, float]) -> Vec3:
     """Return where a point of an entity's map, in the map's pixels, is."""
     settings = game.world.get(handle, Tilemap)
-    metres = settings.tile_size / game.assets.tilemap(settings.asset).cell[0]
+    metres = settings.tile_size / game.assets._tilemap(settings.asset).cell[0]
     position, rotation, scale = world_pose(game.world, handle)
     return position + rotation.rotate(scale * Vec3(pixel[0] * metres, -pixel[1] * metres, 0))
 
@@ -77,7 +77,7 @@ class Tiler:
     def cells(self, handle: int) -> Cells:
         """Return an entity's tile layers, with what has been painted over them. They are not to be written."""
         world, asset = self._world, self._world.get(handle, Tilemap).asset
-        cells = _authored(self._game.assets.tilemap(asset))
+        cells = _authored(self._game.assets._tilemap(asset))
         if not world.has(handle, TileEdits) or world.get(handle, TileEdits).asset != asset:
             return cells
         if (handle, asset) not in self._painted:
@@ -101,7 +101,7 @@ class Tiler:
     def settle(self) -> None:
         """Bring the entities that maps make into line with the maps."""
         world = self._world
-        if self._mark is not None and not self._watched.written_since(self._mark):
+        if self._mark is not None and not self._watched._was_written(self._mark):
             return
         self._mark = None
         handles, parts = self._maps.handles(), self._parts.handles()
@@ -109,11 +109,11 @@ class Tiler:
         if len(bare := world.query(Laid, without=[Tilemap]).handles()):
             world.remove(bare, Laid, TileEdits)
         self._painted = {key: cells for key, cells in self._painted.items() if key[0] in handles}
-        for handle in sorted(handles.tolist(), key=world.serial):
+        for handle in sorted(handles.tolist(), key=world._serial):
             if handle in world:
-                with at(f'entity "{self._game.ids.id_of(handle)}": tilemap'):
+                with at(f'entity "{self._game._ids.id_of(handle)}": tilemap'):
                     self._lay(handle)
-        self._mark = world.mark()
+        self._mark = world._mark()
 
     def _lay(self, handle: int) -> None:
         world, settings = self._world, self._world.copy(handle, Tilemap)
@@ -122,7 +122,7 @@ class Tiler:
         wanted = Laid(settings.asset, repr((*surface, settings.solid)))
         if astuple(laid) == astuple(wanted):
             return
-        tilemap, fresh = self._game.assets.tilemap(settings.asset), laid.asset != settings.asset
+        tilemap, fresh = self._game.assets._tilemap(settings.asset), laid.asset != settings.asset
         copies = list(_copies(tilemap, self.prefabs)) if fresh else []
         pieces = pieces_of(tilemap, self.cells(handle), settings.solid, self.prefabs)
         world.add(handle, wanted)
@@ -137,7 +137,7 @@ class Tiler:
         self._despawn(parts[np.where(digests == 0, fresh, ~np.isin(digests, np.array([*by_digest], np.int64)))])
         there = set(digests.tolist())
         if pieces:
-            self._game.subsystems.require([Collider])
+            self._game._subsystems.require([Collider])
         for digest, piece in by_digest.items():
             if digest not in there:
                 self._spawn_piece(MapPart(handle, digest), piece, settings, settings.tile_size / tilemap.cell[0])
@@ -145,7 +145,7 @@ class Tiler:
             self._spawn_copy(handle, copy)
 
     def _despawn(self, handles: NDArray[np.int64]) -> None:
-        for handle in sorted(handles.tolist(), key=self._world.serial):
+        for handle in sorted(handles.tolist(), key=self._world._serial):
             if handle in self._world and self._world.get(handle, MapPart).digest:
                 self._world.despawn(handle)
             elif handle in self._world:
@@ -170,8 +170,8 @@ class Tiler:
         else:
             volume.shape, volume.asset = "convex", prism_name((corners - middle).round(6).tolist())
             place.scale = Vec3(1, 1, settings.depth)
-        stem = f"{self._game.ids.id_of(part.owner).replace('#', '-')}.tiles"
-        identity = Identity(stem, self._game.ids.take_number(stem))
+        stem = f"{self._game._ids.id_of(part.owner).replace('#', '-')}.tiles"
+        identity = Identity(stem, self._game._ids.take_number(stem))
         self._world.spawn(place, volume, part, identity, Tags(piece.tags), Parent(part.owner), WorldTransform())
 
     def _spawn_copy(self, handle: int, copy: Copy) -> None:
@@ -179,8 +179,8 @@ class Tiler:
         turn = Quat.from_axis_angle(Vec3(0, 0, 1), -math.radians(thing.degrees))
         rotation = world_pose(game.world, handle)[1] * turn * copy.blueprint.transform.rotation
         position = to_world(game, handle, copy.centre) + copy.blueprint.transform.position
-        id = None if copy.id is None or game.ids.handle_of(copy.id) else copy.id
-        entity = game.spawner.place(copy.blueprint, thing.type, id, thing.name or None, position, rotation)
+        id = None if copy.id is None or game._ids.handle_of(copy.id) else copy.id
+        entity = game._spawner.place(copy.blueprint, thing.type, id, thing.name or None, position, rotation)
         game.world.add(entity.handle, MapPart(handle))
 
 

@@ -118,11 +118,11 @@ class MapHandle:
 
     @property
     def _map(self) -> TileMap:
-        return self._game.assets.tilemap(self._settings.asset)
+        return self._game.assets._tilemap(self._settings.asset)
 
     @property
     def _tiler(self) -> Tiler:
-        self._game.subsystems.require([Tilemap])
+        self._game._subsystems.require([Tilemap])
         plugin = self._game.plugin(SpritePlugin)
         assert plugin is not None
         return plugin.tiler

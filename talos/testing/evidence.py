@@ -26,7 +26,7 @@ def leave_evidence(games: list[Game], folder: Path) -> Iterator[str]:
 
 def _replay(game: Game, path: Path) -> None:
     if (replay := recent(game)) is None:
-        stretches = game.history.timeline.stretches
+        stretches = game.history._timeline.stretches
         raise TalosError((stretches and stretches[-1].problem) or "the game's history holds no tick")
     replay.save(path)
 

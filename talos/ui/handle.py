@@ -31,13 +31,13 @@ class UiHandle:
     def __init__(self, game: Game, log: Log) -> None:
         self._game, self._log = game, log
         self._idle: tuple[object, Ui] | None = None
-        self.clipboard: Clipboard | None = None  # the system's, which a window gives
+        self._clipboard: Clipboard | None = None  # the system's, which a window gives
 
     @property
-    def live(self) -> Ui:
+    def _live(self) -> Ui:
         """The screens and their nodes, to read. It has none in a scene without `meta.ui`."""
         game = self._game
-        if (plugin := game.plugins.get("ui")) is not None:
+        if (plugin := game._plugins.get("ui")) is not None:
             return cast("UiPlugin", plugin).ui
         if self._idle is None or self._idle[0] is not game.meta:
             self._idle = game.meta, Ui(game, Library(game.project.root, game.meta), lambda: None)
@@ -46,7 +46,7 @@ class UiHandle:
     @property
     def stack(self) -> list[str]:
         """The names of the screens that are up, bottom first."""
-        return [screen.name for screen in self.live.screens]
+        return [screen.name for screen in self._live.screens]
 
     @property
     def top(self) -> str | None:
@@ -55,48 +55,48 @@ class UiHandle:
     @property
     def focused(self) -> str | None:
         """The qualified id of the node that has the focus."""
-        node = self.live.focus
+        node = self._live.focus
         return None if node is None else node.qualified
 
     @property
-    def cursor(self) -> bool:
+    def _cursor(self) -> bool:
         """Whether a screen wants the mouse to point."""
-        return "ui" in self._game.plugins and self.live.cursor
+        return "ui" in self._game._plugins and self._live.cursor
 
     @property
     def hovered(self) -> str | None:
         """The qualified id of the node under the pointer, or None where a click would reach the world."""
-        node = self.live.hovered
+        node = self._live.hovered
         return None if node is None else node.qualified
 
     @property
     def theme(self) -> str:
-        return self.live.theme
+        return self._live.theme
 
     @property
     def themes(self) -> list[str]:
-        return self.live.themes
+        return self._live.themes
 
     @property
     def scale(self) -> float:
-        return self.live.scale
+        return self._live.scale
 
     @property
     def locale(self) -> str:
         """The base locale is ""."""
-        return self.live.locale
+        return self._live.locale
 
     @property
     def locales(self) -> list[str]:
-        return list(self.live.locales)
+        return list(self._live.locales)
 
     def text(self, key: str) -> str:
         """Return one of `meta.strings` in the present locale, or the key if there is none."""
-        return self.live.text(key)
+        return self._live.text(key)
 
     def get(self, id: str, name: str = "value") -> Any:
         """Return a property of a node, of those that `set` takes."""
-        ui = self.live
+        ui = self._live
         node = node_of(ui, id, "set")
         ui.settle()
         return next(deepcopy(screen.read(node, name)) for screen in ui.screens if screen.holds(node))
@@ -148,21 +148,21 @@ class UiHandle:
 
     def send(self, event: UiEvent | Mapping[str, object]) -> None:
         """Queue an event for the next tick, in turn with the keys and buttons of `game.input`."""
-        self._game.input.save().queue.append(Gesture(read_event(event)))
+        self._game.input._save().queue.append(Gesture(read_event(event)))
 
-    def drive(self, op: str, *args: object) -> Outcome:
+    def _drive(self, op: str, *args: object) -> Outcome:
         """Carry out a verb by its name. Every refusal is in the outcome, and only malformed input raises."""
         if op not in VERBS:
             raise TalosError(f'the UI has no verb "{op}"{suggest(str(op), VERBS)}')
         data = plain(args, f"what was given to ui.{op}")
-        return self._log(op, data, lambda: self.apply(op, deepcopy(data)))
+        return self._log(op, data, lambda: self._apply(op, deepcopy(data)))
 
-    def apply(self, op: str, args: list[Any]) -> Outcome:
+    def _apply(self, op: str, args: list[Any]) -> Outcome:
         """Do the work of `drive`, which the history has logged."""
         game = self._game
-        if "ui" not in game.plugins:
-            game.subsystems.wake(["ui"])
-        ui, refused = self.live, None
+        if "ui" not in game._plugins:
+            game._subsystems.wake(["ui"])
+        ui, refused = self._live, None
         heard = ui.heard = []
         try:
             handled = VERBS[op](ui, *args)
@@ -177,7 +177,7 @@ class UiHandle:
         return Outcome(not refused, op, game.frame, self.stack, self.focused, activated, submitted, handled, refused)
 
     def _do(self, op: str, *args: object) -> Outcome:
-        outcome = self.drive(op, *args)
+        outcome = self._drive(op, *args)
         if (refused := outcome.refused) is not None and is_mistake(refused.code):
             raise RefusedError(refused.code, refused.message, refused.next)
         return outcome

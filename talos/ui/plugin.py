@@ -25,8 +25,8 @@ class UiPlugin(Plugin):
 
     def build(self, game: Game) -> None:
         self._game, library = game, Library(game.project.root, self._meta)
-        self.ui = Ui(game, library, lambda: None if game.replaying else game.ui.clipboard)
-        game.input.share = self._share = Share(game, self.ui)
+        self.ui = Ui(game, library, lambda: None if game.replaying else game.ui._clipboard)
+        game.input._share = self._share = Share(game, self.ui)
         game.add_system(lambda game, dt: self._tick(), "input", name=self.name)
         library.prepare()
         for name in library.settings.open:
@@ -46,10 +46,10 @@ class UiPlugin(Plugin):
 
     def load(self, data: Any) -> None:
         saving.load(self.ui, msgspec.convert(data, saving.Saved))
-        self._game.covered = any(screen.pauses for screen in self.ui.screens)
+        self._game._covered = any(screen.pauses for screen in self.ui.screens)
 
     def close(self) -> None:
-        self._game.input.share, self._game.covered = None, False
+        self._game.input._share, self._game._covered = None, False
 
     def _tick(self) -> None:
         ui = self.ui
@@ -57,8 +57,8 @@ class UiPlugin(Plugin):
         for node in dict.fromkeys((ui.focus, ui.pointer.holder)):
             if node is not None and node.widget is not None:
                 node.widget.tick()
-        self._game.history.between_ticks(self._update)  # after every system, and in a pause too
+        self._game.history._between_ticks(self._update)  # after every system, and in a pause too
 
     def _update(self) -> None:
-        if self._game.plugins.get(self.name) is self:  # the scene may have ended with the tick
+        if self._game._plugins.get(self.name) is self:  # the scene may have ended with the tick
             self.ui.update()

@@ -57,7 +57,7 @@ class Share:
         if ui.held is None:
             return
         control, side, due = ui.held
-        level = game.input.save().levels.get(control, 0.0)
+        level = game.input._save().levels.get(control, 0.0)
         if level * side < _RELAXED:
             ui.held = None
         elif game.frame >= due and (stroke := self._stroke(control, level)) is not None:
@@ -74,7 +74,7 @@ class Share:
                 ui.pointer.leave()
             case Point(at=(x, y, (width, height))):
                 ui.pointer.move(x / width * ui.viewport[0] / ui.ratio, y / height * ui.viewport[1] / ui.ratio)
-            case ReleaseDevices() if "mouse.left" in self._game.input.save().levels:
+            case ReleaseDevices() if "mouse.left" in self._game.input._save().levels:
                 ui.pointer.cancel()
             case Motion():
                 return ui.cursor
@@ -90,7 +90,7 @@ class Share:
     def _level(self, control: str, level: float) -> bool:
         ui = self._ui
         device, _, name = control.rpartition(".")
-        before = self._game.input.save().levels.get(control, 0.0)
+        before = self._game.input._save().levels.get(control, 0.0)
         held = ui.held is not None and ui.held[0] == control and level * ui.held[1] >= _RELAXED
         struck = abs(level) >= _PUSHED and (abs(before) < _PUSHED or before * level < 0) and not held
         if struck and ui.listening is not None:
@@ -137,7 +137,7 @@ class Share:
         return Stroke(_KEYS[name], self._down("Shift"), command or alt)
 
     def _down(self, modifier: str) -> bool:
-        levels = self._game.input.save().levels
+        levels = self._game.input._save().levels
         return f"L{modifier}" in levels or f"R{modifier}" in levels
 
     def _ticks(self, seconds: float) -> int:

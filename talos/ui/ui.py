@@ -70,7 +70,7 @@ class Ui:
     @property
     def fields(self) -> dict[str, Any]:
         """The HUD's values."""
-        return self._game.hud.exposed()
+        return self._game.hud._exposed()
 
     @property
     def styler(self) -> Styler:
@@ -134,12 +134,12 @@ class Ui:
 
     @property
     def active_context(self) -> str:
-        return self._game.input.next_context
+        return self._game.input._next_context
 
     @property
     def blocking(self) -> bool:
         """Whether the game hears no device at all: a modal screen is up, and no context says what it may hear."""
-        screens, contexts = self.reachable, self._game.input.map.contexts
+        screens, contexts = self.reachable, self._game.input._map.contexts
         return bool(screens) and screens[0].modal and not any(each.context in contexts for each in screens)
 
     @property
@@ -281,7 +281,7 @@ class Ui:
     def changed(self, node: Node) -> None:
         """Tell of a value that the player has changed, and write it to the HUD field that it is bound to."""
         if (field := node.attributes.get("bind")) and (screen := self.screen_of(node)) is not None:
-            self._game.hud.put(field, node.widget.value)
+            self._game.hud._put(field, node.widget.value)
             screen.seen.setdefault(node.id, {})["value"] = node.widget.value  # or its echo would move the caret
         self._raise("changed", node, node.role != "textfield")
 
@@ -296,27 +296,27 @@ class Ui:
         data = {"id": node.qualified, "screen": node.screen, **data}
         if (screen := self.screen_of(node)) is not None and (item := screen.item_of(node)) is not None:
             data["index"], data["item"] = item
-        self._game.events.record(UiRecord, "emitted", node.screen, node.qualified, name)
+        self._game.events._record(UiRecord, "emitted", node.screen, node.qualified, name)
         shown = {key: node.masked(value) if key == "value" else value for key, value in data.items()}
-        self._game.events.record(CustomRecord, name, without_blanks(checked(name, shown)))
-        self._game.events.queued.append(Message(name, checked(name, data)))
+        self._game.events._record(CustomRecord, name, without_blanks(checked(name, shown)))
+        self._game.events._queued.append(Message(name, checked(name, data)))
 
     def tell(self, what: str, about: Node | Screen, value: Any = None, message: str | None = None) -> None:
         """Record what has happened, and let behaviours hear of it as "ui.<what>"."""
         screen, id = (about.screen, about.qualified) if isinstance(about, Node) else (about.name, None)
         shown = about.masked(value) if isinstance(about, Node) else value
-        self._game.events.record(UiRecord, what, screen, id, None, shown, message)
+        self._game.events._record(UiRecord, what, screen, id, None, shown, message)
         if what in _HEARD:
             data = {"screen": screen, "id": id, "value": value, "message": message}
-            self._game.events.queued.append(Message(f"ui.{what}", plain(data, what)))
+            self._game.events._queued.append(Message(f"ui.{what}", plain(data, what)))
         if self.heard is not None and id is not None:
             self.heard.append((what, id))
 
     def complain(self, problem: str) -> None:
-        self._game.events.record(UiRecord, "diagnostic", None, None, None, None, problem)
+        self._game.events._record(UiRecord, "diagnostic", None, None, None, None, problem)
 
     def refused(self, error: RefusedError) -> None:
-        self._game.events.record(UiRecord, "refused", None, None, error.refusal.code, None, str(error))
+        self._game.events._record(UiRecord, "refused", None, None, error.refusal.code, None, str(error))
 
     def copy(self, text: str) -> None:
         self.clipboard = text
@@ -356,11 +356,11 @@ class Ui:
 
     def _hold_the_game(self) -> None:
         game, wanted = self._game, self.wanted_context
-        game.covered = any(screen.pauses for screen in self.screens)
+        game._covered = any(screen.pauses for screen in self.screens)
         # A context that the map lacks would leave the player with no controls, so the one that is live stays.
         known = (each.context for each in reversed(self.screens) if not each.click_through)
-        context = next((name for name in known if name in game.input.map.contexts), None)
+        context = next((name for name in known if name in game.input._map.contexts), None)
         if context != self.context:
-            game.input.swap(self.context, context)
+            game.input._swap(self.context, context)
             self.context = context
-            game.events.record(UiRecord, "context", None, None, game.input.next_context, None, wanted)
+            game.events._record(UiRecord, "context", None, None, game.input._next_context, None, wanted)

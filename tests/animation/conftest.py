@@ -22,7 +22,7 @@ class Actor(Puppet):
 
     def joint(self, game, name, id="hero"):
         """Return how far a joint is from its place at bind, in its parent's frame."""
-        plugin = game.plugins["animation"]
+        plugin = game._plugins["animation"]
         plugin.refresh()
         troupe, row = plugin.find(game[id].handle)
         return troupe.local[row, troupe.rig.names.index(name), :3] - self.bones[name][1]

@@ -68,7 +68,7 @@ def test_a_mesh_that_no_longer_fits_is_said_and_the_game_goes_on(actor):
     game, hero = actor.start()
     game["hero"][Mesh].asset = "cube"
     game.step(2)
-    assert 'entity "hero": animator: needs a "mesh"' in "".join(game.assets.warnings)
+    assert 'entity "hero": animator: needs a "mesh"' in "".join(game.assets._warnings)
     with pytest.raises(TalosError, match='entity "hero": animator: needs'):
         hero.set("walk")
 
@@ -80,7 +80,7 @@ def test_others_come_and_go_and_each_keeps_its_own_place(actor):
     game.step(5)
     crowd.pop(1).despawn()
     game.step(1)
-    assert (hero.time, len(game.plugins["animation"].troupes)) == (approx(16 / 60), 1)
+    assert (hero.time, len(game._plugins["animation"].troupes)) == (approx(16 / 60), 1)
     assert [(game.animator(each).param("p"), game.animator(each).time) for each in crowd] == [
         (n, approx(0.1 + n / 10)) for n in (0, 2, 3)
     ]
@@ -91,7 +91,7 @@ def test_one_that_joins_disturbs_nobody_s_blend_between_ticks_and_no_other_batch
     game, _ = actor.start(states=WALK)
     game.spawn(Mesh("puppet.gltf"), Animator(), id="other")
     game.step(10)
-    plugin = game.plugins["animation"]
+    plugin = game._plugins["animation"]
     apart, (troupe, _) = plugin.find(game["other"].handle), plugin.find(game["hero"].handle)
     left = (troupe.local if ticks else troupe.local_before)[0].copy()
     new = game.spawn(Mesh("puppet.gltf"), Animator(WALK, phase=10 / 60))
@@ -143,10 +143,10 @@ def test_a_restore_brings_back_the_pose_in_the_middle_of_a_crossfade(actor):
 def test_a_damaged_save_is_refused(actor, damage):
     game, _ = actor.start()
     game.step()
-    saved = msgspec.to_builtins(game.plugins["animation"].save(), builtin_types=[bytes])
+    saved = msgspec.to_builtins(game._plugins["animation"].save(), builtin_types=[bytes])
     saved[0]["minds"] = damage(saved[0]["minds"])
     with pytest.raises(TalosError, match="animators' data"):
-        game.plugins["animation"].check(saved)
+        game._plugins["animation"].check(saved)
 
 
 def test_settings_are_shared_so_they_cannot_be_changed_in_place():

@@ -199,7 +199,7 @@ def test_a_misspelt_state_is_counted_and_said_once_and_play_refuses_it(actor, ca
         hero.set("Wlak")
     with pytest.raises(TalosError, match='no state or clip "Lung"; did you mean "Lunge"'):
         hero.play("Lung")
-    misses = game.plugins["animation"].misses
+    misses = game._plugins["animation"].misses
     assert {key: miss.count for key, miss in misses.items()} == {
         ("hero", "set", "Wlak"): 3,
         ("hero", "play", "Lung"): 1,

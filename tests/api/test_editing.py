@@ -288,10 +288,10 @@ def meddle(api):
 
 @pytest.mark.parametrize("vouched", [False, True])
 def test_a_rewind_runs_edits_again_from_the_log(live, vouched):
-    live.game.history.vouched = vouched
+    live.game.history._vouched = vouched
     live.post("/step")
     hashes = meddle(live)
-    assert len(live.game.history.timeline.stretches) == 2  # only the guard's dispose hook called for a checkpoint
+    assert len(live.game.history._timeline.stretches) == 2  # only the guard's dispose hook called for a checkpoint
     for frame in reversed(hashes):
         live.post("/rewind", frame=frame)
         assert live.get("/hash")["hash"] == hashes[frame]

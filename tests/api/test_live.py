@@ -29,7 +29,7 @@ def test_time_changes_only_what_it_is_given(bare):
 def test_an_unpaused_game_ticks_by_itself(serve):
     api = serve(lambda game: game.add_system(lambda game, dt: game.events.emit("tick")))
     api.post("/time", paused=False)
-    assert api.game.plugins["api"].source.feed.events_after(2, patience=60)
+    assert api.game._plugins["api"].source.feed._events_after(2, patience=60)
     frame = api.post("/time", paused=True)["frame"]
     assert api.get("/frame") == frame >= 3
 

@@ -73,10 +73,10 @@ def test_a_large_one_has_a_navmesh_that_is_small_enough_to_fetch_whole():
 
 def test_it_runs_by_itself_until_it_is_stopped_and_leaves_no_files():
     with MockSource(20) as source:
-        assert source.feed.events_after(0, 60)
+        assert source.feed._events_after(0, 60)
         client(source).post("/stop")
         source.wait()
-    assert not source.runner.game.project.root.exists()
+    assert not source._runner.game.project.root.exists()
 
 
 def test_it_draws_real_pictures(mock, opengl):

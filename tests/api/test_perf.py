@@ -91,8 +91,8 @@ def test_a_game_that_has_paused_itself_spends_nothing_on_physics(api):
 )
 def test_the_p95_tells_a_spike_from_a_regression(costs, p95):
     profiler = Profiler()
-    profiler.frames.extend(costs)
-    assert profiler.p95_frame_ms == p95
+    profiler._frames.extend(costs)
+    assert profiler._p95_frame_ms == p95
 
 
 class Endless(talos.Behavior):
@@ -108,7 +108,7 @@ class Faulty(talos.Behavior):
 
 def test_a_step_into_an_endless_loop_is_answered_and_only_that_error_has_a_cost(serve):
     api = serve(lambda game: (game.spawn(Endless(), id="a"), game.spawn(Faulty(), id="b")))
-    api.game.scripts.budget.seconds = 0.1
+    api.game._scripts.budget.seconds = 0.1
     assert api.post("/step", step=3)["frame"] == 3
     stopped, raised = api.get("/events?filter=script_error")
     assert raised.keys() == {"seq", "frame", "time", "type", "entity", "module", "phase", "message", "traceback"}
@@ -124,7 +124,7 @@ class Clinging(talos.Behavior):
 
 def test_a_rewind_crosses_a_despawn_whose_dispose_was_stopped(serve):
     api = serve(lambda game: game.spawn(Clinging(), id="a"))
-    api.game.scripts.budget.seconds = 0.1
+    api.game._scripts.budget.seconds = 0.1
     api.post("/step", step=2)
     api.post("/entity/a/despawn")
     api.post("/step", step=2)

@@ -90,7 +90,7 @@ def test_a_pile_of_contacts_is_copied_only_for_a_reader(serve):
     api = serve(crates)
     for frame in (5, 10):
         api.post("/time", step=5)
-        assert api.game.plugins["api"].source.feed.state.contacts() is None
+        assert api.game._plugins["api"].source.feed.state.contacts() is None
         assert [each["frame"] for each in api.get("/contacts")] == [frame] * 320
 
 

@@ -64,7 +64,7 @@ def test_a_capture_at_a_stamp_is_of_that_state_or_refused(api):
     stamp = api.call("POST", "/step", {}).stamp
     assert api.call("POST", f"/capture?at={stamp}", DOWN).stamp == stamp
     release = api.busy()
-    api.runner.submit(lambda: api.runner.advance(1))
+    api.runner.submit(lambda: api.runner._advance(1))
     with ThreadPoolExecutor(1) as pool:
         overtaken = pool.submit(api.call, "POST", f"/capture?at={stamp}", DOWN)
         while not api.get("/state")["exact_jobs"]:
@@ -125,7 +125,7 @@ def test_the_client_gets_the_photos_that_the_game_itself_gives(api):
 
 def test_a_slow_picture_does_not_time_out_the_caller_behind_it(serve, monkeypatch):
     api = serve(lambda game: None, patience=0.25)
-    pictures, drawing, outwaited = api.game.plugins["api"].source._pictures, Event(), Event()
+    pictures, drawing, outwaited = api.game._plugins["api"].source._pictures, Event(), Event()
     delayed = pictures.delayed
 
     def slowly(request, advance):
@@ -133,7 +133,7 @@ def test_a_slow_picture_does_not_time_out_the_caller_behind_it(serve, monkeypatc
         outwaited.wait(30)
         return []
 
-    monkeypatch.setattr(api.game.photos, "take", slowly)
+    monkeypatch.setattr(api.game.photos, "_take", slowly)
     monkeypatch.setattr(pictures, "delayed", lambda seconds: (delayed(seconds), outwaited.set())[0])
     with ThreadPoolExecutor() as pool:
         pool.submit(api.call, "POST", "/capture?format=json", {"kind": "frame"})

@@ -130,7 +130,7 @@ def test_a_game_s_own_components_are_live_and_show_no_handles(serve):
 
 def test_a_published_state_does_not_change_as_the_game_goes_on(api):
     before = api.get("/entities")
-    state = api.game.plugins["api"].source.feed.state
+    state = api.game._plugins["api"].source.feed.state
     lamp, ball = state.entity("lamp"), state.entity("ball")
     api.walk([0, 1], 100)
     assert api.get("/entities") != before

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.mark.parametrize("vouched", [False, True])
 def test_a_rewind_crosses_input_teleports_and_restores_and_the_stamp_goes_on(api, vouched):
-    api.game.history.vouched = vouched  # as `talos run` has it
+    api.game.history._vouched = vouched  # as `talos run` has it
     api.walk([0, 1], 20)
     saved = api.get("/snapshot")
     api.post("/entity/ball/teleport", position=[1, 6, 1])
@@ -13,10 +13,10 @@ def test_a_rewind_crosses_input_teleports_and_restores_and_the_stamp_goes_on(api
     then = api.get("/hash")
     api.walk([0, 1], 30)
     api.post("/snapshot", **saved)
-    events, revision = api.get("/events"), api.game.plugins["api"].source.feed.state.stamp.revision
+    events, revision = api.get("/events"), api.game._plugins["api"].source.feed.state.stamp.revision
     assert api.post("/rewind", frame=50) == {"restored": True, "frame": 50}
     assert (api.get("/hash"), api.get("/events")) == (then, events)
-    assert api.game.plugins["api"].source.feed.state.stamp.revision > revision
+    assert api.game._plugins["api"].source.feed.state.stamp.revision > revision
 
 
 @pytest.mark.parametrize("body", [{"frame": 99}, {"frame": -1}, {"frame": "3"}, {}])
@@ -35,7 +35,7 @@ def test_pymunk_is_refused_by_name(serve, project):
 
 @pytest.mark.parametrize("vouched", [False, True])
 def test_what_was_rewound_is_redone_with_its_input_until_something_else_happens(api, vouched):
-    api.game.history.vouched, hashes = vouched, {}
+    api.game.history._vouched, hashes = vouched, {}
     for way in ([0, 1], [1, 0], [0, -1]):
         api.walk(way, 20)
         hashes[api.get("/frame")] = api.get("/hash")

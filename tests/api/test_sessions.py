@@ -73,7 +73,7 @@ def test_only_a_caller_that_has_the_nonce_is_shown_it(preview):
 )
 def test_a_session_s_kind_caps_holders_and_strangers_alike(kind, granted):
     session = ManagedSession(ID, kind, CAPABILITIES, CAPABILITIES, job_id=JOB)
-    assert session.granted(holder=True) == session.granted(holder=False) == granted
+    assert session._granted(holder=True) == session._granted(holder=False) == granted
 
 
 def test_the_holder_gets_what_the_session_grants_and_others_only_watch(preview):
@@ -101,7 +101,7 @@ def test_every_route_but_the_handshake_and_the_inspector_s_code_needs_a_capabili
 
 
 def test_nothing_that_a_person_s_session_grants_changes_their_game():
-    granted = set(ManagedSession(ID, "human-play").granted(holder=True))
+    granted = set(ManagedSession(ID, "human-play")._granted(holder=True))
     posts = {route.path for route in ROUTES if route.method == "POST" and granted >= set(route.needs)}
     assert posts == {"/raycast", "/path", "/capture", "/profile/capture"}
 
@@ -222,11 +222,11 @@ def test_another_address_is_bound_with_a_warning(guarded, tmp_path, caplog):
 
 def test_a_server_on_another_address_takes_other_hosts_but_still_no_web_page():
     guard, token = Guard(token="secret", remote=True), {"Authorization": "Bearer secret"}
-    guard.admit({"Host": "game-box.example:7700", **token}.get)
-    guard.admit({"Host": "192.0.2.1:7700"}.get, needs_token=False)
+    guard._admit({"Host": "game-box.example:7700", **token}.get)
+    guard._admit({"Host": "192.0.2.1:7700"}.get, needs_token=False)
     for headers in ({"Host": "game.example"}, {"Origin": "http://192.0.2.1", **token}):
         with pytest.raises(ApiError, match="web page"):
-            guard.admit(headers.get, needs_token=False)
+            guard._admit(headers.get, needs_token=False)
 
 
 def test_stop_answers_and_ends_the_run(bare):

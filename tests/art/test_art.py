@@ -42,7 +42,7 @@ def corners(path):
     """Return each part's material and textures, and all that is known of each corner of its triangles."""
     assets = Assets(path.parent)
     primitives = [part.primitive for part in assets.model(path.name).parts]
-    assert not assets.warnings
+    assert not assets._warnings
     found = []
     for each in primitives:
         columns = [array for array in (each.positions, each.normals, each.colors, *each.uvs) if array is not None]

@@ -16,7 +16,7 @@ def read(tmp_path):
     def read(data=None, name="sky é.hdr"):
         if data is not None:
             (tmp_path / name).write_bytes(data)
-        return Assets(tmp_path.resolve()).load(name, "envmap").pixels
+        return Assets(tmp_path.resolve())._load(name, "envmap").pixels
 
     return read
 

@@ -30,8 +30,8 @@ def test_a_material_file_may_name_assets_that_are_listed_after_it(project, png):
     )
     scene(project, wall=("material", "m.json"), bricks=("texture", "b.png"))
     assets = project.load().assets
-    wall = assets.material("wall")
-    assert wall is assets.material("m.json") and wall.base_color.sampler.magnify == "nearest"
+    wall = assets._material("wall")
+    assert wall is assets._material("m.json") and wall.base_color.sampler.magnify == "nearest"
     assert wall.material.base_color == (1, 1, 1) and wall.material.emissive == "#000"
     found = dict(wall.uniforms)
     assert (found["speed"], found["foam"], found["noise"].image) == (2, (1, 1, 1), wall.base_color.image)
@@ -101,7 +101,7 @@ def test_a_textures_path_may_also_start_from_the_scenes_folder(project, png):
 
 def test_a_missing_texture_warns_in_play_and_fails_the_check(project, caplog):
     scene(project, a=("texture", "gone.png"))
-    assert project.load().assets.material(Material(base_color_texture="a")).base_color is None
+    assert project.load().assets._material(Material(base_color_texture="a")).base_color is None
     assert caplog.messages == ['there is no file "gone.png" in the project; drawing without it']
     assert len(check(project.root)) == 1
 

@@ -85,7 +85,7 @@ def test_long_music_is_streamed_and_loops_with_no_seam(studio, name):
     game = studio.load()
     game.audio.play("long", loop=True, pitch=12)
     heard = studio.hear(120)[LOOK_AHEAD:, 0]
-    assert game.assets.load("long", "sound").samples is None
+    assert game.assets._load("long", "sound").samples is None
     assert np.abs(heard - studio.tone(1200, 2)[: len(heard)])[8:].max() < 1e-3  # but for the filtered onset
 
 

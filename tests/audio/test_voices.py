@@ -279,10 +279,10 @@ def test_a_damaged_save_is_refused(studio, column):
     game = studio.load()
     game.audio.play("hum")
     snapshot = game.snapshot()
-    saved = msgspec.msgpack.decode(snapshot.plugins["audio"].data)
+    saved = msgspec.msgpack.decode(snapshot._plugins["audio"].data)
     voice = np.frombuffer(saved["voices"]).copy()
     voice[getattr(rows, column)] = -7
-    snapshot.plugins["audio"] = Part(1, msgspec.msgpack.encode({**saved, "voices": voice.tobytes()}))
+    snapshot._plugins["audio"] = Part(1, msgspec.msgpack.encode({**saved, "voices": voice.tobytes()}))
     with pytest.raises(TalosError, match="its voices are damaged"):
         game.restore(snapshot)
 

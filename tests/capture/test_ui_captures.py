@@ -21,7 +21,7 @@ def menu(opengl, project):
 def test_the_ui_alone_is_the_same_whatever_the_game_does(menu):
     first = menu.photos.frame(ui_only=True, depth=True, overlays=["bounds"])
     menu.spawn(Mesh("cube"))
-    menu.hud["score"], menu.darkness = 3, 0.5
+    menu.hud["score"], menu._darkness = 3, 0.5
     menu.step()
     assert menu.photos.at((0, 0, 3), (0, 0, 0), ui_only=True).image == first.image and first.depth is None
     assert len(first.image.getcolors()) == 2 and first.perf.draw_calls == 2
@@ -36,7 +36,7 @@ def test_a_crop_is_the_node_and_no_more_at_any_scale(menu):
 
 
 def test_screens_show_over_a_fade_and_go_with_the_hud(menu):
-    menu.darkness = 1.0
+    menu._darkness = 1.0
     photo = menu.photos.frame(node="red", ids=True)
     assert photo.image.getcolors() == [(800, (255, 0, 0))] and photo.ids is None
     assert not np.asarray(menu.photos.frame(hud=False).image).any()
@@ -53,4 +53,4 @@ def test_a_node_with_no_pixels_is_refused_with_the_reason(menu):
 
 def test_a_picture_of_another_size_leaves_the_pointer_on_the_same_node(menu):
     menu.photos.frame(ui_only=True, width=300, height=64)
-    assert menu.ui.live.hit(10, 10).id == "red" and menu.ui.live.find("cut")[0].box.layout.width == 96
+    assert menu.ui._live.hit(10, 10).id == "red" and menu.ui._live.find("cut")[0].box.layout.width == 96

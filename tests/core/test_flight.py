@@ -14,18 +14,18 @@ def recorder(tmp_path):
 
 
 def record(recorder, cost=0.001, now=0.0, calls=1):
-    recorder.close_frame(["work", "", now - cost, now] * calls, cost, now)
-    recorder.finish()
+    recorder._close_frame(["work", "", now - cost, now] * calls, cost, now)
+    recorder._finish()
 
 
 def ids(recorder):
-    return [capture.id for capture in recorder.captures.kept()]
+    return [capture.id for capture in recorder._captures.kept()]
 
 
 def test_a_summary_adds_up_the_calls_of_each_frame(recorder):
     for ms in range(1, 101):
         record(recorder, ms / 1000, calls=2)
-    recorder.close_frame(["rare", "", 0.0, 0.5], 0.5, 0.5)
+    recorder._close_frame(["rare", "", 0.0, 0.5], 0.5, 0.5)
     work, rare = recorder.summary()
     assert (work.name, work.calls, work.mean_ms, work.p95_ms, work.max_ms) == ("work", 200, 100, 190, 200)
     assert (rare.calls, rare.p95_ms, rare.max_ms) == (1, 0, 500)
@@ -34,10 +34,10 @@ def test_a_summary_adds_up_the_calls_of_each_frame(recorder):
 def test_the_ring_is_bounded_by_frames_and_by_spans(recorder):
     for _ in range(310):
         record(recorder)
-    assert [frame.number for frame in recorder.frames()] == list(range(11, 311))
+    assert [frame.number for frame in recorder._last_frames()] == list(range(11, 311))
     for _ in range(3):
         record(recorder, calls=20_000)
-    assert len(recorder.frames()) == 2
+    assert len(recorder._last_frames()) == 2
 
 
 def test_a_capture_nests_a_behaviour_in_its_phase_and_names_its_entity(yard):
@@ -54,7 +54,7 @@ def test_a_capture_nests_a_behaviour_in_its_phase_and_names_its_entity(yard):
 
 
 def test_the_newest_eight_captures_are_kept_and_no_other_file_is_touched(recorder):
-    folder = recorder.captures.folder
+    folder = recorder._captures.folder
     folder.mkdir(parents=True)
     mine = [folder / "notes.json", folder / "manual-f999.json"]
     for file in mine:
@@ -63,7 +63,7 @@ def test_the_newest_eight_captures_are_kept_and_no_other_file_is_touched(recorde
         record(recorder)
         recorder.capture()
     assert ids(recorder) == [f"manual-f{frame}" for frame in range(10, 2, -1)]
-    assert all(file.exists() for file in mine) and recorder.captures.read("notes") is None
+    assert all(file.exists() for file in mine) and recorder._captures.read("notes") is None
 
 
 def test_a_later_run_does_not_overwrite_an_earlier_one(tmp_path):
@@ -107,7 +107,7 @@ def test_a_picture_shares_a_frame_with_the_next_tick_and_a_paused_game_still_clo
     for _ in range(3):
         game.capture(8, 8)
     game.step()
-    frames = [[name for name, *_ in frame.spans()] for frame in game.profiler.recorder.frames()]
+    frames = [[name for name, *_ in frame.spans()] for frame in game.profiler.recorder._last_frames()]
     assert [(names.count("render"), names.count("render.paint"), "tick" in names) for names in frames] == [
         (1, 1, False),
         (1, 1, False),

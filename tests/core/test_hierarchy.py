@@ -30,7 +30,7 @@ def test_children_keep_up_with_a_parent_that_a_late_system_moves(game, arm):
 def test_a_picture_shows_a_move_made_between_ticks(game, arm):
     game.step()
     arm[0].position = (1, 10, 0)
-    game.draw()
+    game._draw()
     assert arm[2][WorldTransform].position.y == approx(12)
 
 

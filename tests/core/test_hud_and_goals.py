@@ -5,20 +5,20 @@ from talos import TalosError
 
 def test_without_a_layout_every_field_shows_top_left(game):
     game.hud.update(high_score=12, time=1.5049, hint=None)
-    assert game.hud.lines() == [("top-left", "High score", "12"), ("top-left", "Time", "1.5")]
+    assert game.hud._lines() == [("top-left", "High score", "12"), ("top-left", "Time", "1.5")]
 
 
 def test_a_layout_places_its_fields_and_counts_writes_to_others(project):
     project.scene(hud={"score": {"value": 0, "label": "Points", "anchor": "top-right"}})
     game = project.load()
     game.hud["scroe"] = 3
-    assert (game.hud.lines(), game.unwired.counts.hud_set) == ([("top-right", "Points", "0")], 1)
+    assert (game.hud._lines(), game.unwired.counts.hud_set) == ([("top-right", "Points", "0")], 1)
 
 
 def test_a_field_that_is_laid_out_with_no_value_reads_as_none_and_does_not_show(project):
     project.scene(hud={"message": {"anchor": "center"}})
     hud = project.load().hud
-    assert (hud["message"], hud.lines()) == (None, [])
+    assert (hud["message"], hud._lines()) == (None, [])
 
 
 def test_a_field_that_was_never_set_is_explained(game):

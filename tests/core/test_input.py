@@ -27,8 +27,8 @@ def tap(game, code):
 
 def test_a_tap_between_two_ticks_is_seen_by_exactly_one(game):
     tap(game, "Space")
-    game.draw()
-    game.draw()
+    game._draw()
+    game._draw()
     assert edges(game, "jump", 3) == "PR."
 
 
@@ -115,7 +115,7 @@ def test_the_directional_pad_moves(game):
 def test_the_mouse_turns_by_its_sensitivity_and_only_once(game):
     game.input.mouse(200, 0)
     game.input.mouse(40, 50)
-    assert tuple(game.input.pending_delta("look")) == approx((24, -5))
+    assert tuple(game.input._pending_delta("look")) == approx((24, -5))
     game.step()
     assert tuple(game.input.actions.delta("look")) == approx((24, -5))
     game.step()

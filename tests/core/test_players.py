@@ -48,7 +48,7 @@ def test_a_players_keys_do_not_pass_to_the_other_when_its_entity_goes(game, pair
 
 def test_the_second_players_entity_is_not_also_the_firsts(game):
     second = game.spawn(talos.Controller(), Spawn(player=2))
-    assert game.player == 0 and game.input.actions_for(second.handle) is game.input.player(2)
+    assert game.player == 0 and game.input._actions_for(second.handle) is game.input.player(2)
 
 
 def test_devices_can_be_dealt_again_and_press_nothing_as_they_move(game, pair):
@@ -76,7 +76,7 @@ def test_input_for_one_entity_reaches_it_alone_and_then_leaves_it(game, pair):
     game.input.axis("move", (-1, 0), entity=pair[1])
     assert rights(game, [*pair, guard]) == [0, -1, 0.5]
     game.step(3)
-    assert game.input.actions_for(guard.handle) is None
+    assert game.input._actions_for(guard.handle) is None
 
 
 @talos.system

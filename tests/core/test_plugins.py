@@ -77,4 +77,4 @@ def test_physics_is_built_at_load_if_a_behaviour_will_need_it(project):
     source = "import talos\nclass Gun(talos.Behavior):\n    def update(self, ctx, dt): ctx.game.spawn(talos.Collider())"
     project.write("gun.py", source)
     project.scene(project.entity("gun", script={"module": "gun.py"}))
-    assert "physics" in project.load().plugins
+    assert "physics" in project.load()._plugins

@@ -23,7 +23,7 @@ def test_phases_run_in_order_and_draw_only_when_asked(game):
         game.add_system(noting(calls, phase), phase)
     game.step()
     assert calls == ["input", "update", "physics", "late"]
-    game.draw()
+    game._draw()
     assert calls[4:] == ["draw"]
 
 
@@ -115,4 +115,4 @@ def test_a_closed_game_says_so(game):
 def test_the_profiler_names_each_system_and_phase(game):
     game.add_system(noting([], "mine"))
     game.step()
-    assert {"mine", "update", "physics", "behaviors"} <= set(game.profiler.spans)
+    assert {"mine", "update", "physics", "behaviors"} <= set(game.profiler._spans)

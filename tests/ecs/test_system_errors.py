@@ -374,7 +374,7 @@ def reads_what_it_writes(thing: Thing, things: Lookup[Thing]):
 @pytest.mark.parametrize("function", [writes_a_resource, writes_another, reads_what_it_writes])
 def test_a_parallel_system_that_would_race_is_refused(world, function):
     with pytest.raises(talos.CompileError, match="depend on the threads"):
-        world.prepare(talos.system(parallel=True)(function))
+        world._prepare(talos.system(parallel=True)(function))
 
 
 def test_changes_asked_for_before_an_error_are_made(either):

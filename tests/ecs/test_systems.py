@@ -307,10 +307,10 @@ def test_a_lookup_reads_and_writes_another_entity(either):
     prey, gone, stone = either.spawn(Health()), either.spawn(Health()), either.spawn()
     either.despawn(gone)
     biters = [either.spawn(Target(handle), Count()) for handle in (prey, gone, stone, 0, -5, 2**62, prey)]
-    mark = either.mark()
+    mark = either._mark()
     either.run(bite)
     assert either.read(biters, Count, "n").tolist() == [70, 0, 0, 0, 0, 0, 40]
-    assert either.query(Health).written_since(mark)
+    assert either.query(Health)._was_written(mark)
 
 
 @talos.system
@@ -385,8 +385,8 @@ def test_what_kernels_emit_can_be_taken_once(either):
     handle = either.spawn(Health())
     either.emit(Hit())
     either.run(shout)
-    assert either.take_emitted() == [("hit", {"target": 0, "damage": 0.1}, handle), ("landed", None, handle)]
-    assert either.take_emitted() == []
+    assert either._take_emitted() == [("hit", {"target": 0, "damage": 0.1}, handle), ("landed", None, handle)]
+    assert either._take_emitted() == []
     assert len(either.events(Hit)) == 2
 
 
@@ -425,9 +425,9 @@ def test_a_system_marks_only_the_columns_that_it_writes(world):
         t.rotation *= Quat.from_yaw(v.angular.y)
 
     world.spawn(Transform(), Velocity())
-    query, mark = world.query(Transform, Velocity), world.mark()
+    query, mark = world.query(Transform, Velocity), world._mark()
     world.run(spin)
-    assert (query.written_since(mark, Transform), query.written_since(mark, Velocity)) == (True, False)
+    assert (query._was_written(mark, Transform), query._was_written(mark, Velocity)) == (True, False)
 
 
 def test_parallel_results_do_not_depend_on_the_thread_count(monkeypatch):

@@ -222,12 +222,12 @@ def test_a_stale_array_is_safe_and_a_scattered_batch_says_so(world):
 
 def test_an_array_counts_as_written_for_as_long_as_it_is_held(world):
     held, query = world.spawn_batch(4, Transform())[Transform].position[:, 1], world.query(Transform)
-    assert query.written_since(world.mark())
+    assert query._was_written(world._mark())
     del held
-    mark = world.mark()
+    mark = world._mark()
     [(t,)] = query.tables(readonly=True)
     assert not t.position.flags.writeable
-    assert not query.written_since(mark)
+    assert not query._was_written(mark)
 
 
 def test_a_changed_query_gives_each_change_once(world):
@@ -247,7 +247,7 @@ def test_entity_order_is_spawn_order_whatever_the_table_or_slot(world):
     world.despawn(first)
     fourth = world.spawn()
     assert world.handles().tolist() == [second, third, fourth]
-    assert [world.by_serial(serial) for serial in (1, 4)] == [0, fourth]
+    assert [world._by_serial(serial) for serial in (1, 4)] == [0, fourth]
 
 
 def test_a_resource_has_one_live_view(world):

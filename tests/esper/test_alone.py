@@ -203,10 +203,10 @@ EDITS = {
 def test_esper_and_the_world_agree_whichever_of_them_was_changed(edits):
     world = esper.talos_world()
     esper.clear_database()
-    before = world.spawned
+    before = world._spawned
     for name, pick in edits:
         handles = world.handles().tolist() or [world.spawn()]
         EDITS[name](world, handles[pick % len(handles)])
-    assert list(esper.get_entities()) == (world.serials(world.handles()) - before).tolist()
+    assert list(esper.get_entities()) == (world._serials(world.handles()) - before).tolist()
     fuelled = [esper.handle_of(entity) for entity, _ in esper.get_component(Fuel)]
     assert sorted(fuelled) == sorted(world.query(Fuel).handles().tolist())

@@ -45,9 +45,9 @@ def test_a_marked_player_needs_no_controller_and_outranks_one(field):
 
 
 def test_an_empty_game_answers_and_wakes_nothing(game):
-    plugins, feel = set(game.plugins), game.feel()
+    plugins, feel = set(game._plugins), game.feel()
     assert (feel.player, feel.animators, feel.animator_misses, feel.audio.playing) == (None, [], [], 0)
-    assert (feel.camera.near_clear, feel.camera.player_visible, set(game.plugins)) == (True, None, plugins)
+    assert (feel.camera.near_clear, feel.camera.player_visible, set(game._plugins)) == (True, None, plugins)
 
 
 def test_a_rig_says_what_it_follows_and_its_yaw_is_the_one_that_was_set(field):

@@ -158,8 +158,8 @@ def tiles(folder, stack):
         for name, document in seeds.items():
             (folder / name).write_text(json.dumps(mutator.tree(document) if name == spoilt else document))
         assets = Assets(folder)
-        assets.tilemap("maps/level.tmj")
-        assets.sheet("art/hero.json")
+        assets._tilemap("maps/level.tmj")
+        assets._sheet("art/hero.json")
         if mutator.random() < 0.3:
             play(folder / "flat.json")
 

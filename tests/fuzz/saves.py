@@ -45,7 +45,7 @@ def converted(data, kind):
 
 def spoilt(mutator, saved):
     """Return a snapshot with one change, in its world or inside one of its parts."""
-    name = mutator.note(mutator.choice([*[""] * 12, "core", "core", *saved.plugins]))
+    name = mutator.note(mutator.choice([*[""] * 12, "core", "core", *saved._plugins]))
     if not name:
         plain = msgpack.decode(msgpack.encode(saved))
         if mutator.random() < 0.3:
@@ -60,9 +60,9 @@ def spoilt(mutator, saved):
         else:
             column["data"] = mutator.bytes(column["data"])
         return converted(plain, Snapshot)
-    part = saved.plugins.get(name, saved.core)
+    part = saved._plugins.get(name, saved._core)
     part = Part(part.version, msgpack.encode(mutator.tree(msgpack.decode(part.data))))
-    return replace(saved, core=part) if name == "core" else replace(saved, plugins=saved.plugins | {name: part})
+    return replace(saved, _core=part) if name == "core" else replace(saved, _plugins=saved._plugins | {name: part})
 
 
 def snapshot(folder, stack):
@@ -122,7 +122,7 @@ def replay(folder, stack):
                 game.step()
             str(playback.divergence)
         finally:
-            game.history.source = None
+            game.history._source = None
 
     return case
 

@@ -70,7 +70,9 @@ def test_a_snapshot_of_an_impossible_frame_is_refused(game, tmp_path, frame):
 
 def test_a_timer_rings_once_a_tick_even_in_a_very_late_frame(game):
     game.after(0, "ring", repeat=True)
-    game.restore(replace(game.snapshot(), frame=2**50).amended("timing", timers=[[1, 0, 1e-9, "ring", None, 0, False]]))
+    game.restore(
+        replace(game.snapshot(), frame=2**50)._amended("timing", timers=[[1, 0, 1e-9, "ring", None, 0, False]])
+    )
     game.step(3)
     assert len(game.events.since(0)) == 3
 
@@ -78,5 +80,5 @@ def test_a_timer_rings_once_a_tick_even_in_a_very_late_frame(game):
 def test_a_saved_emitter_that_is_no_entity_is_forgotten(game):
     game.spawn(talos.Particles())
     game.step()
-    game.restore(game.snapshot().amended("particles", emitters=[2**63 - 1]))
-    assert len(game.plugins["particles"].pool.seen) < 100
+    game.restore(game.snapshot()._amended("particles", emitters=[2**63 - 1]))
+    assert len(game._plugins["particles"].pool.seen) < 100

@@ -110,7 +110,7 @@ def test_a_hook_that_raises_disables_only_its_behaviour(project):
     [error] = records(game, "script_error")
     assert (error.entity, error.module, error.phase) == ("faulty", "a.py", "update")
     assert error.message == "a.py:4: ZeroDivisionError: division by zero" and "Traceback" in error.traceback
-    assert not game.describe(game["faulty"].handle).scripts[0].enabled and diary(game).count("sound update") == 3
+    assert not game._describe(game["faulty"].handle).scripts[0].enabled and diary(game).count("sound update") == 3
 
 
 def test_in_a_strict_game_the_exception_comes_out(game):
@@ -217,7 +217,7 @@ def test_a_scene_sets_state_in_the_declared_types(project):
     game = project.load()
     guard = game["guard"]["Sentry"]
     assert (guard.post, guard.way_points[0].z, type(guard.speed)) == (game["gate"], 3, float)
-    assert game.describe(game["guard"].handle).scripts[0].state["post"] == "gate"
+    assert game._describe(game["guard"].handle).scripts[0].state["post"] == "gate"
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ def frequent_looks(monkeypatch):
 @pytest.fixture
 def game():
     with talos.Game() as lenient:
-        lenient.scripts.budget.seconds = BUDGET
+        lenient.behavior_budget = BUDGET
         yield lenient
 
 
@@ -80,7 +80,7 @@ def test_an_endless_loop_is_stopped_and_reported_and_the_game_goes_on(game, run)
     assert (error.entity, error.frame, error.ms >= BUDGET * 1000) == ("doer", 1, True)
     assert "test_budget.py:" in error.message and "update was stopped" in error.message
     assert "in forever" in error.traceback
-    assert not game.scripts.views(game["doer"].handle)[0].enabled
+    assert not game._scripts.views(game["doer"].handle)[0].enabled
     assert sys.gettrace() is tracer
 
 
@@ -198,8 +198,8 @@ class Fails(talos.Behavior):
 def test_every_hook_is_guarded(game, phase, endless):
     one, other = game.spawn(Fails(phase=phase, endless=endless)), game.spawn()
     game.events.emit("bell")
-    game.events.trigger(one.handle, other.handle, "", True)
-    game.events.collision(one.handle, other.handle, (0, 0, 0), (0, 1, 0), 1.0, True)
+    game.events._trigger(one.handle, other.handle, "", True)
+    game.events._collision(one.handle, other.handle, (0, 0, 0), (0, 1, 0), 1.0, True)
     game.step()
     one.despawn()
     assert [(error.phase, error.ms is not None) for error in errors(game)] == [
@@ -241,7 +241,7 @@ def test_the_budget_is_for_each_call(game):
 
 
 def test_compiling_is_free(game, run, monkeypatch, tmp_path):
-    game.scripts.budget.seconds = 2 * BUDGET
+    game.behavior_budget = 2 * BUDGET
     monkeypatch.setenv("TALOS_CACHE_DIR", str(tmp_path))
 
     @talos.system
@@ -252,7 +252,7 @@ def test_compiling_is_free(game, run, monkeypatch, tmp_path):
 
 
 def test_baking_a_navmesh_is_free(game, run):
-    game.scripts.budget.seconds = 2 * BUDGET
+    game.behavior_budget = 2 * BUDGET
     game.spawn(talos.Collider(size=(9, 1, 9)))
     game.nav.rebake()
     game.step(2)  # after these, no bake comes from the disk
@@ -275,14 +275,14 @@ def test_debugging_is_free(run):
 
 
 def test_a_budget_of_0_is_no_limit(game, run):
-    game.scripts.budget.seconds = 0
+    game.behavior_budget = 0
     assert run(lambda ctx: work()) == []
 
 
 def test_a_project_sets_its_budget(project):
     project.scene()
     project.write("talos.toml", 'scene = "scenes/main.scene.json"\nbehavior_budget = 7.5')
-    assert project.load().scripts.budget.seconds == 7.5
+    assert project.load().behavior_budget == 7.5
     project.write("talos.toml", "behavior_budget = -1")
     with pytest.raises(TalosError, match="behavior_budget"):
         project.load()
@@ -291,7 +291,7 @@ def test_a_project_sets_its_budget(project):
 @pytest.mark.parametrize("seconds", [-1, float("nan"), "2", None])
 def test_a_budget_is_a_number_of_seconds(game, seconds):
     with pytest.raises(TalosError, match="number of seconds"):
-        game.scripts.budget.seconds = seconds
+        game.behavior_budget = seconds
 
 
 @pytest.fixture
@@ -328,7 +328,7 @@ def test_a_replay_stops_the_same_hook_and_matches(runaway, recorded):
     game, again = runaway(), runaway()
     recording = Recording(game) if recorded else None
     game.step(6)
-    again.scripts.budget.seconds = 0
+    again.behavior_budget = 0
     playback = Playback(again, recording.finish() if recording else recent(game))
     again.step(6)
     assert (playback.divergence, again.state_hash(), errors(again)) == (None, game.state_hash(), errors(game))

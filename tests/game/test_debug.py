@@ -6,7 +6,7 @@ ORIGIN = (0, 0, 0)
 
 
 def shown(game):
-    return len(game.sketch.lines()) + len(game.sketch.notes())
+    return len(game._sketch.lines()) + len(game._sketch.notes())
 
 
 def test_drawing_leaves_no_mark_on_the_state(game):
@@ -27,7 +27,7 @@ def test_a_shape_lasts_a_tick_or_its_seconds(game):
 def test_what_the_draw_phase_draws_lasts_one_picture(game):
     game.add_system(lambda game, dt: game.debug.text("fps"), "draw")
     for _ in range(3):
-        game.draw()
+        game._draw()
     assert shown(game) == 1
 
 
@@ -56,7 +56,7 @@ def test_nothing_is_kept_while_it_is_off(game):
 
 def test_a_capsule_is_as_tall_as_asked_and_turns(game):
     game.debug.capsule((0, 5, 0), 0.5, 3, rotation=(0, 0, 1, 1))
-    points = game.sketch.lines()[0][:, :6].reshape(-1, 3)
+    points = game._sketch.lines()[0][:, :6].reshape(-1, 3)
     assert [*points.min(axis=0), *points.max(axis=0)] == pytest.approx([-1.5, 4.5, -0.5, 1.5, 5.5, 0.5], abs=1e-5)
 
 

@@ -58,13 +58,13 @@ def test_set_writes_the_component_and_leaves_the_authored_truth(project):
     project.scene(project.entity("lamp", mesh={}, light={"intensity": 5}))
     game = project.load()
     lamp = game["lamp"]
-    authored = game.describe(lamp.handle).components
+    authored = game._describe(lamp.handle).components
     lamp.set("light", on=False)
     lamp.set("light", intensity=2)
     lamp.set("material", base_color="red")
     assert (lamp[Light].on, lamp[Light].intensity) == (False, 2)
-    assert game.describe(lamp.handle).components == authored and authored[1]["props"] == {"intensity": 5}
-    assert game.describe(lamp.handle).overrides == {
+    assert game._describe(lamp.handle).components == authored and authored[1]["props"] == {"intensity": 5}
+    assert game._describe(lamp.handle).overrides == {
         "light": {"on": False, "intensity": 2},
         "material": {"baseColor": "red"},
     }

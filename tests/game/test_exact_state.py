@@ -73,12 +73,12 @@ def test_watching_a_game_does_not_change_it(start):
     for _ in range(LAST // 5):
         watched.step(5)
         watched.snapshot()
-        watched.draw(0.5)
+        watched._draw(0.5)
         watched.raycast((-8, 10, 6), (0, -1, 0))
         watched.overlap(3, (0, 1, 0), triggers=True)
         watched.contacts()
         for handle in watched.world.handles().tolist():
-            watched.describe(handle)
+            watched._describe(handle)
     alone.step(LAST)
     assert watched.state_hash() == alone.state_hash()
 

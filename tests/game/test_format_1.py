@@ -38,7 +38,7 @@ def from_the_replay(game):
     playback = Playback(game, Replay.load(KEPT / "harbour.replay"))
     game.step(110)
     assert playback.done and game["cart"].position.z == approx(9, abs=0.2)
-    game.history.source = None
+    game.history._source = None
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_what_was_saved_in_format_1_still_loads_and_plays_on(arrive):
         game.step(60)  # the timer, the tween and the held input are all still running
         keeper = game["crane"]["Keeper"]
         assert (game.hud["crates"], len(keeper.same_log), keeper.lamp.id) == (5, 5, "lamp")
-        assert game["crate#1"][game.catalog.find("cargo")].tide.name == "HIGH"
+        assert game["crate#1"][game._catalog.find("cargo")].tide.name == "HIGH"
         for id, place in {"player": (8, 0, -10.6), "crane": (0, 4, 5.3), "sign": (-6, 3, 0)}.items():
             assert game[id].position == approx(place, abs=0.2)
 

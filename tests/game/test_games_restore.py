@@ -33,7 +33,7 @@ def play(game, seed, ticks):
     """Hold random actions for random spells. Return the hash after every few ticks, and the events on the way."""
     rng, story, end = Random(seed), [], game.frame + ticks
     while game.frame < end:
-        for action, binding in sorted(game.input.bindings.items()):
+        for action, binding in sorted(game.input._bindings.items()):
             rare = action in ("restart", "pause")
             if any(word in action for word in LEFT_ALONE) or rng.random() > (0.02 if rare else 0.4):
                 continue

@@ -181,7 +181,7 @@ def test_another_scene_starts_afresh_and_the_entry_runs_on_it_once(project):
     game.load_scene("scenes/next.scene.json")
     game.step()
     assert (dict(game.hud), frames, game.time) == ({"ticks": 1}, [1, 2, 1], 0.1)
-    assert ("old" in game, "new" in game, "physics" in game.plugins) == (False, True, False)
+    assert ("old" in game, "new" in game, "physics" in game._plugins) == (False, True, False)
 
 
 def test_a_scene_with_a_mistake_leaves_the_running_one(project):

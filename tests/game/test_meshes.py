@@ -1,6 +1,5 @@
 """Meshes that a game makes from arrays."""
 
-
 import numpy as np
 import pytest
 
@@ -46,9 +45,9 @@ def test_a_rewind_brings_back_the_earlier_shape(game):
     game.meshes.add("m", FLOOR * 2)
     game.meshes.add("later", FLOOR)
     game.step(5)
-    version = game.assets.version
+    version = game.assets._version
     game.rewind(3)
-    assert (primitive(game).positions == FLOOR).all() and "later" not in game.meshes and game.assets.version > version
+    assert (primitive(game).positions == FLOOR).all() and "later" not in game.meshes and game.assets._version > version
 
 
 def test_a_mesh_in_use_is_not_removed_nor_changed_under_a_collider(game):
@@ -67,7 +66,7 @@ def test_meshes_go_with_their_scene(project):
     game = project.load()
     game.meshes.add("m", FLOOR)
     game.load_scene("scenes/main.scene.json")
-    assert "m" not in game.meshes and game.assets.names("model") == []
+    assert "m" not in game.meshes and game.assets._names("model") == []
 
 
 @pytest.mark.parametrize(

@@ -75,14 +75,14 @@ def test_a_pause_leaves_no_mark_on_the_world(yard):
 
 def test_the_time_scale_sets_how_many_ticks_a_real_second_holds(game):
     runner = Runner(game, clock=(tick / 60 for tick in count()).__next__)
-    runner.pump()
+    runner._pump()
     game.session.time_scale = 0.25
     for _ in range(60):
-        runner.pump()
+        runner._pump()
     assert game.frame == 15
     game.session.pause()
     for _ in range(60):
-        runner.pump()
+        runner._pump()
     assert (game.frame, game.time) == (75, approx(0.25))
 
 
@@ -129,8 +129,8 @@ def test_a_scene_comes_in_when_the_fade_is_darkest(levels):
     game = levels.load(strict=True)
     game.input.key("W")
     game.session.load_scene(TWO, fade=0.5)
-    assert game.step(99, until=lambda: "two" in game) == 30 and (game.frame, game.darkness) == (0, 1)
-    assert game.step(99, until=lambda: not game.darkness) == 30 and game.input.actions.held("move")
+    assert game.step(99, until=lambda: "two" in game) == 30 and (game.frame, game._darkness) == (0, 1)
+    assert game.step(99, until=lambda: not game._darkness) == 30 and game.input.actions.held("move")
     assert game.events.named("scene-loaded")[0].data == {"scene": TWO, "from": "scenes/main.scene.json"}
 
 
@@ -138,7 +138,7 @@ def test_asking_for_a_scene_in_every_tick_does_not_put_it_off(levels):
     game = levels.load(strict=True)
     game.add_system(lambda game, dt: "one" in game and game.session.load_scene(TWO, fade=0.1))
     game.step(20)
-    assert "two" in game and not game.darkness
+    assert "two" in game and not game._darkness
 
 
 def test_a_fade_is_drawn_over_the_world_and_the_hud(levels, opengl):
@@ -178,7 +178,7 @@ def test_a_scene_with_a_mistake_is_reported_and_the_game_goes_on(levels, scene, 
     game = levels.load()
     game.session.load_scene(scene)
     game.step(60)
-    assert "one" in game and (game.frame, game.darkness) == (60, 0)
+    assert "one" in game and (game.frame, game._darkness) == (60, 0)
     assert reason in game.events.named("scene-failed")[0].data["reason"]
     assert [record.code for record in game.events if record.type == "script_warning"] == ["scene-failed"]
 

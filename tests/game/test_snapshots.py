@@ -68,7 +68,7 @@ def test_something_unsaveable_is_named_and_can_still_be_looked_at(game, value):
     chest[Keeper].kept = value
     with pytest.raises(TalosError, match=r'entity "chest", Keeper\.kept'):
         game.snapshot()
-    assert game.describe(chest.handle).scripts[0].state["kept"]
+    assert game._describe(chest.handle).scripts[0].state["kept"]
 
 
 def test_a_restore_undoes_spawns_and_despawns_and_keeps_ids_and_order(yard):
@@ -121,7 +121,7 @@ def test_a_plugin_without_state_leaves_no_mark_on_the_hash(game):
 
 
 def with_part(snapshot, name, version, data):
-    return replace(snapshot, plugins={**snapshot.plugins, name: Part(version, data)})
+    return replace(snapshot, _plugins={**snapshot._plugins, name: Part(version, data)})
 
 
 @pytest.mark.parametrize(
@@ -132,9 +132,9 @@ def with_part(snapshot, name, version, data):
         (lambda saved: with_part(saved, "Wallet", 1, b"\x01"), "add the plugin"),
         (lambda saved: with_part(saved, "behaviors", 1, b"\x91\x01"), "behaviors"),
         (lambda saved: with_part(saved, "physics", 1, b"\x01"), "physics"),
-        (lambda saved: replace(saved, core=Part(1, saved.core.data[:-1])), "the core"),
+        (lambda saved: replace(saved, _core=Part(1, saved._core.data[:-1])), "the core"),
         (lambda saved: replace(saved, scene="../elsewhere.json"), "outside the project"),
-        (lambda saved: replace(saved, scene="scenes/empty.scene.json", core=Part(9, b"")), "version 9"),
+        (lambda saved: replace(saved, scene="scenes/empty.scene.json", _core=Part(9, b"")), "version 9"),
         (lambda saved: "save.bin", "Snapshot.load"),
     ],
 )
@@ -204,11 +204,11 @@ def test_a_save_outlives_a_change_of_the_fields_of_a_component_and_of_a_kept_dat
     project.write("hero.py", source.format("luck"))
     project.scene(project.entity("hero", script={"module": "hero.py"}, stats={}))
     old = project.load()
-    old["hero"][old.catalog.find("stats")].level = old["hero"]["Hero"].pack.coins = 5
+    old["hero"][old._catalog.find("stats")].level = old["hero"]["Hero"].pack.coins = 5
     project.write("hero.py", source.format("charm"))
     new = project.load()
     new.restore(old.snapshot())
-    stats, pack = new["hero"][new.catalog.find("stats")], new["hero"]["Hero"].pack
+    stats, pack = new["hero"][new._catalog.find("stats")], new["hero"]["Hero"].pack
     assert (stats.level, stats.charm, pack.coins, pack.charm) == (5, 7, 5, 7)
 
 
@@ -238,7 +238,7 @@ def test_a_colour_that_was_set_as_a_tuple_is_saved(game):
     lamp = game.spawn(talos.Light())
     lamp.set("light", color=(1, 0, 0))
     game.restore(game.snapshot())
-    assert game.describe(lamp.handle).overrides == {"light": {"color": [1, 0, 0]}}
+    assert game._describe(lamp.handle).overrides == {"light": {"color": [1, 0, 0]}}
 
 
 def test_two_views_of_one_array_are_refused_by_name(game):
@@ -251,8 +251,8 @@ def test_two_views_of_one_array_are_refused_by_name(game):
 def test_a_strangers_save_loads_without_its_solver_bytes(game, tmp_path):
     ball = game.spawn(talos.Collider("sphere"), talos.RigidBody(), position=(0, 50, 0))
     game.step(30)
-    saved, solver = game.snapshot(), game.plugins["physics"].save().opaque
-    saved.amended("physics", opaque=replace(solver, data=b"not a solver")).save(tmp_path / "save")
+    saved, solver = game.snapshot(), game._plugins["physics"].save().opaque
+    saved._amended("physics", opaque=replace(solver, data=b"not a solver")).save(tmp_path / "save")
     game.step(30)
     landing = ball.position
     with pytest.raises(TalosError, match="digest"):

@@ -40,7 +40,7 @@ class Rain(talos.Plugin):
 )
 def test_the_first_body_and_the_first_child_compile_nothing(game, begin):
     begin(game)
-    assert "physics" in game.plugins
+    assert "physics" in game._plugins
     compiled = compile_count()
     game.step(5)
     assert (len(game.world.query(Solid)), compile_count()) == (1, compiled)
@@ -50,7 +50,7 @@ def test_code_that_has_no_use_for_physics_does_not_build_it(game):
     game.spawn(Behavior())
     game.add_system(lambda game, dt: game.spawn(talos.Mesh()))
     game.step(2)
-    assert "physics" not in game.plugins
+    assert "physics" not in game._plugins
 
 
 def test_a_handle_of_physics_is_none_in_a_game_that_has_no_physics(game):
@@ -60,4 +60,4 @@ def test_a_handle_of_physics_is_none_in_a_game_that_has_no_physics(game):
 
     game.spawn(Asker())
     game.step()
-    assert (game.hud["handles"], "physics" in game.plugins) == ("None None", False)
+    assert (game.hud["handles"], "physics" in game._plugins) == ("None None", False)

@@ -135,6 +135,6 @@ def test_a_behaviour_that_turns_the_view_back_is_warned_two_ticks_later_even_aft
     filmed.teleport((5, 0, 5), 3.0)
     game.restore(game.snapshot())
     game.step(9)
-    module = game.describe(director.handle).scripts[0].module
+    module = game._describe(director.handle).scripts[0].module
     told = [(record.frame, record.entity, record.module, record.code) for record in warnings(game)]
     assert told == ([] if listens else [(5, "player", module, "teleport-heading-ignored")])

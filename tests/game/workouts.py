@@ -108,7 +108,7 @@ def rigs_players_and_the_pointer(game):
             camera.set(pitch=10, distance=9)
             camera.shake(1, seconds=0.5)
             game.input.assign(["keyboard-left", "mouse"], ["pad1"])
-            game.input.steer(hero, (1, -1), 3, 0.6, True, 20)
+            game.input._steer(hero, (1, -1), 3, 0.6, True, 20)
             game.input.axis("move", (1, 0), frames=9, entity=game["lamp"])
         elif turn == 40:
             camera.fit((-9, -9), (9, 9)) if game.frame % 2 else camera.fixed((0, 9, 9), hero)

@@ -74,7 +74,7 @@ def test_no_event_or_save_outlasts_an_episode_or_reaches_the_player(make, data_f
     env.reset()
     env.game.save["best"] = 1
     env.game.session.save_slot("quick")
-    env.game.events.post("won")
+    env.game.events._post("won")
     rest(env)
     assert list(data_folder.iterdir()) == [] and env.game.events.named("won")
     env.reset()

@@ -42,5 +42,5 @@ def test_a_frame_that_vsync_held_back_is_not_slept_on():
 
 def test_a_beat_behind_the_clock_takes_no_time_back(game):
     runner = Runner(game, clock=lambda: 100.0)
-    runner.pump()
-    assert runner.pump(99.99) == 0 and runner.pump(100 + PERIOD * 1.5) == approx(0.5) and game.frame == 1
+    runner._pump()
+    assert runner._pump(99.99) == 0 and runner._pump(100 + PERIOD * 1.5) == approx(0.5) and game.frame == 1

@@ -36,14 +36,14 @@ def clock():
 @pytest.fixture
 def runner(clock):
     runner = Runner(Ticker(), clock=clock)
-    runner.pump()
+    runner._pump()
     return runner
 
 
 def draw_frames(runner, clock, count, rate):
     for _ in range(count):
         clock.now += 1 / rate
-        alpha = runner.pump()
+        alpha = runner._pump()
     return alpha
 
 
@@ -65,7 +65,7 @@ def test_scale_speeds_the_clock(runner, clock):
 
 def test_a_long_stall_is_dropped_rather_than_caught_up(runner, clock):
     clock.now += 30
-    runner.pump()
+    runner._pump()
     assert runner.game.frame == 6
 
 
@@ -73,8 +73,8 @@ def test_time_spent_paused_is_not_owed(runner, clock):
     runner.paused = True
     clock.now += 5
     runner.submit(lambda: setattr(runner, "paused", False))
-    runner.wait()
-    runner.pump()
+    runner._wait()
+    runner._pump()
     assert runner.game.frame == 0
 
 
@@ -92,7 +92,7 @@ def test_a_run_ends_on_exactly_its_last_frame(runner, clock):
 
 def test_watchers_hear_once_for_a_batch_of_ticks(runner):
     heard = []
-    runner.watch(lambda: heard.append(runner.game.frame))
+    runner._watch(lambda: heard.append(runner.game.frame))
     runner.step(5)
     runner.step(0)
     assert heard == [5]
@@ -100,20 +100,20 @@ def test_watchers_hear_once_for_a_batch_of_ticks(runner):
 
 def test_a_command_that_raises_fails_alone(runner):
     bad, good = runner.submit(lambda: 1 / 0), runner.submit(lambda: "fine")
-    runner.pump()
+    runner._pump()
     assert isinstance(bad.exception(0), ZeroDivisionError) and good.result(0) == "fine"
 
 
 def test_a_command_that_ends_the_program_still_answers_whoever_asked(runner):
     asked = runner.submit(sys.exit)
     with pytest.raises(SystemExit):
-        runner.pump()
+        runner._pump()
     assert "ended" in str(asked.exception(0))
 
 
 def test_a_cancelled_command_never_runs(runner):
-    runner.submit(lambda: runner.advance(1)).cancel()
-    runner.pump()
+    runner.submit(lambda: runner._advance(1)).cancel()
+    runner._pump()
     assert runner.game.frame == 0
 
 
@@ -140,5 +140,5 @@ def test_a_scene_that_has_just_begun_has_its_first_tick_before_it_is_shown(runne
     steps = iter([0, 1])  # the first tick restarts the scene
     runner.game.step = lambda ticks: setattr(runner.game, "frame", next(steps))
     clock.now += 1 / 60
-    runner.pump()
+    runner._pump()
     assert runner.game.frame == 1

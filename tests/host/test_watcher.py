@@ -17,7 +17,7 @@ def runner(project):
     project.scene(project.entity("a", script={"module": "idle.py"}))
     runner = Runner(project.load(), paused=True)
     runner.outcomes = []
-    runner.on_reload.append(runner.outcomes.append)
+    runner._on_reload.append(runner.outcomes.append)
     return runner
 
 
@@ -25,7 +25,7 @@ def next_outcome(runner):
     deadline = time.monotonic() + 60
     while not runner.outcomes:
         assert time.monotonic() < deadline
-        runner.wait()
+        runner._wait()
     return runner.outcomes.pop(0)
 
 

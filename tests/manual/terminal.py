@@ -105,7 +105,7 @@ def run_pytest(*words):
 
 
 def _play(runner, **window):
-    if "api" in runner.game.plugins:
+    if "api" in runner.game._plugins:
         runner.run_in_real_time()
     else:
         runner.frames = runner.frames or _WINDOW_TICKS

@@ -10,4 +10,4 @@ def test_the_component_reference_is_up_to_date():
 
 
 def test_it_has_every_component_that_a_scene_can_name(game):
-    assert [name for name in game.catalog.known() if f"## `{name}`\n" not in WRITTEN] == []
+    assert [name for name in game._catalog.known() if f"## `{name}`\n" not in WRITTEN] == []

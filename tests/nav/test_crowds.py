@@ -106,9 +106,9 @@ def test_a_snapshot_with_damaged_routes_is_refused(game):
     floor(game), walker(game, (-4, 0, 0), (4, 0, 0))
     game.step(5)
     saved = game.snapshot()
-    survey, walked, (handles, minds, corners) = msgspec.msgpack.decode(saved.plugins["nav"].data)
+    survey, walked, (handles, minds, corners) = msgspec.msgpack.decode(saved._plugins["nav"].data)
     minds = np.frombuffer(minds).copy()
     minds[rows.END] = 1e6
-    saved.plugins["nav"] = Part(1, msgspec.msgpack.encode((survey, walked, (handles, minds.tobytes(), corners))))
+    saved._plugins["nav"] = Part(1, msgspec.msgpack.encode((survey, walked, (handles, minds.tobytes(), corners))))
     with pytest.raises(TalosError, match="routes are damaged"):
         game.restore(saved)

@@ -188,7 +188,7 @@ def test_a_scene_that_cannot_be_baked_plays_if_only_other_scenes_have_agents(pro
     project.write("main.py", "import talos\nKIND = talos.NavAgent\ndef setup(game): pass\n")
     project.scene(project.entity("ledge", collider={}), physics="rapier-2d")
     game = project.load()
-    assert game.step(3) == 3 and "nav" in game.plugins
+    assert game.step(3) == 3 and "nav" in game._plugins
 
 
 def test_the_paths_overlay_shows_the_routes_of_agents_on_their_way(game, opengl):

@@ -41,7 +41,7 @@ def test_a_path_fails_where_there_is_nowhere_to_stand(game):
 def test_there_is_no_mesh_to_draw_where_there_is_only_an_area(game):
     game.spawn(NavArea())
     game.step()
-    assert not len(game.plugins["nav"].navmesh_edges())
+    assert not len(game._plugins["nav"].navmesh_edges())
 
 
 def test_a_walk_towards_the_far_distance_ends_at_the_rim(game):

@@ -53,7 +53,7 @@ def test_every_route_stays_on_the_mesh_and_crosses_no_wall(seed):
         assert complete.sum() > 20 and (complete == (back.statuses == "complete")).all()
         legs = np.setdiff1d(np.arange(len(paths.points)), paths.starts[1:] - 1)
         here, there = paths.points[legs], paths.points[legs + 1]
-        assert on_mesh(game.nav.level.graph.mesh, (here + SHARES * (there - here)).reshape(-1, 3))
+        assert on_mesh(game.nav._level.graph.mesh, (here + SHARES * (there - here)).reshape(-1, 3))
         waist = np.array([0, 0.7, 0])
         assert not any(crosses(here + waist, there + waist, *wall) for wall in walls)
         assert not any(map(game.nav.wall_between, here[:150], there[:150]))

@@ -10,7 +10,7 @@ STILL = {"speed": (0, 0), "lifetime": (9, 9)}
 
 
 def born(game, at=PLACE):
-    return game.plugins["particles"].pool.alive[:, at : at + 3]
+    return game._plugins["particles"].pool.alive[:, at : at + 3]
 
 
 def test_an_emitter_keeps_its_rate_and_its_particles_die_on_time(game):
@@ -87,9 +87,9 @@ def test_the_games_pause_holds_particles(game):
     game.spawn(Particles("fire"))
     game.step(10)
     game.session.pause()
-    before = game.plugins["particles"].save()
+    before = game._plugins["particles"].save()
     game.step(10)
-    assert game.plugins["particles"].save() == before
+    assert game._plugins["particles"].save() == before
 
 
 def test_particles_use_none_of_the_games_random_numbers(game):
@@ -119,7 +119,7 @@ def test_sprays_made_afresh_for_every_burst_do_not_pile_up(game):
     for tick in range(400):
         game.particles.emit(Spray(burst=1, lifetime=(0.01, 0.01), drag=tick), (0, 0, 0))
         game.step()
-    assert len(game.plugins["particles"].pool.sprays) < 300
+    assert len(game._plugins["particles"].pool.sprays) < 300
     assert np.linalg.norm(born(game, VELOCITY)[-1]) == pytest.approx(7)
 
 
@@ -187,6 +187,6 @@ def test_a_misspelt_effect_that_is_written_through_a_view_is_named(game):
 
 def test_saved_particles_of_an_unknown_spray_are_refused(game):
     game.particles.emit("dust", (0, 0, 0))
-    plugin = game.plugins["particles"]
+    plugin = game._plugins["particles"]
     with pytest.raises(TalosError, match="damaged"):
         plugin.check(msgspec.to_builtins(msgspec.structs.replace(plugin.save(), sprays=[])))

@@ -157,7 +157,7 @@ def test_a_kinematic_body_sweeps_things_along_but_a_teleported_one_does_not(grou
 def test_a_kinematic_body_follows_its_velocity(game):
     lift = crate(game, (0, 0, 0), kind="kinematic", velocity=(0, 1, 0))
     rider = crate(game, (0, 1, 0))
-    game.ready()
+    game._ready()
     lift[Velocity].angular = (0, 0.5, 0)
     game.step(120)
     assert (lift.position.y, lift.rotation.yaw(), rider.position.y) == approx((2, 1, 3), abs=0.02)
@@ -214,7 +214,7 @@ def test_a_batch_spawned_straight_into_the_world_is_simulated(ground):
     ground.world.despawn(batch.handles[::2])
     ground.world.spawn(Transform(position=(0, 0.5, 5)), Collider(), RigidBody())
     ground.step()
-    assert ground.plugins["physics"].body_count == 16
+    assert ground._plugins["physics"].body_count == 16
 
 
 def test_a_behaviour_can_strike_its_body(game):

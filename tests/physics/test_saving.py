@@ -28,7 +28,7 @@ def busy(ground):
     ground.spawn(Controller(speed=2, input_basis="world"), id="player")
     ground.input.axis("move", (0, 1), frames=None)
     ground.add_system(meddle)
-    ground.ready()
+    ground._ready()
     return ground
 
 
@@ -87,7 +87,7 @@ def test_a_restore_on_the_tick_that_a_body_falls_asleep_is_exact(ground):
 @pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data[:999] + b"\xff" + data[1000:], bytes.hex])
 def test_a_damaged_solver_state_is_refused_before_the_solver_sees_it(busy, damage):
     busy.step(50)
-    physics = busy.plugins["physics"]
+    physics = busy._plugins["physics"]
     state = physics.save()
     plain = {"opaque": {**asdict(state.opaque), "data": damage(state.opaque.data)}}
     for attempt in (physics.check, physics.load):
@@ -100,7 +100,7 @@ def test_bodies_are_made_again_when_the_state_is_another_solvers(ground, caplog)
     resting = ground.spawn(Collider(), RigidBody(velocity=(1, 0, 0)), position=(0, 0.5, 0))
     falling = ground.spawn(Collider(), RigidBody(), position=(5, 50, 0))
     ground.step(60)
-    physics, seq, place = ground.plugins["physics"], ground.events.seq, resting.position
+    physics, seq, place = ground._plugins["physics"], ground.events.seq, resting.position
     state = physics.save()
     physics.load(replace(state, opaque=replace(state.opaque, version="0.1", data=b"older")))
     ground.step(60)

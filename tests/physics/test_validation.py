@@ -81,7 +81,7 @@ def test_a_bad_write_to_a_column_is_named_and_can_be_mended(backend, ground, kin
     late = ground.spawn(Collider(), RigidBody(), position=(0, 3, 0), tags=["late"]) if cls is Velocity else None
     with pytest.raises(talos.TalosError, match=f'entity "box".*{"velocity" if late else field}'):
         ground.step()
-    assert ground.plugins["physics"].body_count == 1
+    assert ground._plugins["physics"].body_count == 1
     if late:
         late.despawn()
     column()[:] = good

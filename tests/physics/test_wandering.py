@@ -27,7 +27,7 @@ class Wanderer:
     def go(self, move, ticks):
         """Return how far it got."""
         self.controller.move, start = move, self.me.position
-        queries, others = self.game.plugins["physics"].queries, Sieve(exclude=frozenset([self.me.handle]))
+        queries, others = self.game._plugins["physics"].queries, Sieve(exclude=frozenset([self.me.handle]))
         for _ in range(ticks):
             before = self.me.position + WAIST
             self.game.step()

@@ -64,13 +64,13 @@ def test_a_pose_looks_as_the_model_saved_in_that_pose_does_in_colour_shadow_and_
 def test_a_crowd_is_one_call_a_part_and_each_has_its_own_pose(opengl, game, mannequin):
     game.spawn(Mesh("mannequin.glb"), STRIKE, position=(-2, 0, 0), scale=0.6)
     photo(game)
-    calls = game.profiler.counters["draw_calls"]
+    calls = game.profiler._counters["draw_calls"]
     for _ in range(200):  # whose poses take more than one row of their texture
         game.spawn(Mesh("mannequin.glb"), STRIKE, position=(0, 0, 50))
     game.spawn(Mesh("mannequin.glb"), Animator(initial="still"), position=(2, 0, 0), scale=0.6)
     game.step(40)
     crowd = photo(game)
-    assert game.profiler.counters["draw_calls"] == calls
+    assert game.profiler._counters["draw_calls"] == calls
     game.world.despawn(game.world.query(Mesh).handles())
     game.spawn(Mesh(mannequin("baked.glb", baked=True)), position=(-2, 0, 0), scale=0.6)
     game.spawn(Mesh("mannequin.glb"), position=(2, 0, 0), scale=0.6)

@@ -49,7 +49,7 @@ def test_a_field_shows_at_its_anchor(anchor, thirds):
 
 def test_a_field_with_no_anchor_is_left_to_the_screens(project):
     project.scene(hud={"volume": {"value": 3, "anchor": "none"}})
-    assert project.load().hud.lines() == []
+    assert project.load().hud._lines() == []
 
 
 def test_the_hud_has_one_layout_at_any_display_scale(opengl):

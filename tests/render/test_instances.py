@@ -155,7 +155,7 @@ def test_a_shuffled_crowd_of_see_through_meshes_takes_a_call_for_each_mesh(game,
 def test_a_wrong_name_written_into_a_column_is_warned_of_and_the_rest_is_drawn(game, instances):
     game.world.spawn(Transform(), Mesh("cub"))
     game.spawn(Mesh(), position=(1, 0, 0))
-    assert xs(instances, 1) == [1] and 'did you mean "cube"' in next(iter(game.assets.warnings))
+    assert xs(instances, 1) == [1] and 'did you mean "cube"' in next(iter(game.assets._warnings))
 
 
 def test_colours_that_are_no_longer_used_are_forgotten(game, instances, monkeypatch):

@@ -34,12 +34,12 @@ class Stage:
     def file(self, suffix, text=""):
         self._files += 1
         name = f"file{self._files}{suffix}"
-        (self.game.assets.root / name).write_text(text, encoding="utf-8")
+        (self.game.assets._root / name).write_text(text, encoding="utf-8")
         return name
 
     def image(self, *rows):
         name = self.file(".png")
-        Image.fromarray(np.array(rows, np.uint8)).save(self.game.assets.root / name)
+        Image.fromarray(np.array(rows, np.uint8)).save(self.game.assets._root / name)
         return name
 
     def model(self, material=UNLIT, nodes=({"mesh": 0},), mode=4, extra=None, **attributes):

@@ -46,12 +46,12 @@ def test_twenty_thousand_meshes_in_many_colours_take_no_more_draw_calls_than_one
     with talos.Game() as game:
         game.spawn(Mesh("gem"))
         game.capture(32, 18)
-        calls, compiled = game.profiler.counters["draw_calls"], compile_count()
+        calls, compiled = game.profiler._counters["draw_calls"], compile_count()
         for color in ("red", "blue"):
             batch = game.world.spawn_batch(10_000, Transform(), Mesh("gem", color))
             batch[Transform].position[:, 0] = np.linspace(-2, 2, 10_000)
         game.capture(32, 18)
-        assert (game.profiler.counters["draw_calls"], game.profiler.counters["instances"]) == (calls, 20_001)
+        assert (game.profiler._counters["draw_calls"], game.profiler._counters["instances"]) == (calls, 20_001)
         assert compile_count() == compiled
 
 

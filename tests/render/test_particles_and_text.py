@@ -64,7 +64,7 @@ def test_a_missing_texture_warns_and_the_shape_is_drawn(studio):
     stage = studio()
     stage.game.particles.emit(ball(texture="gone.png"), ORIGIN)
     assert stage.at(ORIGIN).min() > 200
-    assert "gone.png" in "".join(stage.game.assets.warnings)
+    assert "gone.png" in "".join(stage.game.assets._warnings)
 
 
 def test_a_label_stands_centred_on_its_point_and_follows_its_text(studio):

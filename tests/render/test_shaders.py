@@ -38,7 +38,7 @@ def test_every_shader_is_strict_glsl_330_core(opengl, project, mannequin, monkey
     game.spawn(Mesh("sphere", Material(shading="vertex", opacity=0.5)))
     game.spawn(Mesh(mannequin(), mapped), Animator())
     game.step()
-    game.hud["score"], game.darkness = 1, 0.5
+    game.hud["score"], game._darkness = 1, 0.5
     game.photos.frame(width=64, height=48, ids=True, overlays=["bounds"])
     assert names == {each.name for each in (files("talos.render") / "shaders").iterdir()}
     paths = []

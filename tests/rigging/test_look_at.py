@@ -46,7 +46,7 @@ def test_it_fades_in_to_its_weight_and_out_when_the_target_is_gone(game, figure,
     bird.despawn()
     assert yaw_of(joint(body, "head")[1]) == approx(29, abs=0.01)
     game.step(30)
-    assert yaw_of(joint(body, "head")[1]) == 0 and not game.assets.warnings
+    assert yaw_of(joint(body, "head")[1]) == 0 and not game.assets._warnings
 
 
 def test_its_gaze_lags_a_target_that_jumps(game, figure, joint):

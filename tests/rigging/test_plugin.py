@@ -32,7 +32,7 @@ def test_attachments_go_quietly_with_their_bearer(game, figure):
     sword = game.spawn(Attachment(), parent=(body := figure()))
     game.add_system(lambda game, dt: game.world.despawn(body.handle))
     game.step(2)
-    assert not sword.alive and not game.assets.warnings
+    assert not sword.alive and not game.assets._warnings
 
 
 @pytest.mark.parametrize(
@@ -71,13 +71,13 @@ def test_in_play_a_fault_is_said_once_and_the_rest_go_on(game, figure, joint, pa
     figure(part), figure(part)
     assert joint(figure(Reach(point=(1, 2, 1), fade=0)), "hand")[0] == approx((1, 2, 1), abs=1e-3)
     game.step(3)
-    assert [said in each for each in game.assets.warnings] == [True]
+    assert [said in each for each in game.assets._warnings] == [True]
 
 
 def test_a_game_that_only_plays_clips_has_no_rigging(project, mannequin):
     mannequin()
     project.scene(project.entity("hero", **BODY))
-    assert {"animation", "rigging"} & project.load().plugins.keys() == {"animation"}
+    assert {"animation", "rigging"} & project.load()._plugins.keys() == {"animation"}
 
 
 def test_a_sword_changes_joint_and_a_hand_changes_target_in_play(game, figure):

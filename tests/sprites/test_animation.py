@@ -14,7 +14,7 @@ def frames(game, entity, ticks):
 
 
 def handle(game, entity):
-    return game.contexts["sprite"](entity)
+    return game._contexts["sprite"](entity)
 
 
 def test_a_loop_shows_each_frame_for_exactly_its_time(studio):
@@ -125,4 +125,4 @@ def test_a_faulty_sheet_is_refused_by_name(studio, project, keys, words):
 
 def test_margin_and_spacing_cut_a_sheet(studio):
     studio.sheet(frameSize=[4, 3], margin=1, spacing=1, animations={})
-    assert np.array_equal(studio.start().assets.sheet(HERO).rects[[0, 2, 3], :2], [(1, 1), (11, 1), (1, 5)])
+    assert np.array_equal(studio.start().assets._sheet(HERO).rects[[0, 2, 3], :2], [(1, 1), (11, 1), (1, 5)])

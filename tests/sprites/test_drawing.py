@@ -145,7 +145,7 @@ def test_in_3d_a_billboard_faces_the_camera_shows_its_side_and_hides_behind_mesh
         game["eye"].position, game["eye"].rotation = place, Quat.from_yaw(math.pi + view * math.pi / 2)
         game.step()
         assert (seen(game, 2)[8, 16] > 150).tolist() == [channel == view for channel in range(3)]
-        assert game.plugins["sprites"].views_drawn == {guard.handle: view}
+        assert game._plugins["sprites"].views_drawn == {guard.handle: view}
     guard.set("sprite", lit=True)
     game.spawn(Mesh("cube", Material(emissive="#ff0000", base_color="#000000")), position=(0, 0, 1))
     assert (seen(game, 2)[8, 16] > 150).tolist() == [True, False, False]

@@ -157,7 +157,7 @@ def coins(studio, project):
 
 def test_objects_become_prefabs_with_their_names_and_properties(studio, project, coins):
     game = studio.start(coins, project.entity("eye", camera={"follow": "gold"}), prefabs={"coin": COIN})
-    found = [(each.id, each.position, game.scripts.views(each.handle)[0].state) for each in game.find("coin")]
+    found = [(each.id, each.position, game._scripts.views(each.handle)[0].state) for each in game.find("coin")]
     assert found == [("gold", (1, -2, 0), {"face_value": 5}), ("coin#1", (2.5, -0.5, 0), {"face_value": 1})]
 
 

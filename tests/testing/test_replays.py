@@ -22,7 +22,7 @@ def counting(suite):
 
     count_by(1)
     with talos.load(suite.root) as game:
-        game.spawn(game.modules.load("counter.py").Counter(), id="counter")
+        game.spawn(game._modules.load("counter.py").Counter(), id="counter")
         recording = Recording(game)
         game.step(4)
         game.input.press("jump", frames=3)

@@ -54,8 +54,8 @@ def test_a_locale_falls_back_and_leaves_what_code_has_set(game):
 
 def test_a_theme_restyles_and_unknown_settings_are_refused(game):
     game.ui.set_theme("red")
-    assert game.ui.live.find("bye")[0].style.color[:3] == (1, 0, 0)
-    codes = [game.ui.drive(*ask).refused.code for ask in (("theme", "x"), ("locale", "hud"), ("scale", 9))]
+    assert game.ui._live.find("bye")[0].style.color[:3] == (1, 0, 0)
+    codes = [game.ui._drive(*ask).refused.code for ask in (("theme", "x"), ("locale", "hud"), ("scale", 9))]
     assert codes == ["ui.theme.unknown", "ui.locale.unknown", "ui.scale.out-of-range"]
 
 
@@ -66,14 +66,14 @@ def test_a_list_repeats_its_first_child_and_says_which_was_picked(game):
     assert game.events.named("picked")[0].data["item"] == {"name": "Bow"}
     assert game.ui.set("list", "items", [{"name": "Cap"}] * 3).focus == "m:row#1"
     game.ui.set("list", "items", [])
-    assert game.ui.live.find("row#0") == []
+    assert game.ui._live.find("row#0") == []
 
 
 def test_a_style_is_set_and_taken_away(game):
     game.ui.set("bye", "style.width", "50px")
-    assert game.ui.live.find("bye")[0].box.logical.width == 50
+    assert game.ui._live.find("bye")[0].box.logical.width == 50
     game.ui.set("bye", "style.width", None)
-    assert game.ui.live.find("bye")[0].box.logical.width == 400
+    assert game.ui._live.find("bye")[0].box.logical.width == 400
 
 
 @pytest.mark.parametrize(
@@ -105,5 +105,5 @@ def test_typing_in_the_middle_of_a_bound_field_leaves_the_caret_there(screens):
 
 def test_a_scene_that_starts_in_an_unknown_theme_or_locale_is_told(screens):
     game = screens(ui={"theme": "defualt", "locale": "fr"}, m="<screen></screen>")
-    theme, locale = game.ui.live.problems
+    theme, locale = game.ui._live.problems
     assert 'did you mean "default"' in theme and 'nothing in "fr"' in locale

@@ -84,6 +84,6 @@ def test_a_press_that_ends_elsewhere_is_no_click(screens):
 def test_the_ring_shows_for_keys_and_not_for_the_pointer(screens):
     game = screens(ui={"open": ["m"]}, m=GRID)
     game.ui.activate("b")
-    assert not game.ui.live.focus.focus_visible
+    assert not game.ui._live.focus.focus_visible
     game.ui.navigate("down")
-    assert game.ui.live.focus.focus_visible
+    assert game.ui._live.focus.focus_visible

@@ -33,7 +33,7 @@ def game(screens):
 
 
 def seen(game):
-    ui = game.ui.live
+    ui = game.ui._live
     ui.settle()
     nodes = [node for screen in ui.screens for node in screen.order]
     return game.state_hash(), [(node.qualified, node.text, node.states, node.box.logical) for node in nodes]
@@ -44,7 +44,7 @@ def play(game, events, watch=False):
         game.ui.send(event)
         game.step()
         if watch:
-            game.ui.live.settle((500, 200))
+            game.ui._live.settle((500, 200))
     return seen(game)
 
 

@@ -67,7 +67,7 @@ def test_a_click_through_screen_takes_only_clicks_on_its_controls(screens):
     game = screens(ui={"open": ["m"]}, m=html)
     click(game, 5, 5)
     tap(game, "Space")
-    assert len(game.events.named("a")) == 1 and game.input.actions.pressed("jump") and not game.ui.cursor
+    assert len(game.events.named("a")) == 1 and game.input.actions.pressed("jump") and not game.ui._cursor
     click(game, 200, 200)
     assert game.input.actions.pressed("fire")
 
@@ -104,12 +104,12 @@ def test_the_mouse_does_not_turn_the_camera_under_a_cursor(menu):
 
 def test_only_the_player_reaches_the_systems_clipboard(menu):
     game = menu()
-    game.ui.clipboard = lambda: "theirs", lambda text: None
+    game.ui._clipboard = lambda: "theirs", lambda text: None
     game.ui.focus("name")
     game.ui.input([{"type": "key", "key": "ctrl+v"}])
     tap(game, "LControl", "V")
     assert game.ui.get("name") == "theirs"
-    game.ui.clipboard = lambda: "changed", lambda text: None
+    game.ui._clipboard = lambda: "changed", lambda text: None
     game.step(2)
     game.rewind(2)
     assert game.ui.get("name") == "theirs"

@@ -46,7 +46,7 @@ def test_what_the_stack_forbids_is_refused_and_a_misspelling_raises(game):
 def test_markup_opens_and_closes_screens_and_the_focus_comes_back(game):
     game.ui.push("menu")
     assert game.ui.activate("b").focus == "ask:a"
-    assert game.ui.drive("activate", "a").refused.code == "ui.activate.ambiguous"
+    assert game.ui._drive("activate", "a").refused.code == "ui.activate.ambiguous"
     outcome = game.ui.activate("ask:a")
     assert (outcome.stack, outcome.focus) == (["menu"], "menu:b")
 
@@ -77,7 +77,7 @@ def test_a_context_that_the_map_lacks_is_wanted_but_not_entered(screens):
     game = screens(ask=ASK)
     game.ui.push("ask")
     game.step()
-    assert (game.ui.live.wanted_context, game.input.context) == ("menu", "play")
+    assert (game.ui._live.wanted_context, game.input.context) == ("menu", "play")
 
 
 def test_behaviours_drive_screens_and_hear_of_them_in_a_pause(game):
@@ -126,7 +126,7 @@ def test_the_manuals_pause_menu_works(screens, project):
     game.spawn(run_path(project.write("menus.py", f"import talos\n{code}"))["Menus"]())
     game.input.press("interact")
     game.step(3)
-    assert game.paused and game.ui.live.problems == [] and game.ui.activate("again")
+    assert game.paused and game.ui._live.problems == [] and game.ui.activate("again")
     game.step()
     assert (game.frame, game.ui.stack) == (0, [])
 
@@ -135,7 +135,7 @@ def test_a_theme_may_be_declared_in_a_screens_own_style(screens):
     game = screens(m='<screen><style>[data-theme="ember"] p { width: 7px }</style><p id="p">p</p></screen>')
     game.ui.set_theme("ember")
     game.ui.push("m")
-    assert game.ui.live.find("p")[0].box.layout.width == 7
+    assert game.ui._live.find("p")[0].box.layout.width == 7
 
 
 def test_a_screen_is_pushed_as_its_file_is_now_and_not_as_it_was_left(screens, project):
@@ -153,5 +153,5 @@ def test_long_text_in_a_row_wraps_within_a_screen_that_has_no_stylesheet(screens
     markup = f'<screen><div id="row" class="row"><p>{words}</p></div><label id="label">{words}</label></screen>'
     game = screens(ui={"open": ["m"], "styles": []}, m=markup)
     for id in ("row", "label"):
-        box = game.ui.live.find(id)[0].box.logical
+        box = game.ui._live.find(id)[0].box.logical
         assert box.width <= 400 and box.height > 40

@@ -183,7 +183,7 @@ def _make_tile(draft: Draft, id: str, paint: _Paintable, grid: _Grid, solid: boo
         draft.add(id, "mesh", {"material": {"baseColorTexture": paint.asset}})
     elif paint.kind == "texture":
         path = draft.document().get("assets", {}).get(paint.asset, {}).get("path", paint.asset)
-        if (image := Assets(draft.project.root).load(f"./{path}", "texture")) is None:
+        if (image := Assets(draft.project.root)._load(f"./{path}", "texture")) is None:
             raise TalosError(f"{path} is not an image; import a sound copy with import_asset")
         draft.add(id, "sprite", {"asset": paint.asset, "pixelsPerMeter": image.width})
     if solid and "collider" not in map(str, draft.slots(id)):

@@ -117,12 +117,12 @@ def preview_animation(
     declared = document.get("assets", {})
     assets = Assets(project.root, (project.root / host.editor.scene).parent if host.editor.scene else None)
     for id, each in declared.items():
-        assets.declare(id, each.get("kind", ""), each.get("path", ""))
+        assets._declare(id, each.get("kind", ""), each.get("path", ""))
     is_model = (declared[asset].get("path", "") if asset in declared else asset).lower().endswith(_MODELS)
     lengths = (
         {each.name: each.duration for each in assets.model(asset).clips}
         if is_model
-        else {name: each.ends[-1] for name, each in assets.sheet(asset).animations.items()}
+        else {name: each.ends[-1] for name, each in assets._sheet(asset).animations.items()}
     )
     if not lengths:
         raise TalosError(f'"{asset}" has no animation; screenshot shows things that stand still')
@@ -134,7 +134,7 @@ def preview_animation(
         poses = [_model_pose(asset, chosen, phase) for phase in phases]
         value: dict[str, object] = {"times": [round(phase * lengths[chosen], 4) for phase in phases]}
     else:
-        shown = list(assets.sheet(asset).animations[chosen].frames)[:64]
+        shown = list(assets._sheet(asset).animations[chosen].frames)[:64]
         poses = [[{"type": "sprite", "props": {"asset": asset, "frame": frame}}] for frame in shown]
         value = {"sheet_frames": shown}
     added = [{"id": f"{_POSE}-{number}", "components": parts} for number, parts in enumerate(poses)]

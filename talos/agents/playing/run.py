@@ -81,7 +81,7 @@ class Run:
         process = self.game.process
         if not self._closed and (not self._listener.is_alive() or (process and process.status is not None)):
             self._listener.join(_LAST_WORDS)
-            ended = process.post_mortem() if process else None
+            ended = process._post_mortem() if process else None
             self.ending = str(ended or f"the game at {self.game.api.url} has ended, or has dropped the connection")
             self.close()
         return not self._closed
@@ -160,7 +160,7 @@ class Run:
             with suppress(OSError):
                 os.kill(self.game.handshake.pid, signal.SIGABRT)
             self.game.process.wait(_LAST_WORDS)
-            self.ending = f"it was stopped in a tick that did not end: {self.game.process.post_mortem()}"
+            self.ending = f"it was stopped in a tick that did not end: {self.game.process._post_mortem()}"
 
     def _listen(self, stream: Stream) -> None:
         """Runs for as long as the game can be reached. A game drops a reader that stalls, so it connects again."""

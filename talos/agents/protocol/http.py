@@ -89,11 +89,11 @@ class _Resource:
     def respond(self, req: Request, resp: Response, **kwargs: Any) -> None:
         data = None
         try:
-            self._guard.admit(req.get_header, needs_token=False)
+            self._guard._admit(req.get_header, needs_token=False)
             data = _body(req, resp)
             batch = data if isinstance(data, list) and data else [data]
             if not all(isinstance(each, dict) and each.get("method") in _OPEN for each in batch):
-                self._guard.admit(req.get_header)
+                self._guard._admit(req.get_header)
             replies = self._replies(req, batch)
             reply = (replies if batch is data else replies[0]) if replies else None
             resp.status = _status(req, reply)

@@ -47,7 +47,7 @@ class Inspector:
         for code, place, fault in _faults(troupe, scale):
             if (troupe.asset, code, place) not in self._said:
                 self._said.add((troupe.asset, code, place))
-                id = self._app.ids.id_of(int(troupe.handles[row]))
+                id = self._app._ids.id_of(int(troupe.handles[row]))
                 log.warning('%s: entity "%s", %s: %s', code, id, place, fault)
 
 

@@ -35,7 +35,7 @@ class Reporter:
     def describe(self, handle: int) -> AnimatorFeel:
         """Measure the animator of an entity that is in a troupe."""
         app, fields, found = self._app, self._fields, self._animation.find(handle)
-        id = app.ids.id_of(handle)
+        id = app._ids.id_of(handle)
         if found is None:
             return AnimatorFeel(id)
         (troupe, row), (position, rotation, scale) = found, world_pose(app.world, handle)

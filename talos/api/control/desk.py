@@ -50,9 +50,9 @@ class Desk:
 
     def activate(self) -> None:
         def command() -> None:
-            if self._runner.window is None:
+            if self._runner._window is None:
                 raise ApiError("unsupported", f"there is no window to bring forward: {_NO_WINDOW}")
-            self._runner.window.activate()
+            self._runner._window.activate()
 
         self.look(command)
 
@@ -78,17 +78,17 @@ class Desk:
         return self.look(self._devices)
 
     def _rectangle(self) -> Rectangle:
-        window = self._runner.window
+        window = self._runner._window
         return window.rectangle() if window else self._headless or (0, 0, *self.game.picture_size)
 
     def _pixels(self) -> Size:
-        window = self._runner.window
+        window = self._runner._window
         return window.pixels if window and all(window.pixels) else self._rectangle()[2:]
 
     def _frame(self, changes: dict[str, int]) -> dict[str, object]:
-        window, names = self._runner.window, ("x", "y", "width", "height")
+        window, names = self._runner._window, ("x", "y", "width", "height")
         if changes and window:
-            self.game.display.filling = False
+            self.game.display._filling = False
             window.fill(False)
         if changes:
             x, y, width, height = (changes.get(name, now) for name, now in zip(names, self._rectangle(), strict=True))
@@ -101,7 +101,7 @@ class Desk:
         return {**dict(zip(names, self._rectangle(), strict=True)), "pixelWidth": across, "pixelHeight": down, **states}
 
     def _devices(self) -> dict[str, object]:
-        windowed, (output, heard) = self._runner.window is not None, self.game.audio.output
+        windowed, (output, heard) = self._runner._window is not None, self.game.audio.output
         pads = f"{len(self.game.input.gamepads)} plugged in"
         found = {
             "window": (windowed, "it is open" if windowed else _NO_WINDOW),

@@ -42,7 +42,7 @@ class Gesture:
         self._desk.later(self._withdraw)
 
     def _press(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        ui = self._ui.live
+        ui = self._ui._live
         source, target = (node_of(ui, id, "activate") for id in (self._source, self._target))
         if source in lineage(target):  # letting go there would be a click
             raise TalosError(f"{source.qualified} cannot be dragged onto itself or what it holds; name another node")
@@ -55,10 +55,10 @@ class Gesture:
     def _point(self, kind: str, x: float, y: float) -> None:
         if self._cancelled.is_set():
             raise TalosError("the drag was cancelled, and nothing was dropped")
-        self._ui.drive("input", [{"type": kind, "x": x, "y": y}])
+        self._ui._drive("input", [{"type": kind, "x": x, "y": y}])
 
     def _drop(self) -> bool:
-        ui = self._ui.live
+        ui = self._ui._live
         end = reach(ui, self._target)  # lifting the source out may have moved it
         self._point("move", *end)
         taken = any(node.drop_target for node in lineage(ui.pointer.hovered))
@@ -69,5 +69,5 @@ class Gesture:
     def _withdraw(self) -> None:
         if self._down:
             self._down = False
-            if "ui" in self._desk.game.plugins:
-                self._ui.drive("cancel", self._was)
+            if "ui" in self._desk.game._plugins:
+                self._ui._drive("cancel", self._was)

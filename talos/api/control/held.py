@@ -41,9 +41,9 @@ class Held:
 
     def let_go(self, game: Game) -> None:
         """On the game's thread, queue the end of each hold, so that the next tick feels none of them."""
-        controls, queue = game.input, game.input.save().queue
+        controls, queue = game.input, game.input._save().queue
         for action, id in tuple(self._actions):
-            if controls.knows(action) and (id is None or id in game):
+            if controls._knows(action) and (id is None or id in game):
                 controls.release(action, entity=None if id is None else game[id])
         for id in tuple(self._steered):
             if handle := game.player if id is None else id in game and game[id].handle:
@@ -51,5 +51,5 @@ class Held:
         if self._mouse:
             queue.append(Halt())
         queue += [Halt(key=key) for key in tuple(self._keys)]
-        if self._pointer and "ui" in game.plugins and (game.ui.live.pointer.holder or game.ui.live.pointer.pressed):
-            game.ui.drive("cancel")
+        if self._pointer and "ui" in game._plugins and (game.ui._live.pointer.holder or game.ui._live.pointer.pressed):
+            game.ui._drive("cancel")

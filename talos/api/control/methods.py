@@ -80,10 +80,10 @@ def _set_frame(call: Call) -> Work:
 
 
 def _begin(call: Call) -> Result:
-    asked, desk, session = call.read(params.Begin), call.control.desk, call.caller.guard.session
+    asked, desk, session = call.read(params.Begin), call.control.desk, call.caller.guard._session
     if asked.protocol_version is None:
         raise TalosError(f'`protocolVersion` is missing; send "{CONTROL_VERSION}", as status gives it')
-    if session is not None and "time" in session.granted(True) + session.granted(False):
+    if session is not None and "time" in session._granted(True) + session._granted(False):
         call.caller.require(("time",), "drive.begin")  # a lease takes the clock from whoever may have it
     lease = Lease(
         call.connection,

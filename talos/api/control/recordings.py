@@ -161,7 +161,7 @@ class _Recording:
         self._drawn += 1
 
     def _write(self) -> None:
-        self._feed.give_way()
+        self._feed._give_way()
         self._film.add(self._picture)
         self._written += 1
 

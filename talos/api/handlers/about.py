@@ -23,14 +23,14 @@ def schema(call: Call) -> Reply:
 
 def openapi(call: Call) -> Reply:
     guard = call.caller.guard
-    asks = guard.token is not None, guard.session is not None
+    asks = guard._token is not None, guard._session is not None
     return call.reply(documents.document(call.routes, call.request.root_path, *asks))
 
 
 def session(call: Call) -> Reply:
     guard, here = call.caller.guard, call.request.prefix
-    endpoints = guard.endpoints or Endpoints(here, f"ws{here.removeprefix('http')}/stream")
-    return call.reply(guard.handshake(endpoints, call.caller.holder))
+    endpoints = guard._endpoints or Endpoints(here, f"ws{here.removeprefix('http')}/stream")
+    return call.reply(guard._handshake(endpoints, call.caller.holder))
 
 
 def stop(call: Call) -> Reply:

@@ -49,7 +49,7 @@ def json_array(call: Call, batches: Iterable[Sequence[object]]) -> msgspec.Raw:
     texts = []
     for batch in batches:
         texts.append(msgspec.json.encode(batch)[1:-1])
-        call.source.feed.give_way()
+        call.source.feed._give_way()
     return msgspec.Raw(b"[" + b",".join(texts) + b"]")
 
 
@@ -63,6 +63,6 @@ def state_for(call: Call, details: bool = False) -> State:
         return state
     call.exact_jobs.take()
     try:
-        return call.source.feed.state_at(wanted, call.limits.patience)
+        return call.source.feed._state_at(wanted, call.limits.patience)
     finally:
         call.exact_jobs.release()

@@ -44,7 +44,7 @@ def _take(call: Call, request: wire.CaptureRequest, at: wire.StateStamp | None) 
     call.exact_jobs.take()
     try:
         if at is not None:
-            call.source.feed.state_at(at, call.limits.patience)
+            call.source.feed._state_at(at, call.limits.patience)
         return call.source.capture(request, at)
     finally:
         call.exact_jobs.release()

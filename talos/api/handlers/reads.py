@@ -32,7 +32,7 @@ def entity(call: Call) -> Reply:
 def events(call: Call) -> Reply:
     feed = call.source.feed
     stamp = feed.state.stamp  # first, so that every event of that state is in the list
-    return Reply(feed.events(parameters.event_filter(call.request)), stamp)
+    return Reply(feed._kept_events(parameters.event_filter(call.request)), stamp)
 
 
 def frame(call: Call) -> Reply:
@@ -42,7 +42,7 @@ def frame(call: Call) -> Reply:
 
 def state(call: Call) -> Reply:
     feed, readers, jobs = call.source.feed, call.readers, call.exact_jobs
-    stamp, contacts = feed.stamps()
+    stamp, contacts = feed._stamps()
     return Reply(StateStampView(stamp, contacts, readers.in_use, readers.most, jobs.in_use, jobs.most), stamp)
 
 

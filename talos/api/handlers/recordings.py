@@ -28,9 +28,9 @@ def profile(call: Call) -> Reply:
     count, recorder = _frames(call, _PROFILE_FRAMES), _recorder(call)
     if recorder is None:
         return call.reply(ProfileView(False, why=_NO_RECORDER))
-    if recorder.why_off:
-        return call.reply(ProfileView(False, why=recorder.why_off))
-    frames = recorder.frames(count)
+    if recorder._why_off:
+        return call.reply(ProfileView(False, why=recorder._why_off))
+    frames = recorder._last_frames(count)
     return call.reply(ProfileView(True, len(frames), summarize(frames)))
 
 
@@ -51,14 +51,14 @@ def save_capture(call: Call) -> Reply:
 
 def captures(call: Call) -> Reply:
     recorder = _recorder(call)
-    return call.reply(recorder.captures.kept() if recorder else [])
+    return call.reply(recorder._captures.kept() if recorder else [])
 
 
 def capture(call: Call) -> Reply:
     id, recorder = call.path["id"], _recorder(call)
     if not _CAPTURE_ID.fullmatch(id):
         raise ApiError("bad_request", f'a capture\'s `id` is letters, digits, "-", "_" and ".", not "{id}"')
-    found = recorder.captures.read(id) if recorder else None
+    found = recorder._captures.read(id) if recorder else None
     if found is None:
         raise ApiError("not_found", f'no capture with id "{id}"; GET /profile/captures lists those that are kept')
     return call.reply(Raw(found))

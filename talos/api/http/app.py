@@ -72,7 +72,7 @@ class _Api:
         self._exact_jobs = Ceiling(limits.max_exact_jobs, "captures and waiting exact reads")
 
     def process_request(self, request: Request, response: Response) -> None:
-        request.context.caller = self._guard.admit(request.get_header, (request.method, request.path) not in _OPEN)
+        request.context.caller = self._guard._admit(request.get_header, (request.method, request.path) not in _OPEN)
         # WSGI decodes a path before routing it, which would split an id at its "%2F". Route on the path as sent.
         sent = request.env.get("REQUEST_URI", "").partition("?")[0]
         if "%2f" in sent.lower():
@@ -86,7 +86,7 @@ class _Api:
             self._leases.admit(lease)
         if route.needs and UNREAD in request.env:  # after the refusals, which say more; the handshake reads no body
             raise request.env[UNREAD]
-        if route.socket and self._guard.endpoints is None:
+        if route.socket and self._guard._endpoints is None:
             raise ApiError("unsupported", f"{route} is a WebSocket, which WSGI cannot carry; poll GET /events")
         if request.context.get("encoded"):
             path = {name: unquote(value) for name, value in path.items()}
@@ -101,7 +101,7 @@ class _Api:
             lack = f"its source, a {type(self._source).__name__}, has no `{error.name}`"
             message = f"{route} ({route.summary}) is not served here, since {lack}; serve a game with talos run --serve"
             raise ApiError("unsupported", message) from None
-        self._source.feed.give_way()
+        self._source.feed._give_way()
         data = reply.value if isinstance(reply.value, bytes) else msgspec.json.encode(reply.value)
         if reply.media:
             response.content_type = reply.media

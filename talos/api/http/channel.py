@@ -137,12 +137,12 @@ class Channel(HTTPChannel):  # type: ignore[misc]
 
     def service(self) -> None:
         """Answer the next request, on a worker thread."""
-        self.shared.feed.give_way()
+        self.shared.feed._give_way()
         request = self.requests[0]
         route = _SOCKETS.get((request.command, request.path))
         if route and (request.header("Upgrade") or "").lower() == "websocket" and not (request.error or request.unread):
             try:
-                caller, streams = self.shared.guard.admit(request.header_or_parameter), self.shared.streams
+                caller, streams = self.shared.guard._admit(request.header_or_parameter), self.shared.streams
                 caller.require(route.needs, route)
                 if route.path == "/control":
                     connection = Connection(self.shared.control, caller, streams.deliver)
@@ -158,7 +158,7 @@ class Channel(HTTPChannel):  # type: ignore[misc]
         super().service()
 
     def handle_read(self) -> None:
-        self.shared.feed.give_way()
+        self.shared.feed._give_way()
         super().handle_read()
 
     def readable(self) -> bool:

@@ -32,13 +32,13 @@ class Guard:
             raise TalosError("a token is printable ASCII with no spaces; make one with secrets.token_urlsafe()")
         if remote and token is None:
             raise TalosError("a remote guard would let whoever reaches it drive the game; give it a token")
-        self.session = session
-        self.token = token
+        self._session = session
+        self._token = token
         self.nonce = secrets.token_hex(16)
-        self.endpoints: Endpoints | None = None  # known only to a server that has bound its own ports
+        self._endpoints: Endpoints | None = None  # known only to a server that has bound its own ports
         self._remote = remote
 
-    def admit(self, header: Header, needs_token: bool = True) -> "Caller":
+    def _admit(self, header: Header, needs_token: bool = True) -> "Caller":
         """Return who sent these headers, or raise `ApiError` if the request may not go on."""
         has_token = self._has_token(header("Authorization"))
         # A page that points its own domain at this machine is given away by Host; any other page, by Origin.
@@ -60,7 +60,7 @@ class Guard:
             raise ApiError("unauthorized", message)
         return Caller(self, self._is_holder(header("x-argus-session"), header("x-argus-nonce")))
 
-    def handshake(self, endpoints: Endpoints, holder: bool) -> SessionHandshake:
+    def _handshake(self, endpoints: Endpoints, holder: bool) -> SessionHandshake:
         """Say which process this is. Only a caller that has the nonce already is shown it."""
         standalone = SessionHandshake(
             managed=False,
@@ -71,20 +71,20 @@ class Guard:
             endpoints=endpoints,
             version=API_VERSION,
         )
-        if self.session is None:
+        if self._session is None:
             return standalone
-        capped = {"capabilities": self.session.granted(True), "anonymous_capabilities": self.session.granted(False)}
-        return structs.replace(standalone, managed=True, **structs.asdict(self.session) | capped)
+        capped = {"capabilities": self._session._granted(True), "anonymous_capabilities": self._session._granted(False)}
+        return structs.replace(standalone, managed=True, **structs.asdict(self._session) | capped)
 
     def _has_token(self, authorization: str | None) -> bool:
-        if self.token is None:
+        if self._token is None:
             return True
         scheme, _, given = (authorization or "").partition(" ")
-        return scheme.lower() == "bearer" and _same(given.strip(), self.token)
+        return scheme.lower() == "bearer" and _same(given.strip(), self._token)
 
     def _is_holder(self, session: str | None, nonce: str | None) -> bool:
-        if session is not None and (self.session is None or session != self.session.session_id):
-            own = "no session" if self.session is None else f"session {self.session.session_id}"
+        if session is not None and (self._session is None or session != self._session.session_id):
+            own = "no session" if self._session is None else f"session {self._session.session_id}"
             message = f"x-argus-session names another server: this one belongs to {own}; look the session up again"
             raise ApiError("session_mismatch", message, mismatch="session")
         if nonce is not None and not _same(nonce, self.nonce):
@@ -101,10 +101,10 @@ class Caller(NamedTuple):
 
     def require(self, needs: Iterable[str], what: object) -> None:
         """Raise `ApiError` unless this caller has every capability that `what` needs."""
-        session = self.guard.session
+        session = self.guard._session
         if session is None:
             return
-        granted = session.granted(self.holder)
+        granted = session._granted(self.holder)
         for capability in needs:
             if capability in granted:
                 continue

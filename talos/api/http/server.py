@@ -63,14 +63,14 @@ class Server:
             )
         host = reached_at(access.bind)
         guard = Guard(access.session, token, remote)
-        guard.endpoints = self._endpoints = Endpoints(
+        guard._endpoints = self._endpoints = Endpoints(
             f"http://{host}:{self.port}", f"ws://{host}:{self.ws_port}/stream"
         )
-        self.leases = Leases()
-        self._shared = Shared(source.feed, guard, Streams(source.feed, limits), limits, Control(source, self.leases))
+        self._leases = Leases()
+        self._shared = Shared(source.feed, guard, Streams(source.feed, limits), limits, Control(source, self._leases))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
         self._waitress = create_server(
-            create_app(source, guard, limits, readers=self._shared.streams.readers, leases=self.leases),
+            create_app(source, guard, limits, readers=self._shared.streams.readers, leases=self._leases),
             sockets=[http, ws],
             _dispatcher=Workers(_THREADS),
             connection_limit=_CONNECTIONS,
@@ -89,7 +89,7 @@ class Server:
 
     @property
     def handshake(self) -> SessionHandshake:
-        return self._shared.guard.handshake(self._endpoints, holder=True)
+        return self._shared.guard._handshake(self._endpoints, holder=True)
 
     @property
     def ready_line(self) -> str:

@@ -172,8 +172,8 @@ class Sockets:
     def _run(self) -> None:
         feed, listened = self._feed, time.monotonic()
         while True:
-            feed.give_way()
-            seq, stamp, closing = feed.last_seq, feed.state.stamp, self._closing  # first, so that no news is missed
+            feed._give_way()
+            seq, stamp, closing = feed._last_seq, feed.state.stamp, self._closing  # first, so that no news is missed
             with self._door:
                 self._lock.acquire()
             try:
@@ -182,7 +182,7 @@ class Sockets:
                 if self._peers and time.monotonic() - listened >= every:
                     heard, listened = self._readable(), time.monotonic()
                 for peer in tuple(self._peers):
-                    feed.give_way()
+                    feed._give_way()
                     self._serve(peer, peer.connection in heard, closing)
                 if not self._peers:
                     self._thread = None
@@ -190,7 +190,7 @@ class Sockets:
                 behind = any(peer.queued for peer in self._peers)
             finally:
                 self._lock.release()
-            feed.await_news(seq, stamp, _RETRY_EVERY if behind else every)
+            feed._await_news(seq, stamp, _RETRY_EVERY if behind else every)
 
     def _readable(self) -> set[object]:
         # Where there is poll, since select cannot take a descriptor past 1,023.

@@ -38,10 +38,10 @@ class _News:
 
     def events_after(self, seq: int) -> tuple[int, list[bytes]]:
         """Return the newest `seq`, and the messages that take a socket there from this one."""
-        if self.feed.last_seq <= seq:
+        if self.feed._last_seq <= seq:
             return seq, []
-        if self.feed.last_seq > self._last_seq:
-            fresh = self.feed.events_after(self._last_seq, 0)
+        if self.feed._last_seq > self._last_seq:
+            fresh = self.feed._events_after(self._last_seq, 0)
             if fresh[0].seq != self._last_seq + 1:
                 self._events.clear()
             self._events.extend(_message(EventMessage(event)) for event in fresh)
@@ -70,7 +70,7 @@ class _Subscription:
         was, now = self._told, state.stamp
         self._told = now
         if was is None:
-            self._seq = news.feed.last_seq
+            self._seq = news.feed._last_seq
             return [_message(Hello(API_VERSION, now.frame, self._seq, now))]
         self._seq, messages = news.events_after(self._seq)
         if now.frame != was.frame or now.artifact != was.artifact:

@@ -29,7 +29,7 @@ class FrozenTroupe(NamedTuple):
 
 def freeze_animators(game: Game) -> list[FrozenTroupe]:
     """Return a copy of what every animator remembers."""
-    plugin = cast("AnimationPlugin | None", game.plugins.get("animation"))
+    plugin = cast("AnimationPlugin | None", game._plugins.get("animation"))
     if plugin is None:
         return []
     plugin.refresh()
@@ -80,5 +80,5 @@ def move_playheads(game: Game, edited: Mapping[str, AnimState]) -> None:
 def _playable(game: Game, ids: Mapping[str, object]) -> dict[str, tuple[str, ...]]:
     """Return the states and clips of those of `ids` that are animated."""
     troupes = freeze_animators(game) if ids else []
-    everyone = ((game.ids.id_of(handle), each.graph) for each in troupes for handle in each.members.handles.tolist())
+    everyone = ((game._ids.id_of(handle), each.graph) for each in troupes for handle in each.members.handles.tolist())
     return {id: (*graph.names, *graph.clips) for id, graph in everyone if id in ids}

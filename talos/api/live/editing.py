@@ -50,7 +50,7 @@ def load_scene(game: Game, request: wire.SceneRequest) -> wire.SceneResponse:
 
 
 def reload(runner: Runner, request: wire.ReloadRequest) -> wire.ReloadResponse:
-    outcome = runner.reload(*request.paths)
+    outcome = runner._reload(*request.paths)
     errors = [wire.ReloadFailure(each.file, each.line, each.message) for each in outcome.errors]
     return wire.ReloadResponse(outcome.ok, runner.game.frame, outcome.reloaded, errors, outcome.notes)
 

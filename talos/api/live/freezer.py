@@ -21,7 +21,7 @@ class Freezer:
         self._world = world
         self._kinds = {cls: _Kind(world, cls) for cls in always}
         self._frozen: dict[type, Frozen] = {}
-        self._mark = world.mark()
+        self._mark = world._mark()
         self._structure = -1
         self._stamps: list[memoryview] = []  # when each column was written, and beside it, which column that is
         self._columns: list[tuple[_Kind, Field, int]] = []
@@ -32,8 +32,8 @@ class Freezer:
 
         Columns of objects cost Python for each entity, so they are left out unless `objects` asks for them.
         """
-        since, self._mark = self._mark, self._world.mark()
-        if self._structure != self._world.structure:
+        since, self._mark = self._mark, self._world._mark()
+        if self._structure != self._world._structure:
             self._survey(since)
         changed = set()
         for index in (np.frombuffer(b"".join(self._stamps), np.int64) >= since).nonzero()[0].tolist():
@@ -50,8 +50,8 @@ class Freezer:
     def _survey(self, since: int) -> None:
         """Catch up with entities and components that came or went."""
         world, kinds = self._world, self._kinds
-        self._structure = world.structure
-        for schema in world.schemas():
+        self._structure = world._structure
+        for schema in world._schemas():
             if schema.role == "component" and not schema.internal and schema.cls not in kinds:
                 kinds[schema.cls] = _Kind(world, schema.cls)
         changed = [kind for kind in kinds.values() if kind.survey(since)]
@@ -79,10 +79,10 @@ class _Kind:
 
     def survey(self, since: int) -> bool:
         """Copy the tables that rows have come to or left. Return whether there may have been any."""
-        if self._version == (version := self._query.version):
+        if self._version == (version := self._query._membership):
             return False
         kept = {table: place for place, table in enumerate(self.tables) if not table.written_since(since, ())}
-        tables, fields, was = [table for table in self._query.matches if len(table)], self.schema.numeric, self._fields
+        tables, fields, was = [table for table in self._query._matches if len(table)], self.schema.numeric, self._fields
         self._version, self._members, self._fields = version, Members(self._query.handles()), {}
         for field in fields:
             chunks = [was[field.name].chunks[kept[t]] if t in kept else _cells(t, field).copy() for t in tables]

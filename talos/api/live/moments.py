@@ -59,7 +59,7 @@ class Moment(msgspec.Struct, frozen=True):
     @classmethod
     def of(cls, game: Game, scrub: Scrubber) -> Self:
         """Capture the present, on the game's thread."""
-        snapshot, scripts = game.snapshot(), game.scripts
+        snapshot, scripts = game.snapshot(), game._scripts
         views = {h: [ScriptState(v.module, v.state) for v in scripts.views(h)] for h in sorted(scripts.handles())}
         hud, shown = scrub.value(dict(game.hud)), msgspec.json.encode(scrub.value(views))
         parts = snapshot, Origin.of(game), game.seed, game.time, game.paused, hud, list(game.goals), shown
@@ -80,7 +80,7 @@ class _Shown:
     """What a moment shows for its entities, a column for each field."""
 
     def __init__(self, moment: Moment, scrub: Scrubber) -> None:
-        self.census = census = Census(moment.snapshot.world)
+        self.census = census = Census(moment.snapshot._world)
         self.ids, self.handles = census.ids, census.handles.tolist()
         given = census.shared("talos.identity", "name", str, "").tolist()
         self.names = [name or id for name, id in zip(given, self.ids, strict=True)]
@@ -137,7 +137,7 @@ def show(moment: Moment, scrub: Scrubber, give_way: Callable[[], None]) -> World
         hud=moment.hud,
         goals=moment.goals,
     )
-    physics = moment.snapshot.plugins.get("physics")
+    physics = moment.snapshot._plugins.get("physics")
     if physics and (solver := msgspec.msgpack.decode(physics.data, type=PhysicsState).opaque):
         packed = zlib.compress(solver.data, 1)
         view.opaque = OpaquePart(solver.backend, _WRAPPING, solver.version, solver.digest.hex(), packed)
@@ -161,14 +161,14 @@ def unpack(view: WorldStateBody) -> Moment | None:
     except (ValueError, RecursionError) as error:
         raise _damaged("engine", error) from None
     snapshot, opaque = moment.snapshot.without_solver(), view.opaque
-    if isinstance(opaque, OpaquePart) and opaque.data and "physics" in snapshot.plugins:
+    if isinstance(opaque, OpaquePart) and opaque.data and "physics" in snapshot._plugins:
         if opaque.version != _WRAPPING:
             log.warning("the snapshot's opaque has version %s; bodies are made again without it", opaque.version)
         elif opaque.digest != moment.solver.hex():
             raise _damaged("opaque", "it is not the one that was captured with this `engine`")
         else:  # physics checks the digest, and drops what is another solver's
             solver = Opaque(opaque.backend, opaque.solver, moment.solver, _inflate("opaque", opaque.data))
-            snapshot = snapshot.amended("physics", opaque=solver)
+            snapshot = snapshot._amended("physics", opaque=solver)
     return replace(moment, snapshot=snapshot)
 
 
@@ -194,7 +194,7 @@ def compare(moment: Moment, json: msgspec.Raw) -> Changes:
     """Return how a body's entities differ from what `moment` would show."""
     try:
         if _digest(json) == moment.entities:
-            census = Census(moment.snapshot.world)
+            census = Census(moment.snapshot._world)
             _require_few(len(census.handles))
             return Changes(census, {}, census.handles, 0, {})
         shown = _Shown(moment, Scrubber())

@@ -33,7 +33,7 @@ def survey(game: Game, query: MeshQuery) -> Callable[[], NavMeshView]:
 
     if not game.nav.exists:
         return partial(NavMeshView, [], 0.0, (_ORIGIN, _ORIGIN))
-    level = game.nav.level
+    level = game.nav._level
     return partial(_describe, level.graph.mesh, outlines(level), game.nav.links, query)
 
 

@@ -32,7 +32,7 @@ class Pose(NamedTuple):
 
 def cast(game: Game, ray: RaycastRequest, scrub: Scrubber) -> HitView | None:
     """Cast one ray. An excluded id that the scene lacks excludes nothing, since it may have just been despawned."""
-    excluded = [handle for id in set(ray.ids()) if (handle := game.ids.handle_of(id))]
+    excluded = [handle for id in set(ray.ids()) if (handle := game._ids.handle_of(id))]
     hit = game.raycast(*ray.line(), excluded, ray.triggers, exclude_tags=ray.tags())
     if hit is None:
         return None
@@ -42,7 +42,7 @@ def cast(game: Game, ray: RaycastRequest, scrub: Scrubber) -> HitView | None:
 
 def cast_all(game: Game, rays: Sequence[RaycastRequest], scrub: Scrubber) -> list[HitView | None]:
     """Cast one request's rays, which the `rays` overlay then shows until the next."""
-    with game.queries.rays.pinning(game.frame) if game.queries else nullcontext():
+    with game._queries.rays.pinning(game.frame) if game._queries else nullcontext():
         return [cast(game, ray, scrub) for ray in rays]
 
 

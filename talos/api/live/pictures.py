@@ -75,7 +75,7 @@ class Pictures:
         started, frames = perf_counter(), list[Future[wire.CaptureFrame]]()
         encoder = ThreadPoolExecutor(1, "talos-capture")
         try:
-            for photo in self._game.photos.take(request, advance):
+            for photo in self._game.photos._take(request, advance):
                 if isinstance(request, wire.ClipCapture) and frames:
                     frames[-1].result()  # so that a clip's pictures never pile up uncompressed
                 frames.append(encoder.submit(_encoded, photo))

@@ -53,7 +53,7 @@ class Publisher:
         self.scrubber = Scrubber()
         self.traffic = RightOfWay()
         self._encoder = Encoder(self.traffic.give_way)
-        self._map, self._driving = game.input.map, driving_actions(game.input.map)
+        self._map, self._driving = game.input._map, driving_actions(game.input._map)
         self._contacts_wanted = False
         self._details = False
         self._scene = game.meta
@@ -64,7 +64,7 @@ class Publisher:
         self.feed = Feed(self._capture(), self.traffic)
         self._publish_events()
         game.on_commit(self._commit)
-        runner.watch(self.publish_if_changed)
+        runner._watch(self.publish_if_changed)
 
     def note_change(self) -> None:
         """Count a committed change that is not a tick."""
@@ -98,45 +98,45 @@ class Publisher:
         if self._changes or self._seen != self._look():
             self._publish_events()
             self.feed.publish(self._capture())
-            self.traffic.expect(self._runner.until_tick())
+            self.traffic.expect(self._runner._until_tick())
 
     def _look(self) -> tuple[object, ...]:
-        return self._game.frame, self._game.world.structure, self._runner.paused, self._runner.scale
+        return self._game.frame, self._game.world._structure, self._runner.paused, self._runner.scale
 
     def _commit(self) -> None:
         self._changes += 1
         self._publish_events()
 
     def _publish_events(self) -> None:
-        if self._game.events.seq != self.feed.last_seq:
-            self.feed.publish_events(self.scrubber.value(self._game.events.since(self.feed.last_seq)))
+        if self._game.events.seq != self.feed._last_seq:
+            self.feed.publish_events(self.scrubber.value(self._game.events.since(self.feed._last_seq)))
 
     def _capture(self) -> Published:
         game, last = self._game, self._last
-        game.hierarchy.propagate()
+        game._hierarchy.propagate()
         components = self._freezer.freeze(self._details)
         world, identities = game.world, components[Identity]
-        if last is not None and self._structure == world.structure and last.roster.identities is identities:
+        if last is not None and self._structure == world._structure and last.roster.identities is identities:
             roster = last.roster
         else:
             handles = world.handles()
-            roster = Roster(handles, world.serials(handles), identities)
-        scripts = {handle: game.scripts.views(handle) for handle in game.scripts.handles()} if self._details else {}
+            roster = Roster(handles, world._serials(handles), identities)
+        scripts = {handle: game._scripts.views(handle) for handle in game._scripts.handles()} if self._details else {}
         stamp = self._stamp(roster, components)
-        if game.input.map is not self._map:
-            self._map, self._driving = game.input.map, driving_actions(game.input.map)
+        if game.input._map is not self._map:
+            self._map, self._driving = game.input._map, driving_actions(game.input._map)
         sample, shared = cost.sample(self._runner), (self.scrubber, self._encoder, self._driving)
-        sprites = cast("SpritePlugin | None", game.plugins.get("sprites"))
+        sprites = cast("SpritePlugin | None", game._plugins.get("sprites"))
         extras = self._contacts(), sprites, freeze_animators(game)
         self._last = Published(stamp, roster, components, scripts, sample, *shared, *extras)
-        self._changes, self._seen, self._structure, self._scene = 0, self._look(), world.structure, game.meta
+        self._changes, self._seen, self._structure, self._scene = 0, self._look(), world._structure, game.meta
         return self._last
 
     def _contacts(self) -> list[ContactPoint] | None:
         """Return the contacts if anyone wants them. A pile's would slow the game, so each copy must be asked for."""
         if not self._contacts_wanted:
             return None
-        queries = self._game.queries
+        queries = self._game._queries
         points = queries.contacts() if queries else []
         self._contacts_wanted = len(points) <= _FEW_CONTACTS
         return points

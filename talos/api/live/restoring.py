@@ -56,15 +56,15 @@ def _with_the_rest(snapshot: Snapshot, moment: Moment, view: WorldStateBody, gam
         rate = game._level_of(snapshot.scene).scene.meta.tick_rate
         behind = view.time is not UNSET and 0 <= view.time * rate < view.frame
         held = view.frame - round((view.time or 0) * rate) if behind else 0
-        snapshot = snapshot.amended("session", paused=paused, held=held)
+        snapshot = snapshot._amended("session", paused=paused, held=held)
         if shift := view.frame - held - round(moment.time * rate):
             snapshot = _postponed(snapshot, shift, game)
-    return replace(snapshot, frame=view.frame, core=snapshot.core.amended(**core) if core else snapshot.core)
+    return replace(snapshot, frame=view.frame, _core=snapshot._core.amended(**core) if core else snapshot._core)
 
 
 def _postponed(snapshot: Snapshot, ticks: int, game: Game) -> Snapshot:
     """Return the snapshot with each timer and tween as far from its end as it was before the clock was edited."""
     timing = game._timing
     with refusing(game, f'plugin "{timing.name}"'):
-        saved = timing.postponed(open_part(snapshot.plugins[timing.name], timing), ticks)
-    return replace(snapshot, plugins={**snapshot.plugins, timing.name: Part(timing.version, msgpack.encode(saved))})
+        saved = timing.postponed(open_part(snapshot._plugins[timing.name], timing), ticks)
+    return replace(snapshot, _plugins={**snapshot._plugins, timing.name: Part(timing.version, msgpack.encode(saved))})

@@ -27,7 +27,7 @@ def show(game: Game) -> wire.EnvironmentView:
         kind=sky.kind or "procedural",
         preset=presets.get(str(sky.kind)),
         asset=sky.asset if pictured else None,
-        asset_path=game.assets.load(str(sky.asset), "envmap").path if pictured else None,
+        asset_path=game.assets._load(str(sky.asset), "envmap").path if pictured else None,
         color=_rounded(linear(sky.color)) if sky.kind == "color" else None,
         intensity=sky.intensity,
         rotation=sky.rotation,
@@ -49,14 +49,14 @@ def parts_of(request: wire.EnvironmentRequest) -> dict[str, Any]:
 
 
 def change(game: Game, request: wire.EnvironmentRequest) -> wire.EnvironmentResponse:
-    parts, before = parts_of(request), game.environment.current
-    known = game.assets.names("envmap")
+    parts, before = parts_of(request), game.environment._current
+    known = game.assets._names("envmap")
     if (asset := parts.get("sky", {}).get("asset")) is not None and asset not in known:
         hint = suggest(asset, known) or "; add it to the scene file"
         raise TalosError(f'sky.asset: the scene\'s assets have no envmap "{asset}"{hint}')
     if parts:
         carry_out(game, Relight(parts))
-    changed = tuple(before.differences(game.environment.current))
+    changed = tuple(before.differences(game.environment._current))
     return wire.EnvironmentResponse(**msgspec.structs.asdict(show(game)), frame=game.frame, changed=changed)
 
 

@@ -49,12 +49,12 @@ class LiveSource:
         self._patience = (limits or Limits()).patience
         self._publisher = Publisher(runner)
         self.feed = self._publisher.feed
-        self.recorder = self._game.profiler.recorder
+        self._recorder = self._game.profiler.recorder
         self._tracer = Tracer(self._game, self.feed, self._publisher.scrubber)
         self._pictures = Pictures(self._game, self.feed)
-        runner.on_picture = self._pictures.keep
-        self.desk = Desk(runner, self._look, self._edit, self._publisher.publish_change, self._pictures.drawing)
-        runner.on_reload.append(self._publisher.reloaded)
+        runner._on_picture = self._pictures.keep
+        self._desk = Desk(runner, self._look, self._edit, self._publisher.publish_change, self._pictures.drawing)
+        runner._on_reload.append(self._publisher.reloaded)
         self._details: Future[Any] | None = None
         self._waited_for_details = False
 
@@ -94,7 +94,7 @@ class LiveSource:
 
         def command() -> FeelPage:
             if query.at is not None:
-                self.feed.state_at(query.at, 0)
+                self.feed._state_at(query.at, 0)
             return feeling.feel(self._game, query, ids)
 
         page, stamp = self._look(command)
@@ -118,7 +118,7 @@ class LiveSource:
     def capture(self, request: wire.CaptureRequest, at: wire.StateStamp | None) -> Stamped[wire.CaptureResponse]:
         def command() -> Finish:
             if at is not None:  # a tick may have come while this waited
-                self.feed.state_at(at, 0)
+                self.feed._state_at(at, 0)
             return self._pictures.take(request, self._advance)
 
         finish, state = self._ask(command, [request.entity] if isinstance(request, wire.ViewsCapture) else [])
@@ -186,7 +186,7 @@ class LiveSource:
         scrub = self._publisher.scrubber
         with _refused_as("internal"):
             moment, state = self._ask(partial(moments.Moment.of, self._game, scrub))
-        return Stamped(moments.show(moment, scrub, self.feed.give_way), state.stamp)
+        return Stamped(moments.show(moment, scrub, self.feed._give_way), state.stamp)
 
     def restore(self, state: wire.WorldStateBody) -> Stamped[wire.RestoreResponse]:
         with _refused_as("bad_request"):
@@ -225,7 +225,7 @@ class LiveSource:
 
         def command() -> T:
             if at is not None:
-                self.feed.state_at(at, 0)
+                self.feed._state_at(at, 0)
             return read()
 
         view, stamp = self._look(command)
@@ -296,7 +296,7 @@ class LiveSource:
 
     def _advance(self, ticks: int) -> int:
         try:
-            return self._runner.advance(ticks)
+            return self._runner._advance(ticks)
         except Exception as error:
             message = users_mistake(error, self._game.project.root)
             if message is None:

@@ -29,7 +29,7 @@ def sprite_views(state: Published, handles: Handles) -> list[SpriteView | None]:
     everyone |= {name: state.pose(name, handles) for name in ("position", "rotation", "scale")}
     for asset in np.unique(everyone["asset"]).tolist():
         try:
-            sheet = state.sprites.assets.sheet(value_of(asset))
+            sheet = state.sprites.assets._sheet(value_of(asset))
         except TalosError:
             continue
         rows = (everyone["asset"] == asset).nonzero()[0]

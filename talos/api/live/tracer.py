@@ -72,7 +72,7 @@ class Tracer:
     """Make it after whatever publishes the game's events into `feed`, so that a tick's events are there first."""
 
     def __init__(self, game: Game, feed: Feed, scrubber: Scrubber) -> None:
-        self.trace = Trace(scrubber, feed.give_way)
+        self.trace = Trace(scrubber, feed._give_way)
         self._game, self._feed = game, feed
         self._collect: Callable[..., int] = _collect.prepare()
         query = game.world.query
@@ -88,37 +88,37 @@ class Tracer:
         self._structure = self._frame = self._loads = -1
         self._scene = game.meta
         self._seq = 0
-        self._mark = game.world.mark()
+        self._mark = game.world._mark()
         self.catch_up()
         game.on_commit(self.catch_up)
 
     def catch_up(self) -> None:
         """Record the tick that has just run, or begin again if the game was restored, rewound or loaded."""
         game = self._game
-        if game.input.loads != self._loads or game.meta is not self._scene or not 0 <= game.frame - self._frame <= 1:
+        if game.input._loads != self._loads or game.meta is not self._scene or not 0 <= game.frame - self._frame <= 1:
             self._structure = -1
             self.trace.restart(self._traced(keyframe=True))
-            self._loads, self._scene = game.input.loads, game.meta
+            self._loads, self._scene = game.input._loads, game.meta
         elif game.frame != self._frame:
             self.trace.append(self._traced(keyframe=game.frame % KEYFRAME_EVERY == 0))
         self._frame = game.frame
-        if self._feed.last_seq != self._seq:
+        if self._feed._last_seq != self._seq:
             # A tick that ends in a restore has raised events in a past that is no longer traced.
             self.trace.add_events(
-                [event for event in self._feed.events_after(self._seq, 0) if event.frame == game.frame]
+                [event for event in self._feed._events_after(self._seq, 0) if event.frame == game.frame]
             )
-            self._seq = self._feed.last_seq
+            self._seq = self._feed._last_seq
 
     def _traced(self, keyframe: bool) -> Traced:
         game, count = self._game, 0
-        game.hierarchy.propagate()
-        reshaped = self._structure != game.world.structure
+        game._hierarchy.propagate()
+        reshaped = self._structure != game.world._structure
         if reshaped:
             self._find_tables()
-        if keyframe or reshaped or any(query.written_since(self._mark) for query in self._queries):
+        if keyframe or reshaped or any(query._was_written(self._mark) for query in self._queries):
             for table in self._tables:
                 count = self._collect(*table, self._owners, self._seen, self._rows, self._poses, keyframe, count)
-        self._mark = game.world.mark()
+        self._mark = game.world._mark()
         kept = min(count, MOST_DELTAS)
         return Traced(game.frame, keyframe, self._rows[:kept].copy(), self._poses[:kept].copy(), count - kept)
 
@@ -129,7 +129,7 @@ class Tracer:
             for query in self._queries
             for poses, *identities in query.tables(readonly=True)
         ]
-        self._structure = self._game.world.structure
+        self._structure = self._game.world._structure
         slots = max((int((handles & SLOT_MASK).max()) + 1 for handles, *_ in self._tables), default=0)
         if slots > len(self._owners):
             more = 2 * slots - len(self._owners)
@@ -139,7 +139,7 @@ class Tracer:
         """Return the columns of `Row` that name each entity, since it may be gone by the time that someone reads."""
         world, handles = self._game.world, table.handles
         whose = np.empty((len(handles), _CHANGES), np.int64)
-        whose[:, Row.SERIAL] = whose[:, Row.NUMBER] = world.serials(handles)
+        whose[:, Row.SERIAL] = whose[:, Row.NUMBER] = world._serials(handles)
         whose[:, Row.STEM] = symbol_of(BARE)
         if identities is not None:
             named = identities.stem != symbol_of("")

@@ -11,7 +11,7 @@ from talos.wire.ui_driving import UiRequest
 
 def screens(game: Game) -> wire.UiScreensView:
     """Describe the stack."""
-    ui = game.ui.live
+    ui = game.ui._live
     ui.settle()
     stack = [
         wire.UiScreenView(
@@ -53,14 +53,14 @@ def schema(game: Game) -> dict[str, Any]:
     from talos.ui.hit import HIT_MODES
     from talos.ui.outcome import CODES
 
-    ui = game.ui.live
+    ui = game.ui._live
     tables = {"bindings": BINDINGS, "hitModes": HIT_MODES, "refusals": CODES}
     return describe(ui.styler) | tables | {"themes": ui.themes, "locales": list(ui.locales)}
 
 
 def drive(game: Game, request: UiRequest | None) -> wire.UiResponse:
     """Carry out a request. None, which has no body, pops."""
-    outcome = game.ui.drive(*_verb(request))
+    outcome = game.ui._drive(*_verb(request))
     op = {"navigate": "focus", "replace": "push"}.get(outcome.op, outcome.op)  # the route's name
     return wire.UiResponse(**{**msgspec.structs.asdict(outcome), "op": op})
 

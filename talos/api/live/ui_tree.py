@@ -26,7 +26,7 @@ _NOWHERE = wire.UiBounds(_NOTHING, _NOTHING, _NOTHING, _NOTHING)
 
 def tree(game: Game, query: UiQuery) -> wire.UiTreeView:
     """Describe the nodes that match, back to front."""
-    ui = game.ui.live
+    ui = game.ui._live
     ui.settle()
     nodes = list(_back_to_front(ui))
     views = [_view(node, z) for z, node in enumerate(nodes) if _matches(node, query)]

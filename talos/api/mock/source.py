@@ -25,10 +25,10 @@ class MockSource(LiveSource):
         with ExitStack() as stack:
             folder = Path(stack.enter_context(TemporaryDirectory(prefix="talos-mock-")))
             write_project(folder, entities, seed)
-            self.runner = Runner(stack.enter_context(load(folder)), paused)
-            super().__init__(self.runner, limits)
+            self._runner = Runner(stack.enter_context(load(folder)), paused)
+            super().__init__(self._runner, limits)
             self._held = stack.pop_all()
-        self.runner.game.history.vouched = True  # nothing but the API's commands can reach it
+        self._runner.game.history._vouched = True  # nothing but the API's commands can reach it
         self._ended: Future[None] = Future()
         self._thread = threading.Thread(target=self._play, name="talos-mock", daemon=True)
         self._thread.start()
@@ -53,10 +53,10 @@ class MockSource(LiveSource):
 
     def _play(self) -> None:
         try:
-            self.runner.run_in_real_time()
+            self._runner.run_in_real_time()
         except BaseException as error:  # it is for whoever waits
             self._ended.set_exception(error)
         else:
             self._ended.set_result(None)
         finally:
-            self.runner.cancel_commands()
+            self._runner._cancel_commands()

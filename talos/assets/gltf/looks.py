@@ -96,12 +96,12 @@ class Looks:
             image, container = pick(self._document.images, index, "image"), self._container
             with at(f"image {index}"):
                 if image.uri and not is_embedded(image.uri):
-                    self._images[index] = self._assets.image_in(container.path, container.relative(image.uri))
+                    self._images[index] = self._assets._image_in(container.path, container.relative(image.uri))
                 else:
                     view = image.buffer_view
                     data = embedded(image.uri or "") if view is None else bytes(container.view(view))
-                    name = f"{self._assets.relative(container.path)}: image {index}"
-                    self._images[index] = self._assets.image_from(name, data)
+                    name = f"{self._assets._relative(container.path)}: image {index}"
+                    self._images[index] = self._assets._image_from(name, data)
         return self._images[index]
 
 

@@ -27,7 +27,7 @@ MAX_NODES = 50_000
 
 def read_gltf(assets: "Assets", path: Path) -> Model:
     """Return a file's default scene. Nodes outside it are kept, since a skin may use them, but show nothing."""
-    container = Container(assets.root, path)
+    container = Container(assets._root, path)
     file, accessors, looks = container.document, Accessors(container), Looks(assets, container)
     order, parents = _tree(file)
     places = np.argsort(order).tolist()

@@ -34,17 +34,17 @@ class FlightRecorder:
 
     def __init__(self, root: Path) -> None:
         name, switch = _setting("PROFILE")
-        self.why_off = f"the flight recorder is off; start without {name}={switch}" if switch.lower() in _OFF else None
-        self.captures = Captures(Path(_setting("PROFILE_DIR")[1] or root / ".talos" / "profile").absolute())
+        self._why_off = f"the flight recorder is off; start without {name}={switch}" if switch.lower() in _OFF else None
+        self._captures = Captures(Path(_setting("PROFILE_DIR")[1] or root / ".talos" / "profile").absolute())
         self.automatic = False
         self._frames: deque[Frame] = deque()
         self._closed = self._cells = 0
         self._quiet_until = -math.inf
         self._writer: threading.Thread | None = None
 
-    def close_frame(self, cells: Sequence[Any], cost: float, now: float) -> None:
+    def _close_frame(self, cells: Sequence[Any], cost: float, now: float) -> None:
         """Keep a copy of the spans of a frame that worked for `cost` seconds and ended at `now`."""
-        if self.why_off:
+        if self._why_off:
             return
         self._closed += 1
         frames = self._frames
@@ -55,31 +55,31 @@ class FlightRecorder:
         if cost > SLOW_FRAME and self.automatic and now >= self._quiet_until:
             self._quiet_until = now + QUIET_AFTER_CAPTURE
             # On a thread, or one slow frame would be followed by another.
-            self._writer = threading.Thread(target=self._save_slow_frame, args=(self.frames(),), name="profile")
+            self._writer = threading.Thread(target=self._save_slow_frame, args=(self._last_frames(),), name="profile")
             self._writer.start()
 
-    def frames(self, count: int = KEPT_FRAMES) -> list[Frame]:
+    def _last_frames(self, count: int = KEPT_FRAMES) -> list[Frame]:
         """Return the last `count` frames, or as many as are kept, the oldest first."""
         return list(self._frames.copy())[-count:] if count > 0 else []
 
     def summary(self, frames: int = 120) -> list[SpanCost]:
         """Return what each span cost over the last `frames` frames, the costliest first."""
-        return summarize(self.frames(frames))
+        return summarize(self._last_frames(frames))
 
     def capture(self) -> Capture:
         """Write the ring to a file. Raises `TalosError` if it is empty or cannot be written."""
-        if frames := self.frames():
-            return self.captures.save("manual", frames)
-        raise NothingRecordedError(self.why_off or "no frame has been recorded yet; step the game, and then capture")
+        if frames := self._last_frames():
+            return self._captures.save("manual", frames)
+        raise NothingRecordedError(self._why_off or "no frame has been recorded yet; step the game, and then capture")
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
         """Wait until the capture of a slow frame, if one is being written, is on disk."""
         if self._writer is not None:
             self._writer.join()
 
     def _save_slow_frame(self, frames: list[Frame]) -> None:
         try:
-            self.captures.save("absolute", frames)
+            self._captures.save("absolute", frames)
         except TalosError as error:
             self.automatic = False
             _log.warning("Warning: slow frames will not be captured: %s (TALOS_PROFILE_DIR names the folder)", error)

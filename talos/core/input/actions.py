@@ -95,8 +95,8 @@ class Actions:
         self._known = known
         self.pointer: Pointer | None = None  # None while the cursor is captured or outside, or is another player's
         self.wheel = 0.0  # notches in this tick, positive away from the player
-        self.steer: Vec3 | None = None  # the velocity at which a tool is walking this player's character
-        self.readings: Mapping[str, Reading] = {}  # only those not at rest
+        self._steer: Vec3 | None = None  # the velocity at which a tool is walking this player's character
+        self._readings: Mapping[str, Reading] = {}  # only those not at rest
 
     def held(self, action: str) -> bool:
         """Return whether `action` is down, or an axis is off centre."""
@@ -121,7 +121,7 @@ class Actions:
     def _read(self, action: str) -> Reading:
         if action not in self._known:
             raise TalosError(f'the input map has no action "{action}"{suggest(str(action), self._known)}')
-        return self.readings.get(action, AT_REST)
+        return self._readings.get(action, AT_REST)
 
 
 def for_kernels(players: Sequence[Mapping[str, Reading]], wheel: float, known: NDArray[np.int64]) -> Input:

@@ -55,34 +55,34 @@ class Controls:
     ) -> None:
         """`unmarked` gives the entity that is played where no `Spawn` says, and `size` that of the game's pictures."""
         self._world, self._emit, self._size = world, emit, size
-        self.roster = Roster(world, unmarked)
+        self._roster = Roster(world, unmarked)
         self._known: set[str] = set()
         self._players = [Actions(self._known) for _ in range(MOST_PLAYERS)]
         self._addressed: dict[int, Actions] = {}
         self._published: tuple[list[dict[str, Reading]], float] | None
         self.actions = self._players[0]
-        self.loads = 0  # rises when the state is replaced, so that a window can say again what is plugged in
-        self.share: Callable[[Signal], bool] | None = None  # the UI, which sees each signal first and may take it
-        self.use(BUILT_IN)
+        self._loads = 0  # rises when the state is replaced, so that a window can say again what is plugged in
+        self._share: Callable[[Signal], bool] | None = None  # the UI, which sees each signal first and may take it
+        self._use(BUILT_IN)
 
-    def use(self, map: InputMap) -> None:
+    def _use(self, map: InputMap) -> None:
         """Start again, at rest, with another input map."""
-        self.map = map
+        self._map = map
         self._names = {name for context in map.contexts.values() for name in context}
         self._known.clear()
         self._known.update(self._names, BUILT_IN.contexts[BUILT_IN.active])  # the engine reads these in any scene
         self._symbols = np.array([symbol_of(name) for name in sorted(self._known)], np.int64)
         state = InputState((map.active,), map.players)
         state.seat(len(map.players))
-        self.load(state)
+        self._load(state)
 
     def player(self, number: int) -> Actions:
         """Return a local player's actions. Players count from 1."""
         return self._players[_index("player", number)]
 
-    def actions_for(self, handle: int) -> Actions | None:
+    def _actions_for(self, handle: int) -> Actions | None:
         """Return the actions that drive an entity: its player's, or those sent to it alone; else None."""
-        player = self.roster.player_of(handle)
+        player = self._roster.player_of(handle)
         return self._players[player - 1] if player else self._addressed.get(handle)
 
     @property
@@ -91,9 +91,9 @@ class Controls:
         return self._state.contexts[-1]
 
     @property
-    def bindings(self) -> Mapping[str, Binding]:
+    def _bindings(self) -> Mapping[str, Binding]:
         """The live context's actions."""
-        return self._state.bindings(self.map, self._state.contexts[-1])
+        return self._state.bindings(self._map, self._state.contexts[-1])
 
     @property
     def gamepads(self) -> tuple[int, ...]:
@@ -101,17 +101,17 @@ class Controls:
         return tuple(self._state.pads)
 
     @property
-    def mouse_looks(self) -> bool:
+    def _mouse_looks(self) -> bool:
         """Whether the live context has the mouse turn `look`."""
-        look = self.bindings.get("look")
+        look = self._bindings.get("look")
         return look is not None and look.mouse == "delta"
 
     @property
-    def dragging(self) -> bool:
+    def _dragging(self) -> bool:
         """Whether the mouse's right or middle button is down."""
         return "mouse.right" in self._state.levels or "mouse.middle" in self._state.levels
 
-    def knows(self, action: str) -> bool:
+    def _knows(self, action: str) -> bool:
         """Return whether any context has `action`."""
         return action in self._names
 
@@ -133,13 +133,13 @@ class Controls:
         entity: EntityRef | None = None,
     ) -> None:
         """Hold an axis at `value` for `frames` ticks; with None, until it is placed again. It overrides the devices."""
-        if not self.knows(action):
+        if not self._knows(action):
             raise TalosError(f'the input map has no action "{action}"{suggest(str(action), self._names)}')
         pair = (value, 0.0) if isinstance(value, int | float) else value
         to = 0 if entity is None else self._handle(entity)
         self._send(Hold, f'input "{action}"', action=action, value=pair, frames=frames, player=player, entity=to)
 
-    def steer(self, entity: EntityRef, way: Pair, speed: float, push: float, by_view: bool, frames: int) -> None:
+    def _steer(self, entity: EntityRef, way: Pair, speed: float, push: float, by_view: bool, frames: int) -> None:
         """Walk a character along the world's `(x, z)`, with its `move` stick `push` of the way over."""
         length = hypot(*way) or 1.0
         fields = {"way": [part / length for part in way], "speed": speed, "push": push, "by_view": by_view}
@@ -213,7 +213,7 @@ class Controls:
             raise TalosError(f'there is no input context under "{top}" to go back to; pop only after a push')
         self._state.queue.append(Switch(tuple(under)))
 
-    def swap(self, old: str | None, new: str | None) -> None:
+    def _swap(self, old: str | None, new: str | None) -> None:
         """Put `new` in the place of a context that was pushed, wherever that is now. Either may be None."""
         stack = list(self._coming())
         at = max((index for index, name in enumerate(stack) if index and name == old), default=len(stack))
@@ -221,7 +221,7 @@ class Controls:
         self._state.queue.append(Switch(tuple(stack)))
 
     @property
-    def next_context(self) -> str:
+    def _next_context(self) -> str:
         """The context that will be live in the next tick."""
         return self._coming()[-1]
 
@@ -230,8 +230,8 @@ class Controls:
         context = self._context_of(action, context)
         for signal in reversed(self._state.queue):
             if isinstance(signal, Bind) and (signal.context, signal.action) == (context, action):
-                return signal.binding or self.map.contexts[context][action]
-        return self._state.bindings(self.map, context)[action]
+                return signal.binding or self._map.contexts[context][action]
+        return self._state.bindings(self._map, context)[action]
 
     def rebind(self, action: str, *, context: str | None = None, **controls: object) -> None:
         """Give an action other `keys`, `mouse` or `gamepad` controls. With none, it has the input map's again."""
@@ -239,38 +239,40 @@ class Controls:
         binding = {**msgspec.to_builtins(self.binding(action, context)), **controls} if controls else None
         self._send(Bind, f'rebinding "{action}"', context=context, action=action, binding=binding)
 
-    def pending_delta(self, action: str, player: int = 1) -> Vec2:
+    def _pending_delta(self, action: str, player: int = 1) -> Vec2:
         """Return the degrees of mouse movement that no tick has read yet, so that a drawn frame can show them."""
         motions = [signal for signal in self._state.queue if isinstance(signal, Motion)]
-        if motions and action in self.bindings and "mouse" in self._state.devices(player):
-            return Vec2(*degrees(self.bindings[action], motions))
+        if motions and action in self._bindings and "mouse" in self._state.devices(player):
+            return Vec2(*degrees(self._bindings[action], motions))
         return Vec2(0, 0)
 
-    def advance(self) -> None:
+    def _advance(self) -> None:
         """Begin a tick: apply what is queued, and work out each action."""
         state = self._state
         if not state.coast():
-            resolution = Resolution(state, self.map, self.roster, self._view_yaw)
-            resolution.run(self.share)
+            resolution = Resolution(state, self._map, self._roster, self._view_yaw)
+            resolution.run(self._share)
             self._publish()
             for plug in resolution.plugged:
                 self._emit("gamepad", {"pad": plug.pad, "connected": plug.connected})
 
-    def save(self) -> InputState:
+    def _save(self) -> InputState:
         """Return the live state, to be encoded before the next change."""
         return self._state
 
-    def load(self, state: InputState) -> None:
+    def _load(self, state: InputState) -> None:
         """Take back a saved state."""
         self._state = deepcopy(state)
         # The scene may have been edited since.
-        self._state.contexts = tuple(name for name in state.contexts if name in self.map.contexts) or (self.map.active,)
+        self._state.contexts = tuple(name for name in state.contexts if name in self._map.contexts) or (
+            self._map.active,
+        )
         for actions in self._players:
             _show(actions, Channel())
-        self._published, self.loads = None, self.loads + 1
+        self._published, self._loads = None, self._loads + 1
         self._publish()
 
-    def carry(self, hands: InputState) -> None:
+    def _carry(self, hands: InputState) -> None:
         """Keep what the players are doing now, which `save` gave, over a jump to another moment or scene.
 
         Else a key that was down in that moment would stick, and one that is down now would be lost.
@@ -279,7 +281,7 @@ class Controls:
         kept.contexts, kept.seating, kept.entities, kept.settled = state.contexts, state.seating, state.entities, False
         kept.rebound = state.rebound
         kept.seat(len(state.players))
-        self.load(kept)
+        self._load(kept)
 
     def _publish(self) -> None:
         state = self._state
@@ -302,15 +304,15 @@ class Controls:
         return next(switches, self._state.contexts)
 
     def _stack(self, under: tuple[str, ...], context: str) -> None:
-        if not isinstance(context, str) or context not in self.map.contexts:
-            raise TalosError(f'the input map has no context "{context}"{suggest(str(context), self.map.contexts)}')
+        if not isinstance(context, str) or context not in self._map.contexts:
+            raise TalosError(f'the input map has no context "{context}"{suggest(str(context), self._map.contexts)}')
         self._state.queue.append(Switch((*under, context)))
 
     def _context_of(self, action: str, context: str | None) -> str:
-        contexts = self.map.contexts
+        contexts = self._map.contexts
         if context is not None and context not in contexts:
             raise TalosError(f'the input map has no context "{context}"{suggest(str(context), contexts)}')
-        among = [self.map.active, *contexts] if context is None else [context]
+        among = [self._map.active, *contexts] if context is None else [context]
         if (found := next((name for name in among if action in contexts[name]), None)) is None:
             known = {name for each in among for name in contexts[each]}
             raise TalosError(f'the input map has no action "{action}"{suggest(str(action), known)}')
@@ -340,6 +342,6 @@ def _index(what: str, number: int) -> int:
 
 def _show(actions: Actions, channel: Channel) -> Actions:
     steer = channel.steer
-    actions.readings, actions.pointer, actions.wheel = channel.readings, None, 0.0
-    actions.steer = Vec3(steer.way[0] * steer.speed, 0, steer.way[1] * steer.speed) if steer else None
+    actions._readings, actions.pointer, actions.wheel = channel.readings, None, 0.0
+    actions._steer = Vec3(steer.way[0] * steer.speed, 0, steer.way[1] * steer.speed) if steer else None
     return actions

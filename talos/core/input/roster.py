@@ -39,9 +39,9 @@ class Roster:
 
     def _catch_up(self) -> None:
         world, spawns = self._world, self._spawns
-        if spawns.written_since(self._mark):  # as it is when one has come or gone
+        if spawns._was_written(self._mark):  # as it is when one has come or gone
             self._entities = {}
-            for handle in sorted(spawns.handles().tolist(), key=world.serial):
+            for handle in sorted(spawns.handles().tolist(), key=world._serial):
                 self._entities.setdefault(world.get(handle, Spawn).player, handle)
             self._players = {handle: player for player, handle in self._entities.items()}
-            self._mark = world.mark()
+            self._mark = world._mark()

@@ -24,7 +24,7 @@ _OUTCOME = "talos.budget.outcome"
 
 
 class Budget:
-    """`game.scripts.budget`. It is a setting, and no part of a snapshot."""
+    """What is behind `game.behavior_budget`. It is a setting, and no part of a snapshot."""
 
     def __init__(self, game: "Game") -> None:
         self._game = game
@@ -46,7 +46,7 @@ class Budget:
     def foresee(self, script: "Script", call: Call) -> None:
         """Stop a call before it starts, if the log that is being played says that it was stopped."""
         name = _name(script, call)
-        if any(reading.name == name for reading in self._game.history.answers):
+        if any(reading.name == name for reading in self._game.history._answers):
             raise Overrun
 
     def report(self, script: "Script", call: Call, error: BaseException) -> None:
@@ -58,26 +58,26 @@ class Budget:
         ).with_traceback(error.__traceback__)
         found = blame(advice, game.project.root), "".join(format_exception(advice)), round(call.overran_ms, 1)
         message, trace, ms = game.outside(_name(script, call), lambda: found)
-        game.events.record(ScriptErrorRecord, script.entity.id, script.module, "budget", message, trace, ms)
-        if game.history.busy:  # asked for twice over, so that it comes after all else that the tick asks for
+        game.events._record(ScriptErrorRecord, script.entity.id, script.module, "budget", message, trace, ms)
+        if game.history._busy:  # asked for twice over, so that it comes after all else that the tick asks for
             game.between_ticks(partial(game.between_ticks, self._settle))
         else:
-            game.history.disturb()
+            game.history._disturb()
         if game.strict:
             raise TalosError(message) from error
 
     def _settle(self) -> None:
         """How far the hook got depends on the machine, so the log holds the state that its tick left."""
         game = self._game
-        if not (game.history.seconds or game.history.sink or game.replaying):
+        if not (game.history.seconds or game.history._sink or game.replaying):
             return
         with suppress(TalosError):  # a game that cannot be saved can be neither rewound nor recorded
             now = game.snapshot()
             logged = unpack(game.outside(_OUTCOME, lambda: pack(now)))
             if logged.digest() != now.digest():
-                loads = game.input.loads
+                loads = game.input._loads
                 game.restore(logged)
-                game.history.overlook(loads)
+                game.history._overlook(loads)
 
     def _allowance(self, call: Call) -> float:
         seconds = self._seconds * (_FOR_INIT if call.phase == "init" else 1)

@@ -18,7 +18,7 @@ _VECTORS = {"vec2": 2, "vec3": 3, "quat": 4}
 def columns(snapshot: Snapshot) -> dict[str, list[Piece]]:
     """Return the pieces of each `component.field`."""
     found: dict[str, list[Piece]] = {}
-    for table in snapshot.world.tables:
+    for table in snapshot._world.tables:
         for component, fields in table.components.items():
             for name, column in fields.items():
                 found.setdefault(f"{component}.{name}", []).append((table.handles, column))
@@ -44,8 +44,8 @@ def values(column: ColumnState) -> list[Any]:
 def ids(snapshot: Snapshot) -> dict[int, str]:
     """Return the id of each entity, by its handle."""
     found: dict[int, str] = {}
-    serials = iter(np.frombuffer(snapshot.world.serials, np.int64).tolist())
-    for table in snapshot.world.tables:
+    serials = iter(np.frombuffer(snapshot._world.serials, np.int64).tolist())
+    for table in snapshot._world.tables:
         handles = np.frombuffer(table.handles, np.int64).tolist()
         identity = table.components.get("talos.identity")
         stems, numbers = (values(identity[name]) if identity else [0] * len(handles) for name in ("stem", "number"))
@@ -56,7 +56,7 @@ def ids(snapshot: Snapshot) -> dict[int, str]:
 
 def loose(snapshot: Snapshot) -> Iterator[tuple[str, object]]:
     """Give every place that is not in a component's column, with its value: behaviours' fields first."""
-    if part := snapshot.plugins.get("behaviors"):
+    if part := snapshot._plugins.get("behaviors"):
         seen: dict[str, int] = {}
         for script in msgspec.msgpack.decode(part.data):
             place = f'entity "{script["id"]}", {script["cls"].replace(":", ".").rpartition(".")[2]}'
@@ -67,14 +67,17 @@ def loose(snapshot: Snapshot) -> Iterator[tuple[str, object]]:
                 f"{place}: enabled, started and listeners",
                 (script["enabled"], script["started"], script["listeners"]),
             )
-    for role, tables in (("resource", snapshot.world.resources), ("event", [c.table for c in snapshot.world.channels])):
+    for role, tables in (
+        ("resource", snapshot._world.resources),
+        ("event", [c.table for c in snapshot._world.channels]),
+    ):
         for table in tables:
             for name, fields in table.components.items():
                 yield from ((f"{role} {name}.{field}", column) for field, column in fields.items())
-    for name, value in msgspec.msgpack.decode(snapshot.core.data, type=dict[str, msgspec.Raw]).items():
+    for name, value in msgspec.msgpack.decode(snapshot._core.data, type=dict[str, msgspec.Raw]).items():
         if name == "hud":
             yield from ((f'HUD field "{field}"', shown) for field, shown in msgspec.msgpack.decode(value).items())
         else:
             yield f"the game's {name}", bytes(value)
     yield "the scene and the frame", (snapshot.scene, snapshot.frame)
-    yield from ((f'plugin "{name}"', part.data) for name, part in snapshot.plugins.items() if name != "behaviors")
+    yield from ((f'plugin "{name}"', part.data) for name, part in snapshot._plugins.items() if name != "behaviors")

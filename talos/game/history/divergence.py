@@ -55,7 +55,7 @@ class Marker:
 
     def marks(self, snapshot: Snapshot) -> Marks:
         """Return the mark of every place."""
-        marks = {_ENTITIES: _crc([(table.handles, list(table.components)) for table in snapshot.world.tables])}
+        marks = {_ENTITIES: _crc([(table.handles, list(table.components)) for table in snapshot._world.tables])}
         marks |= {place: _crc(value) for place, value in contents.loose(snapshot)}
         last, self._last = self._last, {}
         for name, pieces in contents.columns(snapshot).items():

@@ -22,14 +22,14 @@ class Playback:
         self._game, self.replay, self._start = game, replay, unpack(replay.start)
         self.played = 0
         self.divergence: Divergence | None = None
-        game.history.source = self
+        game.history._source = self
         try:
             if game.snapshot() != self._start:  # a game that is there already keeps its solver, which pymunk needs
                 game.restore(self._start)
         except TalosError as error:
-            game.history.source = None
+            game.history._source = None
             raise TalosError(f"cannot start the replay: {error}") from None
-        game.history.start_afresh()
+        game.history._start_afresh()
 
     @property
     def done(self) -> bool:

@@ -29,13 +29,13 @@ class Recording:
         except TalosError as error:
             raise TalosError(f"cannot record a replay: {error}") from None
         self._game, self._marker = game, Marker()
-        self._replay = Replay(VERSION, game.chosen_seed, pack(start), [])
+        self._replay = Replay(VERSION, game._chosen_seed, pack(start), [])
         self._marks = self._marker.marks(start)
         self._last: Snapshot | None = None  # what the last tick left, unless it has a checkpoint
         self._due, self._size = _NEAREST, 0
         self.problem: str | None = None
-        game.history.start_afresh()
-        game.history.sink = self
+        game.history._start_afresh()
+        game.history._sink = self
 
     def ticked(self, turn: Turn) -> None:
         """Take a tick that has just ended."""
@@ -66,11 +66,11 @@ class Recording:
     def spoil(self, problem: str) -> None:
         """End with the ticks so far."""
         self.problem = self.problem or f"the replay ends before frame {self._game.frame}: {problem}"
-        self._game.history.sink = None
+        self._game.history._sink = None
 
     def finish(self) -> Replay:
         """Stop recording, and return the replay."""
-        self._game.history.sink = None
+        self._game.history._sink = None
         self._keep_checkpoint()
         return self._replay
 
@@ -83,7 +83,7 @@ class Recording:
 
 def recent(game: "Game") -> Replay | None:
     """Return what history holds as a replay, up to the tick that failed if one did. Only checkpoints have hashes."""
-    stretches = list(game.history.timeline.stretches)
+    stretches = list(game.history._timeline.stretches)
     unsaved = [index for index, stretch in enumerate(stretches) if stretch.checkpoint is None]
     start, restore = b"", None
     ticks: list[Tick] = []
@@ -96,10 +96,10 @@ def recent(game: "Game") -> Replay | None:
             ticks[-1].hash, ticks[-1].checkpoint = short_hash(stretch.checkpoint), packed
         else:
             restore = Restore(packed)
-        failed = [game.history.failed] if game.history.failed and stretch is stretches[-1] else []
+        failed = [game.history._failed] if game.history._failed and stretch is stretches[-1] else []
         for frame, turn in enumerate([*stretch.turns, *failed], stretch.start + 1):
             ticks.append(Tick(frame, turn))
             if restore is not None:
                 rest = turn or Turn()
                 ticks[-1].turn, restore = Turn([restore, *rest.entries], rest.readings, rest.error), None
-    return Replay(VERSION, game.chosen_seed, start, ticks) if ticks else None
+    return Replay(VERSION, game._chosen_seed, start, ticks) if ticks else None

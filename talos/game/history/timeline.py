@@ -32,9 +32,9 @@ class Stretch:
         """Return about how many bytes it holds."""
         size = sum(map(_weight, filter(None, self.turns)))
         if (saved := self.checkpoint) is not None:
-            world = saved.world
-            size += len(world.free) + len(world.serials) + len(saved.core.data)
-            size += sum(len(part.data) for part in saved.plugins.values())
+            world = saved._world
+            size += len(world.free) + len(world.serials) + len(saved._core.data)
+            size += sum(len(part.data) for part in saved._plugins.values())
             size += sum(len(seen.handles) + len(seen.values) for seen in world.seen.values())
             for table in (*world.tables, *world.resources, *(channel.table for channel in world.channels)):
                 columns = [column for fields in table.components.values() for column in fields.values()]

@@ -24,7 +24,7 @@ class Watch:
     def __init__(self, game: "Game") -> None:
         self._game = game
         self._encoder = msgspec.msgpack.Encoder(enc_hook=self._plain)
-        self._world = game.world.witness(self._encode)
+        self._world = game.world._witness(self._encode)
         self._rng: tuple[Random | None, Any] = None, None
         self._plugins: tuple[dict[str, Plugin], list[Plugin]] = {}, []
         self._seen: object = None
@@ -48,16 +48,16 @@ class Watch:
         game, rng = self._game, self._game.rng
         if rng is not self._rng[0]:
             self._rng = rng, _RNG_WORDS.from_address(id(rng) + object.__basicsize__)
-        if game.plugins != self._plugins[0]:
-            saving = [plugin for plugin in game.plugins.values() if type(plugin).save is not Plugin.save]
-            self._plugins = dict(game.plugins), saving
+        if game._plugins != self._plugins[0]:
+            saving = [plugin for plugin in game._plugins.values() if type(plugin).save is not Plugin.save]
+            self._plugins = dict(game._plugins), saving
         events, plugins = game.events, self._plugins[1]
-        core = game.seed, game.frame, game.ids.counters, game.hud.exposed(), game.goals.exposed(), vars(rng)
+        core = game.seed, game.frame, game._ids.counters, game.hud._exposed(), game.goals._exposed(), vars(rng)
         try:
-            data = self._encoder.encode((core, events.queued, events.touches, [each.exposed() for each in plugins]))
+            data = self._encoder.encode((core, events._queued, events._touches, [each.exposed() for each in plugins]))
         except OverflowError:  # an int of over 64 bits, which only `save` has a form for
-            data = self._encoder.encode((core, events.queued, events.touches, [each.save() for each in plugins]))
-        return data, self._rng[1].raw, plugins, game.systems_changed
+            data = self._encoder.encode((core, events._queued, events._touches, [each.save() for each in plugins]))
+        return data, self._rng[1].raw, plugins, game._systems_changed
 
     def _encode(self, data: object) -> bytes:
         return self._encoder.encode(data)

@@ -35,28 +35,28 @@ def carry(game: "Game", saved: Snapshot, fresh: Snapshot, old: Version, reshaped
     `reshaped` says that a file which colliders are made from has changed.
     """
     was, now = old.level.scene.meta, game.meta
-    plugins = {name: part for name, part in saved.plugins.items() if name in game.plugins}
+    plugins = {name: part for name, part in saved._plugins.items() if name in game._plugins}
     scripts = msgspec.msgpack.decode(plugins["behaviors"].data)
     stumbled = _stumbled(game)
     scripts = [script for script in scripts if _refit(game, script, old, stumbled)]
     plugins["behaviors"] = replace(plugins["behaviors"], data=msgspec.msgpack.encode(scripts))
-    core, start = (msgspec.msgpack.decode(each.core.data, type=dict[str, msgspec.Raw]) for each in (saved, fresh))
+    core, start = (msgspec.msgpack.decode(each._core.data, type=dict[str, msgspec.Raw]) for each in (saved, fresh))
     if _seats(old.level.scene.meta.input) != _seats(now.input):
         core["input"] = start["input"]
     hud = {**msgspec.msgpack.decode(start["hud"]), **msgspec.msgpack.decode(core["hud"])}
     hud |= {name: new.value for name, new in now.hud.items() if name in was.hud and was.hud[name].value != new.value}
     carried = replace(
         saved,
-        world=_world(game, saved.world, fresh.world),
-        core=Part(saved.core.version, msgspec.msgpack.encode({**core, "hud": hud})),
-        plugins=plugins,
+        _world=_world(game, saved._world, fresh._world),
+        _core=Part(saved._core.version, msgspec.msgpack.encode({**core, "hud": hud})),
+        _plugins=plugins,
     )
     if (ui := plugins.get("ui")) is not None:
         listed = now.ui.screens if now.ui else {}
         screens = [screen for screen in msgspec.msgpack.decode(ui.data)["screens"] if screen["name"] in listed]
         settings = {key: getattr(now.ui, key, None) for key in ("theme", "scale", "locale")}
         edited = {key: value for key, value in settings.items() if now.ui and value != getattr(was.ui, key, None)}
-        carried = carried.amended("ui", screens=screens, **edited)
+        carried = carried._amended("ui", screens=screens, **edited)
     # The solver's own bytes hold its gravity, its time step and its shapes.
     same = (was.gravity, was.physics, was.tick_rate) == (now.gravity, now.physics, now.tick_rate)
     return carried if same and not reshaped else carried.without_solver()
@@ -69,13 +69,13 @@ def _seats(map: InputMap | None) -> object:
 
 def _world(game: "Game", saved: WorldState, fresh: WorldState) -> WorldState:
     """Drop the resources and events whose classes are gone, and add the resources that `setup` has begun to set."""
-    met = {(schema.role, schema.name) for schema in game.world.schemas()}
+    met = {(schema.role, schema.name) for schema in game.world._schemas()}
 
     def declared(table: TableState, role: Role) -> bool:
-        return all((role, name) in met or game.catalog.resolve(name, role) for name in table.components)
+        return all((role, name) in met or game._catalog.resolve(name, role) for name in table.components)
 
     for name in (name for table in saved.tables for name in table.components):
-        if ("component", name) not in met and not game.catalog.resolve(name) and not name.startswith("talos."):
+        if ("component", name) not in met and not game._catalog.resolve(name) and not name.startswith("talos."):
             raise TalosError(f'entities have the component "{name}", which is declared no more; put it back or restart')
     held = {name for table in saved.resources for name in table.components}
     resources = [table for table in saved.resources if declared(table, "resource")]
@@ -96,13 +96,13 @@ def _refit(game: "Game", script: dict[str, Any], old: Version, stumbled: set[tup
     was, id, module = old.library.modules.find_class(script["cls"]), script["id"], script["module"]
     assert issubclass(was, Behavior)
     if not old.library.modules.owns(was):
-        game.modules.name_of(was)  # which is how a class that was made inside a function is found again
+        game._modules.name_of(was)  # which is how a class that was made inside a function is found again
         return True
     try:
-        cls = game.modules.find_class(script["cls"])
+        cls = game._modules.find_class(script["cls"])
     except TalosError:
         try:
-            cls = game.catalog.behavior(module)  # it has been renamed
+            cls = game._catalog.behavior(module)  # it has been renamed
         except TalosError:
             if any(module in part.props.values() for doc in _documents(old) for part in doc.components):
                 return False  # the scene was read without a mistake, so it has let go of it too
@@ -110,7 +110,7 @@ def _refit(game: "Game", script: dict[str, Any], old: Version, stumbled: set[tup
             raise TalosError(cause) from None
     if not issubclass(cls, Behavior):
         raise TalosError(f'entity "{id}" has {script["cls"]}, which is a behaviour no more; make it one or restart')
-    script["cls"] = game.modules.name_of(cls)
+    script["cls"] = game._modules.name_of(cls)
     if not script["enabled"]:  # it raised, and this may be the mend
         script["enabled"], script["started"] = True, script["started"] and (id, module) not in stumbled
     blueprint = old.level.blueprints.entities.get(id)

@@ -40,9 +40,9 @@ def draft(game: "Game", library: Library, changed: Collection[str], held: Collec
     The edits of `held` are left out. It has any of the changed code, and either all the other files or none.
     """
     old, problems = game._level, Problems()
-    library.modules.texts.update({name: text for name, text in game.modules.texts.items() if name in held})
-    library.modules.mentions.update(game.modules.mentions)  # so that no subsystem in use is left asleep
-    for relative in game.modules.files:
+    library.modules.texts.update({name: text for name, text in game._modules.texts.items() if name in held})
+    library.modules.mentions.update(game._modules.mentions)  # so that no subsystem in use is left asleep
+    for relative in game._modules.files:
         if (game.project.root / relative).is_file():
             with problems.at(""):
                 library.modules.load(relative)
@@ -64,15 +64,15 @@ def draft(game: "Game", library: Library, changed: Collection[str], held: Collec
 
 def _check_assets(old: Assets, new: Assets, changed: Collection[str], problems: Problems) -> None:
     """Read now what code has named in play, and refuse the damaged images that a fresh start only warns of."""
-    for kind, path in old.files:
+    for kind, path in old._files:
         if path.is_file():
             with problems.at(""):
-                loaded = new.load(f"./{new.relative(path)}", kind)
+                loaded = new._load(f"./{new._relative(path)}", kind)
                 if isinstance(loaded, Image) and loaded.name in changed:
                     with problems.at(loaded.name):
                         loaded.decode()
-    for warning in new.warnings:
-        if warning not in old.warnings and warning.partition(": ")[0] in changed:
+    for warning in new._warnings:
+        if warning not in old._warnings and warning.partition(": ")[0] in changed:
             problems.add("", warning.removesuffix("; drawing without it"))
 
 
@@ -84,7 +84,7 @@ def _check_ui(game: "Game", meta: Meta, changed: Collection[str], problems: Prob
 
     screens = Screens(game.project.root, meta)
     screens.prepare()
-    plugin = cast("UiPlugin | None", game.plugins.get("ui"))
+    plugin = cast("UiPlugin | None", game._plugins.get("ui"))
     known = {_LINE.sub("", problem) for problem in plugin.ui.problems} if plugin else set()
     for problem in screens.problems:
         if _LINE.sub("", problem) not in known and problem.partition(":")[0] in changed:

@@ -38,14 +38,14 @@ class Patch:
             if id not in old:
                 if id in game:
                     raise TalosError(f"{self._new.scene.place(id)}: play has spawned one with this id; choose another")
-                game.spawner._grow(blueprint, id, id, 0, self._spawned)
+                game._spawner._grow(blueprint, id, id, 0, self._spawned)
             elif self._differs(old[id], blueprint) and id in game:
                 self._edits.append((game[id], old[id], blueprint))
         self._reparent()
         for entity, was, now in self._edits:  # which grows, by their children
             if entity.alive:
                 self._edit(entity, was, now)
-        game.spawner._wire(self._spawned)
+        game._spawner._wire(self._spawned)
         for id in old:
             if id not in new and id in game:
                 game[id].despawn()
@@ -67,7 +67,7 @@ class Patch:
         if (symbol := known_symbol(self._old.prefabs[prefab].authored)) is None:
             return []
         found = []
-        for handle in sorted(handles[world.read(handles, Authored, "json") == symbol].tolist(), key=world.serial):
+        for handle in sorted(handles[world.read(handles, Authored, "json") == symbol].tolist(), key=world._serial):
             identity = world.get(handle, Identity)
             if identity.stem == prefab if identity.number else identity.stem not in self._old.entities:
                 found.append(game.entity(handle))
@@ -118,10 +118,10 @@ class Patch:
     def _components(self, entity: Entity, was: Sequence[ComponentUse], now: Sequence[ComponentUse]) -> None:
         game, world, handle = self._game, self._game.world, entity.handle
         leaving = {schema_of(type(use.value)).name: use for use in was}
-        game.subsystems.require(type(use.value) for use in now)
+        game._subsystems.require(type(use.value) for use in now)
         for use in now:
             schema, value = schema_of(type(use.value)), use.make()
-            links = {field: game.ids.handle_of(id) for field, id in use.links.items()}
+            links = {field: game._ids.handle_of(id) for field, id in use.links.items()}
             if (before := leaving.pop(schema.name, None)) is None:
                 world.add(handle, replace(value, **links))  # type: ignore[type-var]
             elif (fields := self._changed(before, use)) and world.has(handle, schema.cls):
@@ -131,12 +131,12 @@ class Patch:
                 for name in fields:
                     written.get(schema.name, {}).pop(schema.by_name[name].json_name, None)
         for name in leaving:
-            if (cls := game.catalog.resolve(name)) is not None:
+            if (cls := game._catalog.resolve(name)) is not None:
                 world.remove(handle, cls)
 
     def _scripts(self, entity: Entity, was: Sequence[ScriptUse], now: Sequence[ScriptUse]) -> None:
         game, leaving = self._game, list(was)
-        running = list(zip(game.scripts.views(entity.handle), game.scripts.on(entity.handle), strict=True))
+        running = list(zip(game._scripts.views(entity.handle), game._scripts.on(entity.handle), strict=True))
 
         def take(module: str) -> Any:
             index = next((index for index, (view, _) in enumerate(running) if view.module == module), None)
@@ -144,19 +144,19 @@ class Patch:
 
         for use in now:
             if (before := next((each for each in leaving if each.module == use.module), None)) is None:
-                game.scripts.attach(entity, use.make(game.spawner._referent), use.module)
+                game._scripts.attach(entity, use.make(game._spawner._referent), use.module)
                 continue
             leaving.remove(before)
             if (behavior := take(use.module)) is None:
                 continue
-            values = use.values(game.spawner._referent)
+            values = use.values(game._spawner._referent)
             given, gives = ({name: show(json) for name, (_, json) in each.state.items()} for each in (before, use))
             for name, default in use.cls._defaults.items():
                 if (name in given, given.get(name)) != (name in gives, gives.get(name)):
                     setattr(behavior, name, values[name] if name in values else default_of(default))
         for use in leaving:
             if (behavior := take(use.module)) is not None:
-                game.scripts.detach(entity.handle, type(behavior))
+                game._scripts.detach(entity.handle, type(behavior))
 
     def _children(self, entity: Entity, was: Sequence[Blueprint], now: Sequence[Blueprint]) -> None:
         """Pair the children by name, and those of one name in order."""
@@ -171,7 +171,7 @@ class Patch:
             for child in named[len(after) : len(before)]:
                 child.despawn()
             for blueprint in after[len(before) :]:
-                self._game.spawner._grow(blueprint, None, f"{stem}.{word}", entity.handle, self._spawned)
+                self._game._spawner._grow(blueprint, None, f"{stem}.{word}", entity.handle, self._spawned)
 
 
 def _word(child: Blueprint) -> str:

@@ -16,7 +16,7 @@ _SIZE = (16, 16)
 
 def prove_shaders(game: "Game") -> None:
     """Raise `TalosError`, with the file and line, for a shader that cannot be drawn with."""
-    if not any(kind == "shader" for kind, _ in game.assets.files):
+    if not any(kind == "shader" for kind, _ in game.assets._files):
         return
     from talos.render.offscreen import Offscreen
 
@@ -30,6 +30,6 @@ def prove_shaders(game: "Game") -> None:
         meshes += [use.value for use in blueprint.components if isinstance(use.value, Mesh)]
     with closing(offscreen):
         for mesh in meshes:
-            if mesh.material != "" and game.assets.material(mesh.material).shader is not None:
+            if mesh.material != "" and game.assets._material(mesh.material).shader is not None:
                 offscreen.take(Shot(_SIZE, preview=mesh, hud=False))
         offscreen.take(Shot(_SIZE, hud=False))

@@ -46,7 +46,7 @@ class Fallback:
 def reload(game: "Game", paths: Iterable[str | os.PathLike[str]]) -> Reloaded:
     """Do the work of `Game.reload`."""
     game._require_idle("reload")
-    if game.history.busy or game.replaying:
+    if game.history._busy or game.replaying:
         cause = "while a replay is playing" if game.replaying else "from the game's own code"
         raise TalosError(f"cannot reload {cause}, since its ticks could not be run again as they were")
     sources, project = game._library.sources, game.project
@@ -56,7 +56,7 @@ def reload(game: "Game", paths: Iterable[str | os.PathLike[str]]) -> Reloaded:
         changed.remove(PROJECT_FILE)
         notes.append(f"{PROJECT_FILE} is read only when a game starts; start it again to use the changes")
     if not changed:
-        game.environment.end_trial()
+        game.environment._end_trial()
     taken, errors, old = changed, list[Failure](), Version.running(game)
     while taken:
         try:
@@ -81,14 +81,14 @@ def fall_back(game: "Game", error: Exception) -> Reloaded | None:
         return None
     broken, earlier = Version.running(game), fallback.version
     changed = sorted(map(game.project.relative, fallback.stamps))
-    history.undo_failed_tick()
+    history._undo_failed_tick()
     try:
         if earlier.level.scene.path != game.scene_path:
             earlier = replace(earlier, level=earlier.library.level(game.scene_path))
         notes = _switch(game, broken, earlier, changed)
     except TalosError:  # play has come to depend on the edit, as by a component that only it declares
         return None
-    game._fallback, history.failed = None, None
+    game._fallback, history._failed = None, None
     broken.library.modules.close()
     game._library.sources.stamps.update(fallback.stamps)
     return Reloaded([], _report(game, failures(blame(error, game.project.root), changed), error), notes)
@@ -97,7 +97,7 @@ def fall_back(game: "Game", error: Exception) -> Reloaded | None:
 def _report(game: "Game", errors: list[Failure], error: BaseException) -> list[Failure]:
     trace = "".join(format_exception(error.__cause__ or error))
     for each in errors:
-        game.events.record(ScriptErrorRecord, "", each.file, "reload", each.message, trace)
+        game.events._record(ScriptErrorRecord, "", each.file, "reload", each.message, trace)
     return errors
 
 
@@ -131,7 +131,7 @@ def _take_up(game: "Game", changed: list[str], held: list[str]) -> list[str]:
     except BaseException:
         library.modules.close()
         raise
-    game.events.post(RELOADED, {"files": changed})
+    game.events._post(RELOADED, {"files": changed})
     return notes
 
 
@@ -142,19 +142,19 @@ def _switch(game: "Game", old: Version, new: Version, changed: list[str]) -> lis
         way_back = game.snapshot()
     except TalosError as error:
         raise TalosError(f"the game's state cannot be carried over: {error}") from None
-    history.catch_up()
-    loads, untried, onlooker = game.input.loads, game.environment.untried, _camera(game).override
-    looks = {game.assets.relative(path) for kind, path in game.assets.files if kind in _LOOKS}
+    history._catch_up()
+    loads, untried, onlooker = game.input._loads, game.environment._untried, _camera(game).override
+    looks = {game.assets._relative(path) for kind, path in game.assets._files if kind in _LOOKS}
     try:
         _swap(game, old, new, way_back, changed, notes)
     finally:
-        game.environment.untried, _camera(game).override = untried, onlooker
-        history.overlook(loads)
-    game.environment.end_trial()
+        game.environment._untried, _camera(game).override = untried, onlooker
+        history._overlook(loads)
+    game.environment._end_trial()
     if old.level.scene.meta.environment != game.meta.environment:
         game.environment.reset()
     if not looks.issuperset(changed):
-        history.forget(f"{changed[0]} was reloaded at frame {game.frame}")
+        history._forget(f"{changed[0]} was reloaded at frame {game.frame}")
     return notes
 
 
@@ -167,23 +167,23 @@ def _swap(
         with unseen(game):
             shed(game, old, new)
             saved = game.snapshot()
-            recall = world.retire(old.library.modules.owns)
+            recall = world._retire(old.library.modules.owns)
             kept = start(game, new)
-            fresh, declared, woken = game.snapshot(), dict(game.cvars.declared), list(game.plugins)
+            fresh, declared, woken = game.snapshot(), dict(game.cvars.declared), list(game._plugins)
             switch = rebind(game, notes)
-            game.subsystems.wake(saved.plugins)
+            game._subsystems.wake(saved._plugins)
             reshaped = any(name.lower().endswith(_SHAPES) for name in changed)
             _resume(game, carry(game, saved, fresh, old, reshaped), kept)
-            game.subsystems.wake(woken)
+            game._subsystems.wake(woken)
             for name, each in declared.items():
                 default: Any = each.default
                 game.cvars.declare(name, default, help=each.help, min=each.min, max=each.max, choices=each.choices)
         edited = Patch(game, old.level.blueprints, new.level.blueprints).apply()
         reread = new.level.scene.assets is not old.level.scene.assets
-        for handle in world.query(Laid).handles().tolist() if reread and "sprites" in game.plugins else ():
+        for handle in world.query(Laid).handles().tolist() if reread and "sprites" in game._plugins else ():
             world.get(handle, Laid).settings = ""  # so that its colliders are compared with its map
-        game.ready()
-        nav = cast("NavPlugin | None", game.plugins.get("nav"))
+        game._ready()
+        nav = cast("NavPlugin | None", game._plugins.get("nav"))
         remapped = any(name.lower().endswith(_MAPS) for name in changed)
         if nav is not None and nav.level.pinned is not None and (edited or reshaped or remapped):
             nav.level.rebake()
@@ -192,8 +192,8 @@ def _swap(
         switch()
     except BaseException:
         with unseen(game):
-            game.scripts.load([])
-            world.retire(new.library.modules.owns)
+            game._scripts.load([])
+            world._retire(new.library.modules.owns)
             if recall is not None:
                 recall()
             resume(game, way_back, start(game, old))
@@ -209,4 +209,4 @@ def _resume(game: "Game", snapshot: Snapshot, kept: list[Entity]) -> None:
 
 
 def _camera(game: "Game") -> "CameraPlugin":
-    return cast("CameraPlugin", game.plugins["camera"])
+    return cast("CameraPlugin", game._plugins["camera"])

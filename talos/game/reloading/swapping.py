@@ -24,30 +24,30 @@ if TYPE_CHECKING:
 @contextmanager
 def unseen(game: "Game") -> Iterator[None]:
     """Record no event meanwhile, and have the game's code write no file."""
-    game.history.rerunning = game.events.muted = True
+    game.history._rerunning = game.events._muted = True
     try:
         yield
     finally:
-        game.history.rerunning = game.events.muted = False
+        game.history._rerunning = game.events._muted = False
 
 
 def start(game: "Game", version: Version) -> list[Entity]:
     """Start a game on `version`. Return the references to entities that its `setup` may have kept."""
-    game.scripts.load([])  # so that no behaviour disposes
+    game._scripts.load([])  # so that no behaviour disposes
     game._withdraw(game._library)
     game._withdraw(game._level)
     game._library, game._bare = version.library, version.bare
-    game.modules, game.catalog = version.library.modules, version.library.catalog
-    weakref.finalize(game, game.modules.close)
-    for schema in game.world.schemas():
-        game.catalog.learn(schema.cls)
+    game._modules, game._catalog = version.library.modules, version.library.catalog
+    weakref.finalize(game, game._modules.close)
+    for schema in game.world._schemas():
+        game._catalog.learn(schema.cls)
     scenes = game._session.scenes
     game.world.load(scenes._blank)
     if version.setup is not None:
         game._enter(version.bare if version.level.scene.path else version.level)
         with blaming(game.project.root), game._adding(version.library, Rank.GAME):
             version.setup(game)
-        game.ready()
+        game._ready()
         scenes.note_opening()
     if version.setup is None or version.level.scene.path:
         game._enter(version.level)
@@ -58,12 +58,12 @@ def start(game: "Game", version: Version) -> list[Entity]:
 
 def resume(game: "Game", snapshot: Snapshot, kept: list[Entity]) -> None:
     """Restore a game that has just been started, and point what its `setup` has kept at the entities of those ids."""
-    game.subsystems.wake(snapshot.plugins)
+    game._subsystems.wake(snapshot._plugins)
     apply = state.check(game, snapshot)
-    game.subsystems.keep(snapshot.plugins)
+    game._subsystems.keep(snapshot._plugins)
     apply()
     for entity in kept:
-        entity._handle = game.ids.handle_of(entity.id)
+        entity._handle = game._ids.handle_of(entity.id)
 
 
 def rebind(game: "Game", notes: list[str]) -> Callable[[], None]:
@@ -71,14 +71,14 @@ def rebind(game: "Game", notes: list[str]) -> Callable[[], None]:
     switches: list[tuple[Step, object, Callable[[], object]]] = []
     for step in (step for steps in game._schedule.steps.values() for step in steps):
         home = getattr(step.system, "__module__", "")
-        if not home.startswith(PREFIX) or game.modules.owns(step.system):
+        if not home.startswith(PREFIX) or game._modules.owns(step.system):
             continue
         name = getattr(step.system, "__name__", "")
         found = None
         if getattr(sys.modules.get(home), name, None) is step.system:
-            found = getattr(game.modules.counterpart(home), name, None)
+            found = getattr(game._modules.counterpart(home), name, None)
         if isinstance(found, System):
-            game.world.prepare(found)
+            game.world._prepare(found)
             switches.append((step, found, partial(_run, game, found)))
         elif callable(found):
             switches.append((step, found, partial(_call, game, found)))
@@ -101,4 +101,4 @@ def _call(game: "Game", function: Callable[["Game", float], object]) -> None:
 
 
 def _is_current(game: "Game", entity: Entity) -> bool:
-    return entity.alive and game.ids.id_of(entity.handle) == entity.id
+    return entity.alive and game._ids.id_of(entity.handle) == entity.id

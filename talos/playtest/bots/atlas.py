@@ -37,25 +37,30 @@ class Atlas:
         self._routes: dict[Survey, Routes] = {}
         self._proofs: dict[tuple[Survey, Reach], Routes] = {}
         self._generous: dict[Survey, Terrain] = {}
+        self._latest: tuple[tuple[int, int, int], Routes] | None = None  # the bots ask several times between two ticks
 
     def reach(self, player: Entity) -> Reach:
         """Return the jumps that a bot trusts itself with."""
         game, body = self._game, player[Controller]
-        height = body.jump_height if game.input.knows("jump") and self.space is not Space.TOP_DOWN else 0.0
-        speed = body.speed * (max(body.sprint, 1) if game.input.knows("sprint") else 1)
+        height = body.jump_height if game.input._knows("jump") and self.space is not Space.TOP_DOWN else 0.0
+        speed = body.speed * (max(body.sprint, 1) if game.input._knows("sprint") else 1)
         gravity = max(-game.meta.gravity[1] * body.gravity_scale, 0.1)
         return Reach(height, 0.85 * speed, gravity, 0.6 * body.radius, 2 * body.radius)
 
     def routes(self, player: Entity) -> Routes:
         """Return the ways through the level as it is."""
+        now = self._play.ticks, self._game.input._loads, player.handle
+        if self._latest is not None and self._latest[0] == now:
+            return self._latest[1]
         survey = self._survey()
         if survey not in self._routes and len(self._routes) == _MOST_SURVEYS:
             survey = next(reversed(self._routes))
         if survey not in self._routes:
-            terrain = Terrain(self._game, survey, player[Controller])
+            terrain = Terrain(self._game, survey, player[Controller], opening=not self._routes)
             self._routes[survey] = Routes(terrain, self.reach(player), self._links(survey))
         routes = self._routes[survey]
         routes.movers = self._movers(player, _MOST_MOVERS)
+        self._latest = now, routes
         return routes
 
     def proofs(self, player: Entity) -> list[Routes]:
@@ -70,7 +75,7 @@ class Atlas:
         found = []
         for each in dict.fromkeys([survey, opened]):
             if each not in self._generous:
-                self._generous[each] = Terrain(self._game, each, body, generous=True)
+                self._generous[each] = Terrain(self._game, each, body, generous=True, opening=len(self._routes) < 2)
             slack = 2 * body.radius + speed * body.coyote_time + self._generous[each].spacing
             reach = Reach(height + round(boost, 1), speed, sure.gravity, body.radius + 0.1, slack)
             if (each, reach) not in self._proofs:
@@ -82,7 +87,7 @@ class Atlas:
     def locate(self, player: Entity, routes: Routes) -> int:
         """Return the island that a character stands on."""
         if body := body_of(self._game, player[Controller].ground):
-            id = self._game.ids.id_of(body)
+            id = self._game._ids.id_of(body)
             for island, mover in enumerate(routes.movers, FIRST_MOVER):
                 if mover.id == id:
                     return island
@@ -141,7 +146,7 @@ class Atlas:
         entity: Entity | None = self._game[id]
         while entity is not None:
             named = (f"{quote}{name}{quote}" in self._code for name in (entity.id, *entity.tags) for quote in "\"'")
-            if self._game.scripts.views(entity.handle) or any(named):
+            if self._game._scripts.views(entity.handle) or any(named):
                 return True
             entity = entity.parent
         return False
@@ -155,7 +160,7 @@ class Atlas:
                 [] if "pyvenv.cfg" in files else [name for name in folders if name[0] != "." and name != "tests"]
             )
             texts += [Path(folder, name).read_text("utf-8", "replace") for name in files if name.endswith(".py")]
-        texts += [repr(view.state) for handle in game.world.handles().tolist() for view in game.scripts.views(handle)]
+        texts += [repr(view.state) for handle in game.world.handles().tolist() for view in game._scripts.views(handle)]
         return "\n".join(texts)
 
 

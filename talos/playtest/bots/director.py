@@ -81,9 +81,9 @@ class _Director:
         if game.scene_path not in self._stages:
             self._stages[game.scene_path] = _Stage(Atlas(play), Seeker(play, hasty=self._run % 4 != 2))
         stage, player = self._stages[game.scene_path], play.player
-        if player is not None and Controller in player and game.input.knows("move"):
+        if player is not None and Controller in player and game.input._knows("move"):
             self._walk(stage, Walker(play, stage.atlas, player))
-        elif player is not None and Vehicle in player and game.input.knows("throttle"):
+        elif player is not None and Vehicle in player and game.input._knows("throttle"):
             self._drive(stage, player)
         else:
             stage.sought = True

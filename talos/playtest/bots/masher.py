@@ -11,7 +11,7 @@ _TRIES = 12  # at one stack of screens
 
 def buttons_of(game: Game) -> list[str]:
     """Return the live context's buttons."""
-    return sorted(name for name, binding in game.input.bindings.items() if binding.kind == "button")
+    return sorted(name for name, binding in game.input._bindings.items() if binding.kind == "button")
 
 
 def mash(play: Play) -> None:
@@ -19,7 +19,7 @@ def mash(play: Play) -> None:
     game, rng = play.game, play.rng
     _click_a_control(play)
     axes: dict[str, float | tuple[float, float]] = {}
-    for name, binding in sorted(game.input.bindings.items()):
+    for name, binding in sorted(game.input._bindings.items()):
         angle, push = rng.uniform(0, math.tau), rng.choice((0, 0.5, 1, 1, 1))
         if binding.kind != "button":
             axes[name] = (push * math.cos(angle), push * math.sin(angle) * (binding.kind == "axis2"))
@@ -39,7 +39,7 @@ def _click_a_control(play: Play) -> None:
     game = play.game
     if not game.ui.stack:
         return
-    ui = game.ui.live
+    ui = game.ui._live
     nodes = (node for screen in ui.screens for node in screen.nodes)
     places = [n.box.shown.centre for n in nodes if n.box and pressable(n) and hittable(n) and not disabled(n)]
     if places:

@@ -77,9 +77,9 @@ class Play:
         self._checks_for, self._progress, self._checks = checks_for, progress, list[Check]()
         self._scenes: list[str | None] = []
         self._bot, self._scene, self._crashes = "", game.scene_path, 0
-        self._seq, self._loads, self._moved = game.events.seq, game.input.loads, False
+        self._seq, self._loads, self._moved = game.events.seq, game.input._loads, False
         self._glance = self._mark = self._told = 0.0
-        game.on_teleport(self._teleported)
+        game._when_teleported(self._teleported)
         self.player: Entity | None = None
         self._stand_in: Entity | None = None
         self._lifts: tuple[int, list[Entity]] = -1, []  # kinematic bodies, as of that structure of the world
@@ -97,9 +97,9 @@ class Play:
     @property
     def menu(self) -> str | None:
         """The screen that stands between the player and the game."""
-        if "ui" not in self.game.plugins:
+        if "ui" not in self.game._plugins:
             return None
-        for screen in reversed(self.game.ui.live.screens):
+        for screen in reversed(self.game.ui._live.screens):
             if screen.modal or screen.pauses or not (screen.click_through or screen.name in self.harmless):
                 return screen.name
         return None
@@ -120,7 +120,7 @@ class Play:
         game = self.game
         ticks = max(round(seconds / game.dt), 1)
         for action, value in (controls or {}).items():
-            if value and game.input.knows(action):
+            if value and game.input._knows(action):
                 game.input.axis(action, value if isinstance(value, tuple) else float(value), ticks)
         for _ in range(ticks):
             self._tick()
@@ -130,7 +130,7 @@ class Play:
     def mark(self) -> Moment | None:
         """Return this moment, and keep it if the player stands where none has been kept."""
         self._mark = self.seconds + _MARK
-        moment, self._loads = self.tape.mark(), self.game.input.loads
+        moment, self._loads = self.tape.mark(), self.game.input._loads
         if moment is not None and (self.furthest is None or moment.leg.end > self.furthest.end):
             self.furthest = moment.leg
         if moment is not None and self.falls.standing and self.menu is None and not self.game.paused:
@@ -176,7 +176,7 @@ class Play:
             self.tape.step()
         except Exception as error:
             self._crashed(error)
-        if game.input.loads != self._loads:
+        if game.input._loads != self._loads:
             self._jumped()
             raise UpsetError
         for check in self._checks:
@@ -238,9 +238,9 @@ class Play:
         game = self.game
         if self.player is None:
             return
-        if self._lifts[0] != game.world.structure:
+        if self._lifts[0] != game.world._structure:
             bodies = [each for each in having(game, RigidBody) if game.world.get(each, RigidBody).kind == "kinematic"]
-            self._lifts = game.world.structure, [game.entity(handle) for handle in bodies[:_MOST_TRACKED]]
+            self._lifts = game.world._structure, [game.entity(handle) for handle in bodies[:_MOST_TRACKED]]
         for lift in self._lifts[1]:
             x, y, z = (round(part * 2, 0) / 2 for part in lift.world_position)
             self.tracks.setdefault((self._scene, lift.id), {})[x, y, z] = None
@@ -254,7 +254,7 @@ class Play:
         self.falls.reset()
 
     def _jumped(self) -> None:
-        self._loads, self._moved = self.game.input.loads, False
+        self._loads, self._moved = self.game.input._loads, False
         self._find_player()
         if self.game.scene_path != self._scene:
             self._enter()

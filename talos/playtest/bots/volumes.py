@@ -35,14 +35,14 @@ class Box(NamedTuple):
 def having(game: Game, cls: type) -> list[int]:
     """Return the entities that have a component and a place, in entity order."""
     handles = game.world.query(cls, with_=[Transform]).handles()
-    found: list[int] = handles[game.world.serials(handles).argsort()].tolist() if len(handles) else []
+    found: list[int] = handles[game.world._serials(handles).argsort()].tolist() if len(handles) else []
     return found
 
 
 def box_of(game: Game, handle: int, cls: type[Collider | Trigger | Goal]) -> Box:
     """Return the box around an entity's volume."""
     volume: Collider | Trigger | Goal = game.world.get(handle, cls)
-    game.hierarchy.propagate()
+    game._hierarchy.propagate()
     position, rotation, scale = (
         placed(game.world, np.array([handle]), field)[0] for field in ("position", "rotation", "scale")
     )

@@ -37,7 +37,7 @@ class Walker:
         """Hold the stick that asks for a velocity."""
         game, body = self.play.game, self.body
         stick = self.space.to_map(velocity) / max(body.speed, 1e-3)
-        sprint = stick.length() > 1.05 and body.sprint > 1 and game.input.knows("sprint")
+        sprint = stick.length() > 1.05 and body.sprint > 1 and game.input._knows("sprint")
         stick = (stick / body.sprint if sprint else stick).clamp_length(1)
         if self.space is Space.SOLID and body.input_basis == "camera":
             stick = stick.rotated(-game.world.resource(View).rotation.yaw())
@@ -47,7 +47,7 @@ class Walker:
     def top_speed(self) -> float:
         """Return how fast it goes when nothing calls for care."""
         body = self.body
-        return body.speed * (max(body.sprint, 1) if self.hurry and self.play.game.input.knows("sprint") else 1)
+        return body.speed * (max(body.sprint, 1) if self.hurry and self.play.game.input._knows("sprint") else 1)
 
     def settle(self) -> None:
         """Let go of the controls until it has landed."""

@@ -28,14 +28,14 @@ class CameraClips(Check):
         before, self._inside = self._inside, bool(solid)
         if not (before and solid):
             return
-        camera = cast("CameraPlugin", game.plugins["camera"])
+        camera = cast("CameraPlugin", game._plugins["camera"])
         eye, settings = camera.brief
-        name = f'the camera "{game.ids.id_of(eye)}"' if eye else f"the {camera.handle.kind} camera"
+        name = f'the camera "{game._ids.id_of(eye)}"' if eye else f"the {camera.handle.kind} camera"
         if camera.arm() is None:
             remedy = "move it or keep it clear, or use a third-person rig, whose arm does that"
         else:
             remedy = "leave it more room there" if settings.collide else 'take "collide": false off it'
-        message = f'{name} is inside "{game.ids.id_of(solid)}", so the picture shows through it; {remedy}'
+        message = f'{name} is inside "{game._ids.id_of(solid)}", so the picture shows through it; {remedy}'
         x, y, z = game.world.resource(View).position
         yield Fault("camera-clip", message, f"{game.scene_path}:{original(name)}", (x, y, z))
 

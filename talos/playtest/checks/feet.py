@@ -40,7 +40,7 @@ class FootSlides(Check):
         if self._wait > 0:
             self._wait -= 1
             return
-        animation = cast("AnimationPlugin | None", game.plugins.get("animation"))
+        animation = cast("AnimationPlugin | None", game._plugins.get("animation"))
         walk, self._walk, self._wait = self._walk, None, round(_BETWEEN / game.dt)
         if animation is None or not animation.troupes:
             return
@@ -74,7 +74,7 @@ class _Walk:
         feet = feet_of(troupe.rig, troupe.settings.feet)
         # A child of something that does not walk may be riding it.
         self._feet = list(feet.joints) if feet.confidence >= _SURE and (self._walker or len(line) == 1) else []
-        self._kind = original(game.ids.id_of(handle)), troupe.asset
+        self._kind = original(game._ids.id_of(handle)), troupe.asset
         self._clip, self._carried = -1, Vec3(0, 0, 0)
         self._places: list[Vec3] = []
         self._velocity = Vec3(0, 0, 0)
@@ -136,9 +136,10 @@ class _Walk:
             remedy = "play a walk while it moves"
         else:  # a skid, a glide or a flight is meant to slide
             return
-        going = f'"{game.ids.id_of(self.handle)}" goes at {speed:.2g} m/s in the clip "{name}"'
+        going = f'"{game._ids.id_of(self.handle)}" goes at {speed:.2g} m/s in the clip "{name}"'
         message = f"{going}, and its planted foot slides at {slip:.2g} m/s; {remedy}"
-        yield Fault("foot-slide", message, f"{troupe.asset}:{state_of(troupe, row)}", place_of(game, self.handle))
+        key = f"{troupe.asset}:{state_of(troupe, row)}"
+        yield Fault("foot-slide", message, key, place_of(game, self.handle), subject=game._ids.id_of(self.handle))
 
     def _slip(self) -> float:
         """Return the median speed of the feet while they are down, which passes over each landing and lifting."""

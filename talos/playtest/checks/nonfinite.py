@@ -53,12 +53,12 @@ class Nonfinite(Check):
             else:
                 yield Fault("nonfinite", f"{each.name} is {each.value}; {_ADVICE}", each.name)
         for handle, values in held.items():
-            id, said = game.ids.id_of(handle), ", ".join(f"{each.name} is {each.value}" for each in values[:4])
+            id, said = game._ids.id_of(handle), ", ".join(f"{each.name} is {each.value}" for each in values[:4])
             key = original(id)
             if key == BARE:  # entities with no id are told apart by what they are made of
                 key = "+".join(sorted(cls.__name__ for cls in game.world.components(handle)))
             yield Fault("nonfinite", f'on "{id}", {said}; {_ADVICE}', key, place_of(game, handle))
-        for name, value in () if spoilt else game.hud.exposed().items():  # else it may only show one of those
+        for name, value in () if spoilt else game.hud._exposed().items():  # else it may only show one of those
             if isinstance(value, float) and not math.isfinite(value):
                 yield Fault("nonfinite", f'the HUD\'s field "{name}" is {value}; {_ADVICE}', f"hud:{name}")
 
@@ -67,8 +67,8 @@ class Nonfinite(Check):
 
     def _in_the_world(self, game: "Game") -> Iterator[_Spoilt]:
         world = game.world
-        mark, self._mark = self._mark, world.mark()
-        for schema in world.schemas():
+        mark, self._mark = self._mark, world._mark()
+        for schema in world._schemas():
             if (fields := self._watched.get(schema)) is None:
                 fields = self._watched[schema] = [] if schema.cls in _DERIVED else list(filter(_floats, schema.fields))
             if not fields:
@@ -79,7 +79,7 @@ class Nonfinite(Check):
                     if _unsound(value := getattr(resource, field.name)):
                         yield _Spoilt(0, str(field), _shown(value))
             elif schema.role == "component":
-                for table in world.query(schema.cls).matches:
+                for table in world.query(schema.cls)._matches:
                     if (count := len(table)) and table.written_since(mark, fields):
                         for field in fields:
                             cells = table.columns[field].cells[:count]
@@ -88,10 +88,10 @@ class Nonfinite(Check):
 
     def _in_behaviours(self, game: "Game") -> Iterator[_Spoilt]:
         """Look at some of them, and at the next ones in the next look, so that a crowd costs no more."""
-        handles = game.scripts.handles()
+        handles = game._scripts.handles()
         self._turn = self._turn + _SCRIPTS_A_LOOK if self._turn + _SCRIPTS_A_LOOK < len(handles) else 0
         for handle in handles[self._turn : self._turn + _SCRIPTS_A_LOOK]:
-            for behavior in game.scripts.on(handle):
+            for behavior in game._scripts.on(handle):
                 for name, value in vars(behavior).items():
                     if _unsound(value) and not _unsound(getattr(type(behavior), name, None)):
                         yield _Spoilt(handle, f"{type(behavior).__name__}.{name}", _shown(value))

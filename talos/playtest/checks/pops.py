@@ -27,16 +27,18 @@ class Pops(Check):
         self._total = 0
 
     def look(self, game: "Game") -> Iterator[Fault]:
-        animation = cast("AnimationPlugin | None", game.plugins.get("animation"))
+        animation = cast("AnimationPlugin | None", game._plugins.get("animation"))
         if animation is None or (watch := animation.inspector.pops).total == self._total:
             return
         self._total = watch.total
         for handle, pop in watch.since(game.frame - 2):  # a pop is known a tick late
             plain = pop.cause in ("cut", "wrap") or pop.deg >= _LEAST_WITHOUT_A_SEAM
             if plain and (found := animation.find(handle)):
-                jump = f'the joint "{pop.joint}" of "{game.ids.id_of(handle)}" jumps by {pop.deg:.0f} degrees in a tick'
+                jump = (
+                    f'the joint "{pop.joint}" of "{game._ids.id_of(handle)}" jumps by {pop.deg:.0f} degrees in a tick'
+                )
                 troupe, row = found
                 state = state_of(troupe, row)
                 message = f"{jump}, {_CAUSES[pop.cause].format(clip=pop.clip, state=state)}"
                 key = f"{troupe.asset}:{state if pop.cause in ('cut', 'blend') else pop.clip}:{pop.cause}"
-                yield Fault("anim-pop", message, key, place_of(game, handle))
+                yield Fault("anim-pop", message, key, place_of(game, handle), subject=game._ids.id_of(handle))

@@ -3,7 +3,6 @@
 Every screen is judged as its markup has it, whether or not a bot opens it, and again as play fills it in.
 """
 
-import io
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,6 +15,7 @@ from talos.game.loading import load_for_replay
 from talos.playtest.checks.fitting import overflows
 from talos.playtest.checks.naming import original
 from talos.playtest.checks.reaching import unreachable
+from talos.playtest.evidence import photograph
 from talos.playtest.findings import Check, Code, Fault
 from talos.ui import saving
 from talos.ui.layout.geometry import Rect
@@ -42,12 +42,12 @@ class Screens(Check):
         self._said: set[tuple[Code, str]] = set()
 
     def start(self, game: Game) -> Iterator[Fault]:
-        for name in game.ui.live.registered:
+        for name in game.ui._live.registered:
             bare = saving.SavedScreen(name, {}, None, {}, {}, {}, [])
             yield from self._judge(game, bare, None)
 
     def look(self, game: Game) -> Iterator[Fault]:
-        live = game.ui.live
+        live = game.ui._live
         if live.version == self._version or live.popup is not None or live.pointer.holder is not None:
             return
         stack = [(screen, screen.nodes) for screen in live.screens]
@@ -67,8 +67,8 @@ class Screens(Check):
 
     def _judge(self, game: Game, saved: saving.SavedScreen, shown_in: str | None) -> Iterator[Fault]:
         """`shown_in` is the locale in which the game has this very screen up, if it has."""
-        stand_in, live = self._stand_in, game.ui.live
-        stand_in.hud.replace(game.hud.exposed())
+        stand_in, live = self._stand_in, game.ui._live
+        stand_in.hud._replace(game.hud._exposed())
         spare = Ui(stand_in, self._library, lambda: None)
         # The scale is the scene's: how far a player may turn it up is for the game to say, and to test.
         spare.theme, spare.window = live.theme, live.window
@@ -81,7 +81,7 @@ class Screens(Check):
                     self._said.add((code, key))
                     picture = None if state is None or locale == shown_in else _picture(game, state)
                     yield Fault(code, message, key, picture=picture)
-        stand_in.events.queued.clear()
+        stand_in.events._queued.clear()
 
 
 def _filling(ui: Ui, nodes: list[Node]) -> int:
@@ -145,9 +145,8 @@ def _picture(game: Game, state: saving.Saved) -> bytes | None:
         return None
     try:
         with load_for_replay(game.project.root / game.scene_path, game.seed) as other:
-            other.hud.replace(game.hud.exposed())
-            saving.load(other.ui.live, state)
-            other.capture().save(file := io.BytesIO(), "PNG")
+            other.hud._replace(game.hud._exposed())
+            saving.load(other.ui._live, state)
+            return photograph(other)
     except TalosError:
         return None
-    return file.getvalue()

@@ -44,7 +44,7 @@ class ScriptErrors(Check):
                 place = None if record.phase == "budget" else _PLACE.match(record.message)
                 key = place[1] if place else f"{record.module}:{record.phase}"
                 message = f'{record.message} (on "{record.entity}", whose behaviour is then off)'
-                yield Fault(code_of(record.message), message, key, place_of(game, game.ids.handle_of(record.entity)))
+                yield Fault(code_of(record.message), message, key, place_of(game, game._ids.handle_of(record.entity)))
 
 
 class UnwiredCalls(Check):
@@ -63,13 +63,13 @@ class UnwiredCalls(Check):
                 remedy = f"; {_REMEDIES[counter]}" if cause and counter in _REMEDIES else ""
                 message = f"a call did nothing ({counter}): {cause or 'it named what the scene lacks'}{remedy}"
                 yield Fault("unwired", message, f"{counter}:{original(cause)}")
-        animation = cast("AnimationPlugin | None", game.plugins.get("animation"))
+        animation = cast("AnimationPlugin | None", game._plugins.get("animation"))
         if animation is not None and len(animation.misses) != self._misses:
             missed, self._misses = list(islice(animation.misses.items(), self._misses, None)), len(animation.misses)
             for (id, call, name), miss in missed:
                 if call == "set":  # `play` raises, and so is a script's error
                     cause = f'the animator of "{id}" has no state "{name}"{suggest(name, miss.states)}'
-                    place = place_of(game, game.ids.handle_of(id))
+                    place = place_of(game, game._ids.handle_of(id))
                     yield Fault("unwired", f"a call did nothing (animator): {cause}", f"animator:{name}", place)
 
     def reset(self, game: "Game") -> None:

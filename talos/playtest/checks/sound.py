@@ -26,7 +26,7 @@ class Clipping(Check):
         self._blamed: set[str] = set()
 
     def look(self, game: "Game") -> Iterator[Fault]:
-        audio = cast("AudioPlugin | None", game.plugins.get("audio"))
+        audio = cast("AudioPlugin | None", game._plugins.get("audio"))
         if audio is None:
             return
         if audio.voices.levels[r.MIX_PEAK] > _LOUDEST:
@@ -50,7 +50,7 @@ class Clipping(Check):
 
         self._mixdown = self._mixdown or Mixdown()
         self._mixdown.follow(audio.cue())
-        return self._mixdown.peak(round(RATE * game.dt / game.session.pace))
+        return self._mixdown.peak(round(RATE * game.dt / game.session._pace))
 
     def _blame(self, audio: "AudioPlugin", peak: float) -> Iterator[Fault]:
         """The fault is that of the sound that gives the most, over all of its voices."""

@@ -49,9 +49,9 @@ def gather_figures(app: App, history: History | None, shot: Shot, lens: Lens) ->
     styles = everyone["lit"] + 2 * everyone["cast_shadow"]
     for asset in np.unique(everyone["asset"][wanted]).tolist():
         try:
-            sheet = app.assets.sheet(value_of(asset))
+            sheet = app.assets._sheet(value_of(asset))
         except TalosError as error:
-            app.assets.warn(f"sprite: {error}")
+            app.assets._warn(f"sprite: {error}")
             continue
         alike = wanted & (everyone["asset"] == asset)
         for style in np.unique(styles[alike]).tolist():
@@ -64,7 +64,7 @@ def gather_figures(app: App, history: History | None, shot: Shot, lens: Lens) ->
             if not look.smooth:
                 quads = quads._replace(corner=snapped(quads.corner, lens, shot))
             lowness = np.where(sprites["sort_y"], -position[:, 1], -np.inf)
-            keys = sprites["layer"], nearness(position, lens), sprites["order"], lowness, app.world.serials(handles)
+            keys = sprites["layer"], nearness(position, lens), sprites["order"], lowness, app.world._serials(handles)
             seen = _in_view(quads, lens) | look.cast_shadow
             shown = dict(zip(handles.tolist(), views.tolist(), strict=True)) if sheet.views > 1 else {}
             rows = rows_of(quads, rects, _colors(app, sprites), handles)
@@ -86,7 +86,7 @@ def _colors(app: App, sprites: dict[str, NDArray[Any]]) -> Floats:
         try:
             palette[row] = light_color(value_of(symbol))
         except TalosError as error:
-            app.assets.warn(f"sprite: {error}")
+            app.assets._warn(f"sprite: {error}")
     return np.column_stack([palette[which] * sprites["tint"].clip(0), sprites["opacity"].clip(0, 1)])
 
 

@@ -58,7 +58,7 @@ def _wants_exact_pixels(app: App) -> bool:
     if not len(world.query(Mesh)):
         return bool(used)
     try:
-        return any(app.assets.sheet(value_of(asset)).filter == "nearest" for asset in used)
+        return any(app.assets._sheet(value_of(asset)).filter == "nearest" for asset in used)
     except TalosError:  # already warned of, where sprites are gathered
         return True
 

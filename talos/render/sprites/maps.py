@@ -52,9 +52,9 @@ def gather_maps(app: App, tiler: Tiler, history: History | None, shot: Shot, len
             if not settings.visible or (shot.only is not None and handle not in shot.only):
                 continue
             try:
-                tilemap = app.assets.tilemap(settings.asset)
+                tilemap = app.assets._tilemap(settings.asset)
             except TalosError as error:
-                app.assets.warn(f"tilemap: {error}")
+                app.assets._warn(f"tilemap: {error}")
                 continue
             metres, place = settings.tile_size / tilemap.cell[0], np.eye(4)
             place[:3, :3], place[:3, 3] = axes(rotation).T * (scale[0] * metres, -scale[1] * metres, 1), position
@@ -87,7 +87,7 @@ class _Map:
             rows = rows_of(quads.cards, quads.rects, color, np.array([self._handle]))
             cuts = [(pages[int(quads.pages[run.start])], run) for run in runs(quads.pages)]
             looks = [(Look(page.image, page.key, smooth, settings.lit), run) for page, run in cuts]
-            key = settings.layer + layer.properties.get("layer", 0), near, -np.inf, world.serial(self._handle), number
+            key = settings.layer + layer.properties.get("layer", 0), near, -np.inf, world._serial(self._handle), number
             yield Stratum(key, [Batch(look, rows[run], place) for look, run in looks])
 
     def _shifted(self, layer: Layer, lens: Lens) -> Floats:

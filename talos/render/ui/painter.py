@@ -71,7 +71,7 @@ class UiPainter:
             try:
                 texture = assets.texture(path)
             except TalosError as error:  # the rest of the screen still shows
-                assets.warn(f"{error}; drawing without it")
+                assets._warn(f"{error}; drawing without it")
                 texture = None
             self._images[path] = None if texture is None else texture.image
         return self._images[path]

@@ -23,7 +23,7 @@ def bag(serve, project):
 def raised(api):
     """Return the names of the UI's events, once the button is seen to be up."""
     api.post("/time", step=1)
-    pointer = api.game.ui.live.pointer
+    pointer = api.game.ui._live.pointer
     assert (pointer.holder, pointer.pressed, pointer.at) == (None, None, None)
     return [event["name"] for event in api.get("/events") if event["type"] == "custom"]
 
@@ -59,7 +59,7 @@ def test_however_a_drag_ends_the_button_is_up_and_nothing_is_dropped(bag, contro
     channel = control(bag.server)
     channel.begin()
     lease, drag = {"leaseId": channel.lease}, channel.send("workspace.drag", leaseId=channel.lease, **SWORD)
-    while not bag.runner.submit(lambda: bag.game.ui.live.find("sword")[0].dragging).result():
+    while not bag.runner.submit(lambda: bag.game.ui._live.find("sword")[0].dragging).result():
         channel.result("ping")
     assert "busy" in channel.error("workspace.drag", **lease, **SWORD)
     assert channel.error("workspace.cancelOperation", **lease, operationId="other").startswith("not_found: ")

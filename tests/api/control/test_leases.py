@@ -19,7 +19,7 @@ HOLDS = {
 def felt(api):
     """Run a tick, and return the actions that it felt."""
     api.post("/time", step=1)
-    return [name for name, now in api.game.input.actions.readings.items() if now.held or any(now.delta)]
+    return [name for name, now in api.game.input.actions._readings.items() if now.held or any(now.delta)]
 
 
 def test_while_it_is_held_others_may_look_but_not_drive(bare, control):
@@ -50,7 +50,7 @@ def test_releasing_it_lets_go_of_every_kind_of_input(serve, yard, control, ticks
         placed = api.call("POST", "/input", {"actions": [event]}, header := channel.begin())
         assert placed.status == 200 and "unbound" not in placed.json
         api.call("POST", "/time", {"step": ticks}, header)
-        assert not ticks or api.game.input.actions.readings, name
+        assert not ticks or api.game.input.actions._readings, name
         channel.result("drive.release", leaseId=channel.lease)
         assert felt(api) == [], name
     frame, hash = api.get("/frame"), api.get("/hash")
@@ -78,7 +78,7 @@ def test_it_ends_with_its_connection_and_no_other(api, control):
 
 def test_it_runs_out_unless_it_is_touched_or_used(api, control):
     now = [0]
-    api.server.leases.clock = lambda: now[0]
+    api.server._leases.clock = lambda: now[0]
     channel = control(api.server)
     header = channel.begin(ttlSeconds="10")
     now[0] = 9

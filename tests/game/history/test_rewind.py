@@ -76,7 +76,7 @@ def play(game, ticks):
 
 
 def diary(game):
-    return game.scripts.on(game["stove"].handle)[0]
+    return game._scripts.on(game["stove"].handle)[0]
 
 
 def heats(game):
@@ -130,7 +130,7 @@ def test_a_numpy_view_that_is_held_across_ticks_is_watched(game):
     degrees = heats(game)
     game.step(3)
     play(game, 3)
-    assert len(game.history.timeline.stretches) == 1
+    assert len(game.history._timeline.stretches) == 1
     degrees[:] = 5
     hashes = play(game, 3)
     game.rewind(8)
@@ -151,7 +151,7 @@ def test_reading_input_and_teleports_take_no_checkpoint(yard):
             game.input.press("jump")
             game["ball"].teleport((0, 9, 0))
             game.state_hash(), game["ball"].position, game.find("coin"), game.raycast((0, 9, 0), (0, -1, 0))
-        assert len(game.history.timeline.stretches) == 1
+        assert len(game.history._timeline.stretches) == 1
 
 
 def test_random_play_rewinds_to_every_frame_that_is_asked_for(yard):

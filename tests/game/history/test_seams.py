@@ -107,7 +107,7 @@ def test_a_rewind_finds_the_frame_as_it_was_and_writes_and_publishes_nothing(sta
         game.step()
         seen.add(game.state_hash())
         if rng.random() < 0.1:
-            frame, before = rng.randint(*rng.choice(game.history.timeline.spans())), traces(game, data_folder)
+            frame, before = rng.randint(*rng.choice(game.history._timeline.spans())), traces(game, data_folder)
             game.rewind(frame)
             assert (game.frame, traces(game, data_folder)) == (frame, before)
             assert game.state_hash() in seen
@@ -144,7 +144,7 @@ def test_a_refused_save_of_another_scene_leaves_the_game_and_its_past(stage, fro
     game = stage.load("scenes/two.scene.json")
     game.session.save_slot("quick")
     (slot,) = game.save.path.parent.iterdir()
-    talos.Snapshot.load(slot).amended("session", time_scale=-1).save(slot)
+    talos.Snapshot.load(slot)._amended("session", time_scale=-1).save(slot)
     game = stage.load()
     game.step(20)
     if from_a_key:

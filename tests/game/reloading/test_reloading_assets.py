@@ -35,8 +35,8 @@ def menu(project):
 
 
 def title_width(game):
-    game.ui.live.settle()
-    return game.ui.live.find("title")[0].box.layout[2]
+    game.ui._live.settle()
+    return game.ui._live.find("title")[0].box.layout[2]
 
 
 def test_an_open_screen_takes_new_markup_styles_and_strings_and_keeps_what_was_typed(project, menu):
@@ -124,7 +124,7 @@ def test_an_edited_clip_plays_on_from_where_it_was(project, mannequin):
 
     def pose(game):
         game.step()
-        return game.plugins["animation"].troupes[0].local.tobytes()
+        return game._plugins["animation"].troupes[0].local.tobytes()
 
     project.scene(project.entity("hero", mesh={"asset": mannequin()}, animator={"initial": "strike"}))
     game, unedited = load(), load()

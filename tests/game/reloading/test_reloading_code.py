@@ -320,18 +320,18 @@ def test_a_module_that_breaks_its_importer_is_held_back(project, counting):
 @pytest.mark.parametrize("frame", [11, 15])
 def test_a_reloaded_system_that_raises_in_play_gives_way_to_the_old_one(project, fuelled, frame):
     runner, outcomes = Runner(fuelled), []
-    runner.on_reload.append(outcomes.append)
+    runner._on_reload.append(outcomes.append)
     project.write("main.py", ENTRY.replace("seen=", f"odd=1 / (game.frame - {frame}), seen="))
-    assert runner.reload().ok
+    assert runner._reload().ok
     project.scene(project.entity("rock"))
-    assert runner.reload().ok
+    assert runner._reload().ok
     assert runner.step(10) == 10
     (error,) = outcomes[-1].errors
     assert (error.file, error.line) == ("main.py", 16)
     assert error.message in [getattr(record, "message", "") for record in fuelled.events]
     assert (fuelled.frame, fuelled.hud["seen"]) == (20, 20)  # no tick is lost, and none is half run
     project.write("main.py", ENTRY.replace("+= 1", "+= 5"))
-    assert runner.reload().ok
+    assert runner._reload().ok
     runner.step()
     assert (fuelled.hud["seen"], "rock" in fuelled) == (25, True)
 
@@ -340,7 +340,7 @@ def test_an_error_that_the_old_code_has_too_comes_out_of_the_run(project, fuelle
     runner = Runner(fuelled)
     for mark in ("first", "second"):
         project.write("main.py", ENTRY.replace("seen=", f"{mark}=1 / 0, seen="))
-        runner.reload()
+        runner._reload()
     with pytest.raises(ZeroDivisionError):
         runner.step()
 
@@ -349,7 +349,7 @@ def test_the_old_system_takes_over_in_a_scene_that_began_after_the_edit(project,
     runner = Runner(fuelled)
     project.scene(project.entity("rock"), name="second")
     project.write("main.py", ENTRY.replace("+= 1", "+= 1 + 0 // (12 - fuel.level)"))
-    assert runner.reload().ok
+    assert runner._reload().ok
     fuelled.load_scene("scenes/second.scene.json")
     assert runner.step(15) == 15
     assert (fuelled.hud["seen"], "rock" in fuelled) == (15, True)

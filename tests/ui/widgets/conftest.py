@@ -10,8 +10,8 @@ class Form:
         self.game, self.ui = game, game.ui
 
     def __getitem__(self, id):
-        self.ui.live.settle()
-        [node] = self.ui.live.find(id)
+        self.ui._live.settle()
+        [node] = self.ui._live.find(id)
         return node
 
     def point(self, id, across=0.5, down=0.5):
@@ -32,13 +32,13 @@ class Form:
 
     def heard(self, name):
         """The data of the events with this name, since the last call."""
-        messages = [each for each in self.game.events.queued if each.name == name]
+        messages = [each for each in self.game.events._queued if each.name == name]
         self.game.step()
         return [each.data for each in messages]
 
     def looks(self):
-        self.ui.live.settle()
-        nodes = self.ui.live.screens[0].order
+        self.ui._live.settle()
+        nodes = self.ui._live.screens[0].order
         return {
             node.id: (node.text, node.states, node.box and [round(n, 2) for n in node.box.logical]) for node in nodes
         }
@@ -62,7 +62,7 @@ def form(project):
         settings = {"screens": {"form": "ui/form.html"}, "styles": ["ui/style.css"], "open": ["form"]}
         project.scene(ui=settings, render={"size": [400, 300]}, **meta)
         page = Form(project.load(strict=True))
-        assert page.ui.live.problems == []
+        assert page.ui._live.problems == []
         return page
 
     return load

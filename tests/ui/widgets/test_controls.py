@@ -129,4 +129,4 @@ def test_an_image_has_its_files_size_and_a_missing_one_is_reported(form, project
     page.restore()
     assert page["i"].box.logical[2:] == (20, 40)
     page.ui.set("i", "src", "ui/gone.png")
-    assert [problem for problem in page.ui.live.problems if problem.startswith("ui/form.html:1") and "gone" in problem]
+    assert [problem for problem in page.ui._live.problems if problem.startswith("ui/form.html:1") and "gone" in problem]

@@ -118,7 +118,7 @@ def test_behaviours_hear_a_password_as_it_was_typed(form):
     page = form('<input id="f" type="password" value="a b" emit="entered">')
     page.keys("enter")
     page.game.step()
-    assert [each.data["value"] for each in page.game.events.arrived if each.name == "entered"] == ["a b"]
+    assert [each.data["value"] for each in page.game.events._arrived if each.name == "entered"] == ["a b"]
 
 
 def test_a_readonly_field_is_copied_but_not_changed(form):

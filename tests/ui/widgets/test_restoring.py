@@ -45,7 +45,7 @@ def test_whatever_a_player_does_goes_on_the_same_from_a_restore(form, seed):
         for each in gestures:
             page.ui.send(each)
             page.game.step()
-        return page.looks(), page.game.plugins["ui"].save().screens[0].widgets
+        return page.looks(), page.game._plugins["ui"].save().screens[0].widgets
 
     for _ in range(8):
         gestures, snapshot = [gesture(random) for _ in range(8)], page.game.snapshot()
@@ -60,7 +60,7 @@ def test_what_is_hidden_has_the_same_parts_after_a_restore(form):
     page.keys("select-all")
 
     def ids():
-        return [node.id for node in page.ui.live.screens[0].nodes]
+        return [node.id for node in page.ui._live.screens[0].nodes]
 
     assert any("::scrollbar" in id for id in ids()) and any("::selection" in id for id in ids())
     page.ui.set("all", "visible", False)

@@ -36,7 +36,7 @@ def test_a_bar_is_dragged_and_goes_when_the_content_fits(form):
     page.mouse("move", "l")
     assert scroll(page) == approx(150) and page.point("l::scrollbar-vertical")["y"] == approx(50)
     page.ui.set("l", "style.height", "500px")
-    assert scroll(page) == 0 and not page.ui.live.find("l::scrollbar-vertical")
+    assert scroll(page) == 0 and not page.ui._live.find("l::scrollbar-vertical")
 
 
 def test_a_player_cannot_scroll_what_is_only_clipped(form):
