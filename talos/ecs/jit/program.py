@@ -67,7 +67,7 @@ def _chains(code: CodeType) -> list[Chain]:
     chains: list[Chain] = []
     for part in _codes(code):
         following, high = False, 0
-        targets = set(dis.findlabels(part.co_code))
+        targets = set(dis.findlabels(part.co_code))  # type: ignore[arg-type]  # it takes bytes; its stub is wrong
         # `dis.get_instructions` takes five times as long, and every start reads every kernel.
         for at, (op, low) in enumerate(zip(part.co_code[::2], part.co_code[1::2], strict=True)):
             name, argument, high = dis.opname[op], high | low, 0
