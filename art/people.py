@@ -15,7 +15,7 @@ HERO = Build(hip=(0.15, 0.62), ankle=0.1, waist=0.66, neck=1.04, shoulder=(0.27,
 HERO_GAITS = {
     "walk": Gait(1.6, 0.52, 0.5, tuck=38, crouch=0.09, bounce=0.035, lean=3, swing=26, elbow=18),
     "run": Gait(6.0, 0.42, 0.135, tuck=60, crouch=0.14, bounce=-0.025, lean=12, swing=50, elbow=65),
-    "sprint": Gait(9.6, 0.36, 0.105, tuck=66, crouch=0.17, bounce=-0.02, lean=22, swing=62, elbow=75),
+    "sprint": Gait(9.6, 0.36, 0.112, tuck=66, crouch=0.17, bounce=-0.02, lean=22, swing=62, elbow=75),
 }
 GUARD = Build(hip=(0.14, 0.78), ankle=0.1, waist=0.86, neck=1.3, shoulder=(0.31, 1.2), elbow=(0.39, 0.99))
 GUARD_GAITS = {

@@ -28,7 +28,9 @@ _TICKS = 100_000
 _SAMPLES = 100
 _FLAT = 0.02  # the share by which memory may rise, as the allocator settles
 _MIB = 2**20
-_UPSETS = {"restart", "reset", "rewind", "quick-load", "pause"}  # pressed as often as the rest, they allow no play
+# How likely an action is to be held at each move. Some, pressed as often as the rest, would allow no play.
+_CHANCES = {"restart": 0.003, "reset": 0.003, "rewind": 0.003, "quick-load": 0.003, "pause": 0.02, "brake": 0.25}
+_USUAL = 0.6
 _MENU_KEYS = ("Tab", "Tab", "Down", "Up", "Left", "Right", "Return", "Return", "Escape")
 
 
@@ -68,7 +70,7 @@ class Masher:
         keys: set[str] = set()
         over = "again" in f"{self._game.hud.get('message')} {self._game.hud.get('news')}"
         for action, binding in sorted(self._game.input._bindings.items()):
-            chance = 0.003 if action in _UPSETS and not over else 0.25 if action == "brake" else 0.6
+            chance = _USUAL if over else _CHANCES.get(action, _USUAL)
             if (choices := [key for key in binding.keys if key]) and self._rng.random() < chance:
                 keys.update(self._rng.choices(choices, k=2 if binding.kind == "axis2" else 1))
         self.restarts += self._was_over and not over

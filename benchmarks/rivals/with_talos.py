@@ -68,7 +68,7 @@ def lifecycle(count, lap):
         lap(chore.__name__, chore)
     world = talos.World()
     for cls in (Place, Speed, Health):
-        world.register(cls)
+        world._register(cls)
     handles = lap("batch spawn", lambda: world.spawn_batch(count, Place(), Speed(1.0, 2.0, 3.0)).handles)
     lap("batch add_and_remove", lambda: (world.add(handles, Health(1.0)), world.remove(handles, Health)))
     lap("batch despawn", lambda: world.despawn(handles))

@@ -102,6 +102,7 @@ def _findings(job: Job, inline: bool, offset: int, limit: int) -> Answer:
         "lost": report.lost[:limit],
         "report": f"{out}/{PAGE}",
     }
+    value |= {"warnings": report.warnings} if report.warnings else {}
     files = [job.cwd / each.picture for each in shown if inline and each.picture][:_MOST_PICTURES]
     pictures = [Picture(file.read_bytes()) for file in files if file.is_file()]
     return Answer(value if rest is None else value | {"next_offset": rest}, pictures)

@@ -52,7 +52,7 @@ class Animator:
                     if self.states:  # else they are the model's clips
                         _require("state", name, self.states)
 
-    def check_beside(self, others: Iterable[object], assets: "Assets", whole: bool) -> None:
+    def _check_beside(self, others: Iterable[object], assets: "Assets", whole: bool) -> None:
         """Raise `TalosError` unless the mesh's model has the clips that this names. It needs a mesh if `whole`."""
         from talos.animation.graph import Graph, model_for
 

@@ -95,7 +95,7 @@ class Material(Struct, frozen=True, rename="camel", forbid_unknown_fields=True, 
         )
 
     @property
-    def blending(self) -> Literal["opaque", "mask", "blend"]:
+    def _blending(self) -> Literal["opaque", "mask", "blend"]:
         """The alpha mode, with "auto" decided."""
         if self.alpha_mode == "auto":
             return "blend" if self.alpha < 1 else "opaque"

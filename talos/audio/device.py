@@ -33,7 +33,6 @@ class Device:
 
     def __init__(self, held: Callable[[], bool]) -> None:
         self.name = describe_output()
-        self.dropouts = 0
         self._held, self._was_held = held, False
         self._mixdown, self._mixing = Mixdown(), threading.Lock()
         self._ring, self._lead = Ring(_LONGEST_LEAD * _FRAME), _LEAD
@@ -80,7 +79,6 @@ class Device:
     def _copy(self, out: Any, frames: int, time: object, status: object) -> None:
         fed = self._ring.read_into(memoryview(out))
         if self._fed and not fed:
-            self.dropouts += 1
             self._lead = min(self._lead + 2 * _PERIOD, _LONGEST_LEAD)
         self._fed = fed
         self._hungry.set()

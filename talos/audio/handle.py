@@ -179,7 +179,7 @@ class Mixer:
     def account(self) -> AudioAccount:
         """Return what is sounding and what has sounded. It changes nothing."""
         plugin = self._plugin()
-        output, note = self._game.audio.output
+        output, note = self._game.audio._output
         return structs.replace(reckon(plugin) if plugin else AudioAccount(), output=output, output_note=note or UNSET)
 
     def _plugin(self) -> AudioPlugin | None:
@@ -225,7 +225,7 @@ class Mixer:
 class GameMixer(Mixer):
     """`game.audio`. It outlasts scenes, so a host notes here where the mix goes, and why."""
 
-    output: tuple[Output, str] = "silent", ""
+    _output: tuple[Output, str] = "silent", ""
 
 
 def _name(value: object, what: str) -> str:

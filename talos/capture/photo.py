@@ -36,7 +36,7 @@ class CaptureCamera(Struct, frozen=True, rename="camel", omit_defaults=True):
     ortho_height: float | None = None
     arm: Arm | None = None
 
-    def lens(self, aspect: float) -> Lens:
+    def _lens(self, aspect: float) -> Lens:
         """Return the lens that this describes."""
         rotation = Quat.look_at(np.subtract(self.target, self.eye).tolist(), self.up)
         view = View(Vec3(*self.eye), rotation, math.degrees(self.fov_y), self.near, self.far, self.ortho_height or 0.0)
@@ -94,7 +94,7 @@ class Photo:
         return found and (float(found[0]) * self.image.width, float(found[1]) * self.image.height)
 
     def _lens(self) -> Lens:
-        return self.camera.lens(self.image.width / self.image.height)
+        return self.camera._lens(self.image.width / self.image.height)
 
     def _index(self, x: float, y: float) -> tuple[int, int]:
         if not (0 <= x < self.image.width and 0 <= y < self.image.height):

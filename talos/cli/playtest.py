@@ -27,7 +27,7 @@ class _Mistake(click.ClickException):
 @click.option("--out", type=Path, metavar="DIR", help="Folder for the report.  [default: the project's out/playtest]")
 @click.option("--seed", type=int, default=0, show_default=True, help="The bots' seed; the game keeps its own.")
 @click.option("--workers", type=int, help="Runs to play at once.  [default: one for each core]")
-@click.option("--ray", metavar="ADDRESS", help="Play on the Ray cluster at HOST:PORT, which is sent the project.")
+@click.option("--ray", metavar="ADDRESS", help="Play on the Ray cluster at HOST:PORT, or a `local` one.")
 @click.option("--pictures/--no-pictures", default=True, help="Whether each finding gets a picture.")
 @click.option(
     "--patience", type=float, default=180, show_default=True, help="Seconds before a silent worker is replaced."
@@ -87,6 +87,8 @@ def _show(report: "Report", out: Path) -> None:
     for finding in report.findings:
         replay = f"; replay: {out / finding.replay}" if finding.replay else ""
         click.echo(f"{finding.code}: {finding.message}\n    {place_of(finding)}{replay}")
+    for warning in report.warnings:
+        click.echo(f"Warning: {warning}", err=True)
     for lost in report.lost:
         click.echo(f"Run {lost.run} did not finish: {lost.reason}", err=True)
     click.echo(f"{verdict_of(report)}: {out / PAGE}")

@@ -33,7 +33,7 @@ class Reply(NamedTuple):
     @property
     def stamp(self) -> StateStamp | None:
         """The committed state that it describes."""
-        return StateStamp.parse(self.headers.get("x-argus-stamp", ""))
+        return StateStamp._parse(self.headers.get("x-argus-stamp", ""))
 
     @overload
     def json(self, into: type[T]) -> T: ...

@@ -35,7 +35,7 @@ class _Mark(NamedTuple):
 
 
 class Sketch:
-    """`app.sketch`. Past `MOST_MARKS`, the oldest go."""
+    """`app._sketch`. Past `MOST_MARKS`, the oldest go."""
 
     def __init__(self, app: App) -> None:
         self._app = app

@@ -98,7 +98,7 @@ class Query:
         return self._version
 
     def _stamp_addresses(self) -> list[int]:
-        """Return what `stamped_since` takes to answer as `written_since`, until the world's structure changes."""
+        """Return what `stamped_since` takes to answer as `_was_written`, until the world's structure changes."""
         return self._stamps.copy()
 
     def _was_written(self, mark: int, cls: type | None = None) -> bool:

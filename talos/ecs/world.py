@@ -144,7 +144,7 @@ class World(Entities):
             channel.age()
 
     def _mark(self) -> int:
-        """Return a moment to give to `Query.written_since`."""
+        """Return a moment to give to `Query._was_written`."""
         return self._storage.mark()
 
     def _witness(self, encode: Callable[[object], object]) -> Witness:

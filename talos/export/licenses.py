@@ -25,6 +25,8 @@ def write_licenses(packed: Packed, folder: Path) -> None:
     parts = {"python": (f"{platform.python_version()}, PSF-2.0", [home / "LICENSE.txt" for home in homes])}
     for distribution in map(metadata.distribution, names):
         parts[distribution.name.lower()] = _of_distribution(distribution)
+    version, texts_of_launcher = metadata.version("pyinstaller"), parts["pyinstaller"][1]
+    parts["pyinstaller"] = f"{version}, its launcher alone, which any program may carry", texts_of_launcher
     for library in packed.libraries:
         parts[Path(library).name] = "from the system that made this export", _of_system_library(library)
     index = ["This game comes with the software below. Each part's licence is in the file of its name.", ""]

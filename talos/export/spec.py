@@ -14,8 +14,9 @@ from talos.export.recipe import PACKED, RECIPE, SCRIPT, Packed, Recipe
 from talos.game.blame import ENGINE
 
 # The player's graphics and sound drivers load these too, and fail beside copies that are older than their own.
+# libmvec is a part of the C library, and works only with the rest of its own version.
 _PLAYERS_OWN = re.compile(
-    r"lib(stdc\+\+|gcc_s|X\w+|xcb|xkbcommon|wayland-\w+|bsd|md|asound|jack|db-[\d.]+|pulse[\w.-]*)\.so[.\d]*"
+    r"lib(stdc\+\+|gcc_s|X\w+|xcb|xkbcommon|wayland-\w+|mvec|bsd|md|asound|jack|db-[\d.]+|pulse[\w.-]*)\.so[.\d]*"
 )
 
 

@@ -24,7 +24,7 @@ from talos.game.entity import Entity
 from talos.game.history.keeper import History
 from talos.game.history.log import Drive, Teleport
 from talos.game.library import Level, Library
-from talos.game.meshes import Meshes
+from talos.game.meshes import MeshesPlugin
 from talos.game.overrides import components_of, overrides_of
 from talos.game.scripts import Scripts, ScriptView
 from talos.game.session import Session, SessionPlugin
@@ -103,7 +103,8 @@ class Game(Casts):
         self.history = History(self, self._tick)
         self.history._for_replay = _for_replay
         self._subsystems = self._add_plugin(Subsystems(), Rank.CORE)
-        self.meshes = self._add_plugin(Meshes(), Rank.CORE)  # before physics, so that it is restored first
+        self._meshes = self._add_plugin(MeshesPlugin(), Rank.CORE)  # before physics, so that it is restored first
+        self.meshes = self._meshes.handle
         self._teleports = self._add_plugin(Teleports(), Rank.CORE)
         self._timing = self._add_plugin(Timing(), Rank.CORE)
         self._environment = self._add_plugin(EnvironmentPlugin(), Rank.CORE)
@@ -439,7 +440,7 @@ class Game(Casts):
         self._timing.clear()
         self._session.clear()
         self._withdraw(self._level)
-        self.meshes.load({})
+        self._meshes.load({})
         self._close_offscreen()
         self._level, meta, self.assets = level, level.scene.meta, level.scene.assets
         self.picture_size = meta.render.size or self.project.size

@@ -22,12 +22,10 @@ if TYPE_CHECKING:
 _VOLUMES = (Collider, Trigger, Goal)
 
 
-class Meshes(Plugin):
+class Meshes:
     """Meshes by name, for a `Mesh` or a `Collider` to use as its `asset`. They last until the scene changes."""
 
-    name = "meshes"
-
-    def build(self, game: "Game") -> None:
+    def __init__(self, game: "Game") -> None:
         self._game = game
         self._data: dict[str, MeshData] = {}
         self._changes = 0
@@ -68,22 +66,6 @@ class Meshes(Plugin):
             self._refuse_if_used(name, (Mesh, *_VOLUMES), "despawn it or give it another asset first")
         self._become({other: data for other, data in self._data.items() if other != name})
 
-    def save(self) -> object:
-        return dict(sorted(self._data.items()))
-
-    def exposed(self) -> object:
-        return self._changes
-
-    def check(self, data: Any) -> None:
-        for name, mesh in msgspec.convert(data, dict[str, MeshData]).items():
-            if self._data.get(name) != mesh:
-                with at(f'mesh "{name}"'):
-                    arrays.check(mesh)
-
-    def load(self, data: Any) -> None:
-        if (meshes := msgspec.convert(data, dict[str, MeshData])) != self._data:
-            self._become(meshes)
-
     def _become(self, meshes: dict[str, MeshData]) -> None:
         assets, before = self._game.assets, self._data
         assets._made = {
@@ -110,3 +92,28 @@ class Meshes(Plugin):
             if len(users := handles[world.read(handles, kind, "asset") == symbol]):
                 id = self._game._ids.id_of(int(users[0]))
                 raise TalosError(f'the {kind.__name__.lower()} of entity "{id}" uses it; {remedy}')
+
+
+class MeshesPlugin(Plugin):
+    """Saves and restores the meshes of its `handle`."""
+
+    name = "meshes"
+
+    def build(self, game: "Game") -> None:
+        self.handle = Meshes(game)
+
+    def save(self) -> object:
+        return dict(sorted(self.handle._data.items()))
+
+    def exposed(self) -> object:
+        return self.handle._changes
+
+    def check(self, data: Any) -> None:
+        for name, mesh in msgspec.convert(data, dict[str, MeshData]).items():
+            if self.handle._data.get(name) != mesh:
+                with at(f'mesh "{name}"'):
+                    arrays.check(mesh)
+
+    def load(self, data: Any) -> None:
+        if (meshes := msgspec.convert(data, dict[str, MeshData])) != self.handle._data:
+            self.handle._become(meshes)

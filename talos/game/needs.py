@@ -12,7 +12,7 @@ def check_assets(component: object, assets: Assets) -> None:
 
 
 def check_together(components: Sequence[object], assets: Assets, whole: bool = False) -> None:
-    """Call each one's `check_beside(components, assets, whole)`, if it has one. `whole` says that there are no more."""
+    """Call each one's `_check_beside(components, assets, whole)`, if it has one. `whole`: there are no more."""
     for component in components:
-        if (check := getattr(component, "check_beside", None)) is not None:
+        if (check := getattr(component, "_check_beside", None)) is not None:
             check(components, assets, whole)

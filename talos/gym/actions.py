@@ -81,6 +81,6 @@ def _two_sided(binding: Binding) -> bool:
     """Return whether a player can make an action negative, as with steering and unlike a throttle."""
     if binding.kind != "axis":
         return binding.kind == "axis2"
-    controls = [control for control in binding.controls() if control and control != "mouse.None"]
+    controls = [control for control in binding._controls() if control and control != "mouse.None"]
     pushes = ({control: -1.0 if control in _STICK_AXES else 1.0} for control in controls)
-    return not controls or binding.mouse == "delta" or any(binding.read(push)[0] < 0 for push in pushes)
+    return not controls or binding.mouse == "delta" or any(binding._read(push)[0] < 0 for push in pushes)

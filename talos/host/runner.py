@@ -63,7 +63,7 @@ class Runner:
     def stop(self) -> None:
         """End the run after the tick in hand. Safe in a signal handler."""
         self.stopped = True
-        self._commands.put(None)  # wakes `wait`
+        self._commands.put(None)  # wakes `_wait`
 
     def submit(self, command: Callable[[], T]) -> Future[T]:
         """Queue `command` for the game's thread. One whose future is cancelled before its turn never runs."""
@@ -82,7 +82,7 @@ class Runner:
         self._watchers.append(callback)
 
     def _reload(self, *paths: str) -> Reloaded:
-        """Do as `Game.reload`, and tell `on_reload` what came of it."""
+        """Do as `Game.reload`, and tell `_on_reload` what came of it."""
         outcome = self.game.reload(*paths)
         for callback in self._on_reload:
             callback(outcome)

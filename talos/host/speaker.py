@@ -35,7 +35,7 @@ def sounding(runner: Runner, wanted: bool = True) -> Iterator[None]:
     """Let the game be heard meanwhile, if that is `wanted` and can be done. If it cannot, say so once and go on."""
     if not wanted or (name := silenced_by()):
         if wanted:
-            runner.game.audio.output = "silent", f"{name} is set"
+            runner.game.audio._output = "silent", f"{name} is set"
         yield
         return
     speaker = _Speaker(runner)
@@ -50,7 +50,7 @@ class _Speaker:
         self._runner, self._game = runner, runner.game
         self._device: Device | None = None
         self._tried = False
-        self._game.audio.output = "silent", "no scene has had any sound yet"
+        self._game.audio._output = "silent", "no scene has had any sound yet"
         self._open()
         # A rewind's ticks are not committed, so they are not heard.
         self._game.on_commit(self._follow)
@@ -71,7 +71,7 @@ class _Speaker:
         except TalosError as error:
             self._give_up(str(error))
         else:
-            self._game.audio.output = "device", self._device.name
+            self._game.audio._output = "device", self._device.name
 
     def _follow(self) -> None:
         self._open()
@@ -84,5 +84,5 @@ class _Speaker:
             self._give_up(f'"{device.name}" has stopped; connect it, and start the game again')
 
     def _give_up(self, why: str) -> None:
-        self._game.audio.output = "unavailable", why
+        self._game.audio._output = "unavailable", why
         print(f"Warning: playing without sound: {why}", file=sys.stderr, flush=True)

@@ -130,7 +130,7 @@ def _link(item: Item[Way], planar: bool) -> Link:
     way = item.props
     ends = rotated(_turn(item, planar), np.multiply((way.start, way.end), item.scale)) + item.position
     link = Link(way.start, way.end, cast(Any, way.kind), way.bidirectional, way.action, way.hold, item.entity)
-    return link.between(*(laid_flat(ends) if planar else ends).tolist())
+    return link._between(*(laid_flat(ends) if planar else ends).tolist())
 
 
 def _floor(points: Floats, bounds: tuple[Triple, Triple] | None) -> tuple[Surface, Volume]:

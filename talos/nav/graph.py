@@ -51,7 +51,7 @@ class Graph:
         polygons, points = self.snap(ends, rise=self.settings.agent_height)
         polygons, pairs = polygons.reshape(-1, 2), points.reshape(-1, 2, 3).tolist()
         held = polygons.min(axis=1) >= 0
-        kept = [link.between(*pair) for link, pair, fits in zip(links, pairs, held, strict=True) if fits]
+        kept = [link._between(*pair) for link, pair, fits in zip(links, pairs, held, strict=True) if fits]
         self._lay(kept, polygons[held])
         return [link for link, fits in zip(links, held, strict=True) if not fits]
 

@@ -23,11 +23,11 @@ class Link(Struct, frozen=True):
     auto: bool = False
 
     @property
-    def press(self) -> tuple[str | None, float | None]:
+    def _press(self) -> tuple[str | None, float | None]:
         """The action that a player holds to cross it, and for how many seconds."""
         action = self.action or ("jump" if self.kind == "jump" else "")
         return (action, round(self.hold, 6)) if action else (None, None)  # a component keeps it as a float32
 
-    def between(self, start: Sequence[float], end: Sequence[float]) -> "Link":
+    def _between(self, start: Sequence[float], end: Sequence[float]) -> "Link":
         """Return the same link with other ends."""
         return structs.replace(self, start=tuple(start), end=tuple(end))

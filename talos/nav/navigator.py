@@ -49,7 +49,7 @@ class Navigator:
     def links(self) -> list[Link]:
         """The declared links and then the generated ones, with their ends on the mesh."""
         level = self._level
-        return [link.between(*level.to_world(np.array([link.start, link.end])).tolist()) for link in level.graph.links]
+        return [link._between(*level.to_world(np.array([link.start, link.end])).tolist()) for link in level.graph.links]
 
     def path(self, start: Numbers, goal: Numbers) -> Path:
         """Return the cheapest route between two points, each first taken to the nearest on the mesh."""
@@ -161,7 +161,7 @@ def _walk(level: Level, start: Numbers, goal: Numbers, sliding: bool) -> tuple[b
 
 def _crossings(graph: Graph, links: Sequence[float]) -> list[Crossing]:
     taken = ((at, int(index), graph.links[int(index)]) for at, index in enumerate(links) if index >= 0)
-    return [Crossing(at, index, link.kind, *link.press, link.entity) for at, index, link in taken]
+    return [Crossing(at, index, link.kind, *link._press, link.entity) for at, index, link in taken]
 
 
 def _points(value: ArrayLike, what: str) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ import msgspec
 from talos.ecs.threads import core_count
 from talos.errors import TalosError, suggest
 from talos.playtest.folder import check_folder, write_folder
-from talos.playtest.report import LostRun, Report, merge
+from talos.playtest.report import LostRun, Report, merge, warnings_of
 from talos.playtest.spec import RunResult, RunSpec
 from talos.playtest.workers.local import LocalWorker
 from talos.playtest.workers.messages import Chart, Died, Played, Playing
@@ -111,6 +111,7 @@ def playtest(
             goals=sorted({goal for each in results for goal in each.goals}),
             lost=sorted(tally.lost, key=lambda each: each.run),
             findings=findings,
+            warnings=warnings_of(results),
         )
         trail = [stretch for each in results for stretch in each.trail]
         page = page_of(report, evidence, trail, tally.charts, os.fspath(path))

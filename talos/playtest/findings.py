@@ -31,6 +31,7 @@ class Fault(msgspec.Struct, frozen=True):
 
     `key` tells faults of one code apart, and is the same whenever and in whichever run the fault is met. Without a
     `position`, the fault is where the player is. `picture` is a PNG, for a fault that the game's view does not show.
+    `subject` is the id of an entity to picture from close by, since the player may be looking elsewhere.
     """
 
     code: Code
@@ -38,6 +39,7 @@ class Fault(msgspec.Struct, frozen=True):
     key: str
     position: Point | None = None
     picture: bytes | None = None
+    subject: str | None = None
 
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):

@@ -76,5 +76,7 @@ def _card(number: int, finding: Finding, report: Report, evidence: Mapping[str, 
 
 
 def _losses(report: Report) -> Iterator[str]:
+    for warning in report.warnings:
+        yield f'<article><h2>Warning</h2><p class="message">{escape(warning)}</p></article>'
     for lost in report.lost:
         yield f"<article><h2>Run {lost.run} did not finish</h2><pre>{escape(lost.reason)}</pre></article>"

@@ -53,6 +53,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True, tag_field="kind", tag="t
     goals: list[str]
     lost: list[LostRun]
     findings: list[Finding]
+    warnings: list[str] = []
 
     @property
     def clean(self) -> bool:
@@ -74,6 +75,12 @@ def merge(results: Iterable[RunResult]) -> tuple[list[Finding], dict[str, bytes]
     files: dict[str, bytes] = {}
     merged = [_merged(sightings, files) for sightings in alike.values()]
     return sorted(merged, key=lambda each: get_args(Code).index(each.code)), files
+
+
+def warnings_of(results: Iterable[RunResult]) -> list[str]:
+    """Return what kept the bots from doing all that they can, so that no findings are not taken for no faults."""
+    lost = "while the game cannot be saved, the bots do not branch, judge goals, compare two runs or record replays"
+    return [f"{lost}: {result.unsaved}" for result in results if result.unsaved][:1]
 
 
 def evidence_name(code: str, content: bytes, suffix: str) -> str:

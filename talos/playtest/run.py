@@ -12,7 +12,7 @@ from talos.playtest.spec import RunResult, RunSpec
 from talos.playtest.tape import open_game
 from talos.playtest.twins import compare_twins
 
-_TWINNED = 4  # one run in this many is played twice
+_TWINNED = 9  # one run in this many is played twice; being odd, it comes to each of the four kinds of run in turn
 
 
 def play_run(spec: RunSpec, progress: Callable[[float], object] | None = None) -> RunResult:
@@ -28,11 +28,12 @@ def play_run(spec: RunSpec, progress: Callable[[float], object] | None = None) -
         direct(play, spec.run)
     sightings = list(play.sightings.values())
     if spec.run % _TWINNED == 0 and play.furthest is not None:
-        twins = compare_twins(spec.path, play.furthest, play.origin, lambda: tell(play.seconds))
+        twins = compare_twins(spec.path, spec.run, play.furthest, play.origin, lambda: tell(play.seconds))
         sightings += [twins] if twins else []
     findings = []
     for sighting in sightings:
         tell(play.seconds)
         findings.append(substantiate(spec, sighting))
     trail = [stretch for stretch in play.trail if stretch.points]
-    return RunResult(spec.run, findings, trail, play.ticks, play.seconds, sorted({id for _, id in play.reached}))
+    goals = sorted({id for _, id in play.reached})
+    return RunResult(spec.run, findings, trail, play.ticks, play.seconds, goals, play.tape.problem)

@@ -27,7 +27,10 @@ class Stretch(msgspec.Struct, frozen=True):
 
 
 class RunResult(msgspec.Struct, frozen=True):
-    """What a run found and where it went. `ticks` and `seconds` are of play, and `goals` the ids of those reached."""
+    """What a run found and where it went. `ticks` and `seconds` are of play, and `goals` the ids of those reached.
+
+    `unsaved` is why the game could not be saved, if at some time it could not.
+    """
 
     run: int
     findings: list[Finding]
@@ -35,3 +38,4 @@ class RunResult(msgspec.Struct, frozen=True):
     ticks: int
     seconds: float
     goals: list[str] = []
+    unsaved: str = ""

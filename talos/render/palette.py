@@ -70,7 +70,7 @@ class Palette:
         for asset, material in sorted(pairs - set(map(tuple, known[:, :2].tolist()))):
             first, name = len(self.bins) + len(bins), value_of(asset)
             for index, (geometry, matrix, surface, bending) in enumerate(self._parts(name, value_of(material), posed)):
-                flags = MIRRORED * (np.linalg.det(matrix) < 0) + BLENDED * (surface.material.blending == "blend")
+                flags = MIRRORED * (np.linalg.det(matrix) < 0) + BLENDED * (surface.material._blending == "blend")
                 bins.append(self._number(_style(geometry, surface, bending, name, index)) * BINS + flags)
                 room = 1.0 if surface.shader is None else ROOM_TO_MOVE
                 boxes.append(_box(geometry, matrix, room))
@@ -117,8 +117,8 @@ def _style(geometry: str | Primitive, surface: Surface, bending: Bending, asset:
     return Style(
         geometry,
         material.shading if has_normals else "unlit",
-        material.blending != "opaque",
-        material.alpha_cutoff if material.blending == "mask" else 0.0,
+        material._blending != "opaque",
+        material.alpha_cutoff if material._blending == "mask" else 0.0,
         material.double_sided and geometry != "plane",  # which has two faces already
         tuple(getattr(surface, name) for name in MAPS),
         material.normal_scale,
@@ -133,7 +133,7 @@ def _style(geometry: str | Primitive, surface: Surface, bending: Bending, asset:
 def _paint(surface: Surface) -> list[float]:
     m = surface.material
     bare = surface.base_color is None and surface.shader is None and m.shading != "unlit"
-    color = [*linear(m.base_color), 1.0 if m.blending == "opaque" else m.alpha]
+    color = [*linear(m.base_color), 1.0 if m._blending == "opaque" else m.alpha]
     return [*color, *linear(m.emissive), m.roughness, m.metallic, m.checker * bare, m.emissive_strength]
 
 

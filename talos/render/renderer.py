@@ -62,7 +62,7 @@ class Renderer:
         self.stats = Stats()
 
     def draw(self, target: moderngl.Framebuffer, shot: Shot) -> Buffers:
-        """Draw the moment of the last `app.draw(alpha)` into `target`, and report the cost to the profiler."""
+        """Draw the moment of the last `app._draw(alpha)` into `target`, and report the cost to the profiler."""
         app, started = self._app, perf_counter()
         if shot.ui_only:
             self.stats = Stats()

@@ -158,7 +158,7 @@ class UiHandle:
         return self._log(op, data, lambda: self._apply(op, deepcopy(data)))
 
     def _apply(self, op: str, args: list[Any]) -> Outcome:
-        """Do the work of `drive`, which the history has logged."""
+        """Do the work of `_drive`, which the history has logged."""
         game = self._game
         if "ui" not in game._plugins:
             game._subsystems.wake(["ui"])

@@ -30,10 +30,10 @@ class RaycastRequest(Struct, frozen=True, omit_defaults=True):
     camel_tags: _Words | UnsetType = field(default=UNSET, name="excludeTags")
 
     def __post_init__(self) -> None:
-        self.line()
-        self.tags()
+        self._line()
+        self._tags()
 
-    def line(self) -> tuple[Vector, Vector, float]:
+    def _line(self) -> tuple[Vector, Vector, float]:
         """Return its origin, its direction at a length that a float32 holds, and its reach, however each was spelt."""
         origin = _one({"from": self.from_, "origin": self.origin})
         x, y, z = _one({"dir": self.dir, "direction": self.direction})
@@ -43,11 +43,11 @@ class RaycastRequest(Struct, frozen=True, omit_defaults=True):
         reach = _one({"max": self.max, "maxDistance": self.camel_max, "max_distance": self.max_distance}, 1000.0)
         return origin, (x / longest, y / longest, z / longest), reach
 
-    def ids(self) -> tuple[str, ...]:
+    def _ids(self) -> tuple[str, ...]:
         """Return the ids that it passes over."""
         return _listed(self.exclude)
 
-    def tags(self) -> tuple[str, ...]:
+    def _tags(self) -> tuple[str, ...]:
         """Return the tags that it passes over."""
         return _listed(_one({"exclude_tags": self.exclude_tags, "excludeTags": self.camel_tags}, ()))
 

@@ -23,7 +23,7 @@ class StateStamp(Struct, frozen=True):
         return f"{self.artifact}.{self.frame}.{self.revision}.{self.structure}"
 
     @classmethod
-    def parse(cls, text: str) -> "StateStamp | None":
+    def _parse(cls, text: str) -> "StateStamp | None":
         """Read the form that `str` writes, or return None."""
         match = _TEXT.fullmatch(text)
         return cls(*map(int, match.groups())) if match else None

@@ -4,7 +4,7 @@ from talos.wire import StateStamp
 
 
 def stamp_of(reply):
-    return StateStamp.parse(reply.stamp)
+    return StateStamp._parse(reply.stamp)
 
 
 def test_events_are_gapless_and_narrow_by_seq_frame_kind_and_count(api):

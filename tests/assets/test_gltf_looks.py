@@ -16,13 +16,13 @@ def test_a_material_keeps_its_factors_and_extensions(gltf):
     settings = {"alphaMode": "BLEND", "doubleSided": True, "emissiveFactor": [1, 0, 0], "extensions": more}
     gltf.shape(material=gltf.add("materials", pbrMetallicRoughness=base, **settings))
     found = gltf.primitive().surface.material
-    assert (found.alpha, found.blending, found.roughness, found.metallic) == (0.25, "blend", 1, 0)
+    assert (found.alpha, found._blending, found.roughness, found.metallic) == (0.25, "blend", 1, 0)
     assert (found.shading, found.double_sided, found.emissive_strength) == ("unlit", True, 5)
 
 
 def test_an_opaque_material_ignores_its_alpha(gltf):
     gltf.shape(material=gltf.add("materials", pbrMetallicRoughness={"baseColorFactor": [1, 1, 1, 0]}))
-    assert gltf.primitive().surface.material.blending == "opaque"
+    assert gltf.primitive().surface.material._blending == "opaque"
 
 
 def test_a_specular_glossiness_material_keeps_its_colour(gltf):

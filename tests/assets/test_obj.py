@@ -110,7 +110,7 @@ def test_each_material_of_a_library_gets_a_primitive(primitives, tmp_path, png, 
     library = f"newmtl red glass\nKd 1 0 0\nd 0.5\nNs 250\nnewmtl wood\nKd 0 0 0\nmap_Kd -s 2 3 1 -clamp on {image}"
     found = primitives(f"mtllib my a.mtl\nusemtl red glass\n{SQUARE}usemtl wood\nf 1 2 3", library)
     glass, wood = (each.surface for each in found)
-    assert (glass.material.base_color, glass.material.blending, glass.material.roughness) == ((1, 0, 0), "blend", 0.5)
+    assert (glass.material.base_color, glass.material._blending, glass.material.roughness) == ((1, 0, 0), "blend", 0.5)
     assert wood.material.base_color == (1, 1, 1) and wood.base_color.transform.scale == (2, 3)
 
 

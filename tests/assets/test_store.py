@@ -58,7 +58,7 @@ def test_a_wrong_material_is_refused(fields, words):
 
 def test_a_material_blends_when_its_colour_or_opacity_asks():
     materials = Material(), Material(opacity=0.5), Material((1, 0, 0, 0.5)), Material(opacity=0.5, alpha_mode="mask")
-    assert [each.blending for each in materials] == ["opaque", "blend", "blend", "mask"]
+    assert [each._blending for each in materials] == ["opaque", "blend", "blend", "mask"]
 
 
 def test_a_material_with_uniforms_survives_a_snapshot(game):

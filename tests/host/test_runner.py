@@ -14,8 +14,8 @@ class Ticker:
 
     dt = 1 / 60
     frame = 0
-    session = SimpleNamespace(pace=1.0, quitting=False)
-    history = SimpleNamespace(watching=nullcontext)
+    session = SimpleNamespace(_pace=1.0, quitting=False)
+    history = SimpleNamespace(_watching=nullcontext)
 
     def step(self, ticks):
         self.frame += ticks

@@ -178,6 +178,17 @@ def test_chance_from_outside_the_game_is_found(play, chance, found):
     assert codes(result) == found and all("luck" in finding.message for finding in result.findings)
 
 
+@pytest.mark.parametrize(("order", "found"), [("list", ["nondeterministic"]), ("sorted", [])])
+def test_the_order_of_a_set_of_strings_is_found(play, order, found):
+    code = f"""
+    word: str = ""
+    def update(self, ctx, dt):
+        self.word = "".join({order}(set("abcdefghijklmnop")))
+    """
+    result = play(ROOM, 3, run=0, code=code)
+    assert codes(result) == found and all("word" in finding.message for finding in result.findings)
+
+
 def test_a_run_depends_on_its_spec_alone(play):
     first = play(RING, 6)
     assert first == play(RING, 6) and first.trail != play(RING, 6, seed=1).trail

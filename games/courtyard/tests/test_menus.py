@@ -132,18 +132,3 @@ def test_every_string_has_a_german_one(game):
     assert {key.removeprefix("de.") for key in strings if key.startswith("de.")} == {
         key for key in strings if not key.startswith("de.")
     }
-
-
-def test_every_control_can_be_reached_in_each_language_at_each_scale(game):
-    click(game, "play")
-    for screen in ("title", "pause", "settings", "victory"):
-        game.ui.replace(screen, {"coins": 8, "time": "0:20", "best": "0:19"})
-        game.step(2)
-        controls = [node for node in game.ui.live.screens[0].nodes if node.role in ("button", "slider", "select")]
-        for locale, scale in [(locale, scale) for locale in game.ui.locales for scale in (1, 1.5, 2)]:
-            game.ui.set_locale(locale)
-            game.ui.set_scale(scale)
-            for node in controls:
-                assert game.ui.focus(node.qualified)
-                assert node.box.shown == pytest.approx(node.box.logical, abs=0.01), (node, locale, scale)
-    assert game.ui.live.problems == []

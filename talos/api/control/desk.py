@@ -101,7 +101,7 @@ class Desk:
         return {**dict(zip(names, self._rectangle(), strict=True)), "pixelWidth": across, "pixelHeight": down, **states}
 
     def _devices(self) -> dict[str, object]:
-        windowed, (output, heard) = self._runner._window is not None, self.game.audio.output
+        windowed, (output, heard) = self._runner._window is not None, self.game.audio._output
         pads = f"{len(self.game.input.gamepads)} plugged in"
         found = {
             "window": (windowed, "it is open" if windowed else _NO_WINDOW),

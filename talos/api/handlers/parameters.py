@@ -69,7 +69,7 @@ def wanted_stamp(request: Request) -> StateStamp | None:
     text = _one(request, "at")
     if text is None:
         return None
-    if stamp := StateStamp.parse(text):
+    if stamp := StateStamp._parse(text):
         return stamp
     raise ApiError("bad_request", f'`at` takes a stamp such as 1.130.457.3, as x-argus-stamp gives it, not "{text}"')
 

@@ -46,7 +46,7 @@ def _describe(mesh: "NavMesh", corners: NDArray[np.float64], links: "list[Link]"
     polys = [NavPolyView(row[:count], area, _WALKABLE, size) for row, count, area, size in zip(*columns, strict=True)]
     bounds = _short([low.min(axis=0), high.max(axis=0)])
     views = tuple(
-        NavLinkView(start, end, link.kind, link.bidirectional, link.auto, *link.press, link.entity)
+        NavLinkView(start, end, link.kind, link.bidirectional, link.auto, *link._press, link.entity)
         for link, (start, end) in zip(links, _short([(link.start, link.end) for link in links]), strict=True)
     )
     return NavMeshView(polys, _short([sizes.sum()])[0], (bounds[0], bounds[1]), views)

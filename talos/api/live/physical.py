@@ -32,8 +32,8 @@ class Pose(NamedTuple):
 
 def cast(game: Game, ray: RaycastRequest, scrub: Scrubber) -> HitView | None:
     """Cast one ray. An excluded id that the scene lacks excludes nothing, since it may have just been despawned."""
-    excluded = [handle for id in set(ray.ids()) if (handle := game._ids.handle_of(id))]
-    hit = game.raycast(*ray.line(), excluded, ray.triggers, exclude_tags=ray.tags())
+    excluded = [handle for id in set(ray._ids()) if (handle := game._ids.handle_of(id))]
+    hit = game.raycast(*ray._line(), excluded, ray.triggers, exclude_tags=ray._tags())
     if hit is None:
         return None
     *point, x, y, z, distance = _short([*hit.point, *hit.normal, hit.distance], scrub)

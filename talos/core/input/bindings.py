@@ -41,12 +41,12 @@ class Binding(Struct, frozen=True, forbid_unknown_fields=True, rename="camel", o
             if control not in controls:
                 raise ValueError(f'a {self.kind} has no gamepad control "{control}"{suggest(control, controls)}')
 
-    def controls(self) -> list[str]:
+    def _controls(self) -> list[str]:
         """Return the name, as `levels_of` gives it, of every control that this action reads."""
         pads = [part for control in self.gamepad for part in PAD_STICKS.get(control, (control,))]
         return [*self._keys(), f"mouse.{self.mouse}", *(f"pad.{part}" for part in pads)]
 
-    def read(self, levels: Levels) -> Pair:
+    def _read(self, levels: Levels) -> Pair:
         """Return the action's value: no longer than 1, and 0 or 1 for a button."""
         keys = [levels.get(key, 0.0) for key in self._keys()]
         if self.kind == "axis2":

@@ -251,9 +251,9 @@ class Resolution:
                 elif hold:
                     value, still_down = hold.value, not any(hold is new for new in self._new_holds)
                 elif levels:
-                    value = binding.read(levels)
+                    value = binding._read(levels)
                 if was_held and not still_down:
-                    still_down = any(map(unbroken.get, binding.controls()))
+                    still_down = any(map(unbroken.get, binding._controls()))
                 delta = degrees(binding, motions)
             held = value != AT_REST.value
             if held or was_held or delta != AT_REST.delta:

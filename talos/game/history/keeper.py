@@ -137,7 +137,7 @@ class History:
             self._sink.spoil(why)
 
     def _overlook(self, loads: int) -> None:
-        """Say that what has been loaded since `input.loads` was this left the game at the same moment: no jump."""
+        """Say that what has been loaded since `input._loads` was this left the game at the same moment: no jump."""
         if self._loads == loads:
             self._loads = self._game.input._loads
             self._disturb()

@@ -1,9 +1,7 @@
 """`Atlas`: what the bots know of the level that a character is in, kept up as its colliders change."""
 
 import math
-import os
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from msgspec import structs
@@ -20,6 +18,7 @@ from talos.playtest.bots.play import Play
 from talos.playtest.bots.routes import FIRST_MOVER, Mover, Reach, Routes
 from talos.playtest.bots.terrain import Terrain
 from talos.playtest.bots.volumes import Box, around, body_of, box_of, having
+from talos.playtest.sources import sources_of
 
 _MOST_SURVEYS = 6  # a scene whose fixed colliders never keep still is not baked for ever
 _MOST_MOVERS, _NARROWEST, _MOST_TOPS = 16, 0.5, 60
@@ -154,12 +153,7 @@ class Atlas:
     @cached_property
     def _code(self) -> str:
         """The project's Python but for its tests, and the settings of the scene's behaviours."""
-        game, texts = self._game, []
-        for folder, folders, files in os.walk(game.project.root):
-            folders[:] = (
-                [] if "pyvenv.cfg" in files else [name for name in folders if name[0] != "." and name != "tests"]
-            )
-            texts += [Path(folder, name).read_text("utf-8", "replace") for name in files if name.endswith(".py")]
+        game, texts = self._game, list(sources_of(self._game.project.root))
         texts += [repr(view.state) for handle in game.world.handles().tolist() for view in game._scripts.views(handle)]
         return "\n".join(texts)
 

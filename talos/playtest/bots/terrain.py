@@ -30,11 +30,14 @@ _COLUMN = 0.4  # metres
 class Terrain:
     """`points` are the spots, `islands` has the island of each, and `outward` the way off the rim, for those on one.
 
-    A `generous` one is for proofs: it has every gap that the character might fit through.
+    A `generous` one is for proofs: it has every gap that the character might fit through. An `opening` one is
+    the first of its scene, which every run needs, so its mesh is kept on disk.
     """
 
-    def __init__(self, game: Game, survey: Survey, body: Controller, generous: bool = False) -> None:
-        self._game, self.space, self.survey = game, Space.of(game.meta), survey
+    def __init__(
+        self, game: Game, survey: Survey, body: Controller, generous: bool = False, opening: bool = False
+    ) -> None:
+        self._game, self.space, self.survey, self._opening = game, Space.of(game.meta), survey, opening
         self.fixed = frozenset(item.entity for item in survey.solids)
         self.areas: dict[int, float] = {}
         self.spacing = _COLUMN
@@ -112,7 +115,7 @@ class Terrain:
             round(cell, 3),
         )
         level = Level(game, structs.replace(game.meta, nav=settings))
-        level.pinned = Survey(self.survey.solids, (), ())
+        level.pinned, level.opening = Survey(self.survey.solids, (), ()), self._opening
         try:
             self._level, self._graph = level, level.graph
         except TalosError:  # there is nowhere to stand

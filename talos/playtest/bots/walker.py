@@ -131,7 +131,7 @@ class Walker:
         if done():
             return True
         if hop.link is not None:
-            action, hold = hop.link.press
+            action, hold = hop.link._press
             if action != "jump":
                 self.push(
                     flat(hop.end - self.place, self.space) * 10, hold or BEAT, also={action: 1} if action else None

@@ -17,16 +17,19 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from talos.ecs.threads import core_count
 from talos.errors import TalosError
 from talos.playtest.spec import RunSpec
 from talos.playtest.workers.bundle import unpack
+from talos.playtest.workers.head import start_head
 from talos.playtest.workers.local import GRACE, LocalWorker
 from talos.playtest.workers.messages import Died, Refused, Reply, decode_reply, encode
 from talos.playtest.workers.pool import Worker
 
 _KNOCK = 5.0  # seconds for a head to accept a connection
 _POLL = 0.25  # seconds between looks at whether a wait is still wanted
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_OWN = "local"  # the address of a cluster that is started for one playtest
+_LOOPBACK = (_OWN, "localhost", "127.0.0.1", "::1")
 
 
 class Node:
@@ -121,8 +124,11 @@ def cluster(address: str, project: bytes, patience: float) -> Iterator[tuple[Cal
         if ours:
             ending = signal.getsignal(signal.SIGTERM)
             try:
-                ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-            except (OSError, RuntimeError, ValueError, ImportError) as error:
+                if address == _OWN:
+                    start_head(core_count(), len(project))
+                else:
+                    ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+            except Exception as error:  # Ray raises a bare one for a node that does not start
                 raise TalosError(f"cannot join the Ray cluster at {address}: {error}") from None
             if ending is not None and threading.current_thread() is threading.main_thread():
                 signal.signal(signal.SIGTERM, ending)  # Ray's own would exit without a report
@@ -133,19 +139,19 @@ def cluster(address: str, project: bytes, patience: float) -> Iterator[tuple[Cal
             ray.shutdown()
 
 
-def _host_of(address: str) -> str | None:
+def _host_of(address: str) -> str:
     """Refuse at once an address where nothing listens, which Ray would go on trying for minutes."""
-    if address == "auto":
-        return None
+    if address in ("auto", _OWN):
+        return address
     try:
         parts = urlsplit(address if "://" in address else f"ray://{address}")
         host, port = parts.hostname if parts.scheme == "ray" else None, parts.port
     except ValueError:
         host = port = None
     if not host or not port:
-        raise TalosError(f'"{address}" is not a Ray address; give HOST:PORT, ray://HOST:PORT or auto')
+        raise TalosError(f'"{address}" is not a Ray address; give HOST:PORT, ray://HOST:PORT, auto or local')
     try:
         socket.create_connection((host, port), _KNOCK).close()
     except (OSError, UnicodeError) as error:
-        raise TalosError(f"no Ray cluster answers at {address}: {error}; start one with: ray start --head") from None
+        raise TalosError(f"no Ray cluster answers at {address}: {error}; for one on this machine, give local") from None
     return host

@@ -66,7 +66,8 @@ def _play(spec: RunSpec, charted: set[str | None], progress: Callable[[float], N
     scenes = {each.scene for each in result.trail} | {each.scene for each in findings}
     charts = [chart_of(root / scene if scene else Path(spec.path), scene) for scene in scenes - charted]
     charted |= scenes
-    return Played(msgspec.structs.replace(result, findings=findings), charts)
+    unsaved = result.unsaved.replace(here, "")
+    return Played(msgspec.structs.replace(result, findings=findings, unsaved=unsaved), charts)
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

@@ -1,5 +1,6 @@
 """Playtests on a Ray cluster of one node on loopback, and the project that it is sent."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -44,6 +45,24 @@ def test_ray_finds_the_same_as_this_machine_though_an_actor_dies(project, hazard
     assert playtest(project.root, tmp_path / "here", runs=2, seconds=0.5, pictures=False, workers=1).findings
     for name in ("report.json", "report.html"):
         assert (tmp_path / "ray" / name).read_bytes() == (tmp_path / "here" / name).read_bytes()
+
+
+@pytest.mark.skipif(find_spec("ray") is None, reason="Ray is not installed")
+def test_a_local_cluster_plays_and_ends_with_the_command(project, tmp_path):
+    project.scene()
+    options = ["--ray=local", "--runs=1", "--seconds=0.1", "--workers=1", f"--out={tmp_path / 'out'}"]
+    with (
+        TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as folder,
+        subprocess.Popen(
+            [sys.executable, "-m", "talos", "playtest", project.root, *options],
+            stderr=subprocess.PIPE,
+            env=os.environ | {"RAY_TMPDIR": folder},
+        ) as command,
+    ):
+        assert any(line.startswith(b"1 of 1 run") for line in command.stderr)
+        started = psutil.Process(command.pid).children()
+        command.stderr.read()
+    assert command.returncode == 0 and started and not psutil.wait_procs(started, 30)[1]
 
 
 def test_an_address_where_nothing_listens_is_refused(project):

@@ -77,7 +77,7 @@ def test_a_game_that_does_not_load_is_a_mistake_and_not_a_finding(project):
         ("--seconds=nan", "seconds is nan"),
         ("--workers=0", "workers is 0"),
         ("--seed=-1", "seed is -1"),
-        ("--ray=local", "not a Ray address"),
+        ("--ray=head", "not a Ray address"),
     ],
 )
 def test_a_bad_option_is_refused(project, option, message):
