@@ -51,7 +51,7 @@ def test_rapier_s_encoding_of_a_body_is_laid_out_as_it_is_read():
     assert np.concatenate(solver.motion()[1:], axis=1).tolist() == [[number for part in told for number in part]]
 
 
-@pytest.mark.parametrize("verb", ["ready", "step"])
+@pytest.mark.parametrize("verb", ["_ready", "step"])
 @pytest.mark.parametrize("physics", ["rapier", "rapier-2d"])
 def test_a_panic_while_bodies_are_being_made_is_an_error_and_play_can_go_on(monkeypatch, physics, verb):
     def panic(*arguments):

@@ -39,7 +39,7 @@ class Control:
 
     @property
     def desk(self) -> Desk:
-        if not isinstance(desk := getattr(self._source, "desk", None), Desk):
+        if not isinstance(desk := getattr(self._source, "_desk", None), Desk):
             lack = f"this server's source, a {type(self._source).__name__}, is not a live game"
             raise ApiError("unsupported", f"{lack}; serve one with talos run --serve")
         return desk

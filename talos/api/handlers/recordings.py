@@ -71,4 +71,4 @@ def _frames(call: Call, default: int) -> int:
 
 def _recorder(call: Call) -> FlightRecorder | None:
     """A source without a recorder is not a 501: it says that it is not recording."""
-    return getattr(call.source, "recorder", None)
+    return getattr(call.source, "_recorder", None)
