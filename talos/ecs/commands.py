@@ -42,7 +42,7 @@ class Commands:
     def obey_later(self, start: int, size: int) -> None:
         """Keep a copy of some commands, to carry out when the loop that is open ends."""
         kept = np.frombuffer(ctypes.string_at(start, size), np.int64)
-        self._world.deferred().submit(lambda: self.obey(address_of(kept), size))
+        self._world._deferral.submit(lambda: self.obey(address_of(kept), size))
 
     def _obey_one(self, address: int) -> None:
         world, command = self._world, words(address)

@@ -65,10 +65,6 @@ class Entities:
         """How many entities have ever been spawned, which is the newest one's `serial`."""
         return self._state[Root.SPAWNED]
 
-    def deferred(self) -> Deferral:
-        """Return a context manager that holds structural changes back until it ends, as a loop over a query does."""
-        return self._deferral
-
     def spawn(self, *components: Any) -> int:
         """Make an entity and return its handle. Inside a loop the handle works at once, but no query sees it yet."""
         kinds, table = self._stage(components)
@@ -107,7 +103,7 @@ class Entities:
         for kind, value in zip(kinds, components, strict=True):
             kind.stage(value)  # a value that does not fit is refused before anything changes
         for kind, value in zip(kinds, components, strict=True):
-            self._submit(Op.ADD, kind, self.detach(value), handles)
+            self._submit(Op.ADD, kind, self._detach(value), handles)
 
     def remove(self, handles: Handles, /, *classes: type) -> None:
         """Take components from one entity, or from an array of them. One that it lacks is passed over."""
@@ -125,7 +121,7 @@ class Entities:
         return copy.copy(self.get(handle, cls))
 
     @staticmethod
-    def detach(value: C) -> C:
+    def _detach(value: C) -> C:
         """Return a component, or a view of one, as a plain value of its own."""
         return copy.copy(value)
 

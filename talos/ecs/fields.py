@@ -190,7 +190,7 @@ class VectorField(Field):
     code, dtype = "f", np.dtype(np.float32)
 
     def __init__(self, owner: str, name: str, base: type[Floats], notes: tuple[Any, ...]) -> None:
-        self.kind, self.shape = base.__name__.lower(), (len(base.AXES),)
+        self.kind, self.shape = base.__name__.lower(), (len(base._AXES),)
         super().__init__(owner, name, base, notes)
 
     @property

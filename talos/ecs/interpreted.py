@@ -26,7 +26,7 @@ class InterpretedRunner(Runner):
         """Run it once."""
         world, params, run = self.world, self.system.params, self.begin()
         shared = [self._shared(param, float(dt)) for param in params]
-        with world.deferred():
+        with world._deferral:
             handles = [0]
             if self.query is not None:
                 chosen = self.tracker.changed(self.query._matches) if self.tracker else self.query.handles()

@@ -32,8 +32,8 @@ class Self:
 
     def spawn(self, *components: Any) -> None:
         """Spawn an entity."""
-        values = [self._world.detach(value) for value in components]
-        self._world.deferred().submit(lambda: self._world.spawn(*values))
+        values = [self._world._detach(value) for value in components]
+        self._world._deferral.submit(lambda: self._world.spawn(*values))
 
     def add(self, *components: Any, to: int | None = None) -> None:
         """Add components to this entity or another, or replace them. One that is gone by then is passed over."""
@@ -47,8 +47,8 @@ class Self:
 
     def emit(self, event: Any) -> None:
         """Emit an instance of an `@event` class, or just a name."""
-        value = Signal(event) if isinstance(event, str) else self._world.detach(event)
-        self._world.deferred().submit(lambda: self._world.emit(value, sender=self.handle))
+        value = Signal(event) if isinstance(event, str) else self._world._detach(event)
+        self._world._deferral.submit(lambda: self._world.emit(value, sender=self.handle))
 
     def random(self) -> float:
         """Return a number from 0 up to 1. The same seed gives the same numbers, on any number of threads."""

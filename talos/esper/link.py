@@ -112,7 +112,7 @@ class Link:
         del context.members[native or cls][entity]
         context.answers.clear()
         if native:
-            value = self.world.detach(value)
+            value = self.world._detach(value)
             self.world.remove(self.handles[entity], native)
             self._touched.add(self.handles[entity])
             self._structure = self.world._structure

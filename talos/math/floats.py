@@ -25,14 +25,14 @@ class Floats(tuple[float, ...]):
     """A fixed number of float32 values with named axes."""
 
     __slots__ = ()
-    AXES: ClassVar[str]
+    _AXES: ClassVar[str]
 
     @classmethod
     def of(cls, values: Iterable[float]) -> Self:
         """Make one from any sequence of the right length; raises TypeError or ValueError otherwise."""
         numbers = array("f", iter(values))
-        if len(numbers) != len(cls.AXES):
-            raise ValueError(f"a {cls.__name__} is {len(cls.AXES)} numbers, not {len(numbers)}")
+        if len(numbers) != len(cls._AXES):
+            raise ValueError(f"a {cls.__name__} is {len(cls._AXES)} numbers, not {len(numbers)}")
         return tuple.__new__(cls, numbers)
 
     def __getnewargs__(self) -> tuple[float, ...]:

@@ -18,7 +18,7 @@ class Quat(Floats):
     """A rotation as `x, y, z, w`; with no arguments, none. `a * b` turns by `b` and then `a`; `q * v` turns a Vec3."""
 
     __slots__ = ()
-    AXES = "xyzw"
+    _AXES = "xyzw"
     if TYPE_CHECKING:
         x: float
         y: float
@@ -81,7 +81,7 @@ class Quat(Floats):
     def __mul__(self, other: Any) -> Any:
         if isinstance(other, Quat):
             return self.after(other)
-        if isinstance(other, tuple | list) and len(other) == len(Vec3.AXES):
+        if isinstance(other, tuple | list) and len(other) == len(Vec3._AXES):
             return self.rotate(other)
         return NotImplemented
 

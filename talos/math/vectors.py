@@ -119,7 +119,7 @@ class Vec2(Vector):
     """A point or a direction in a plane."""
 
     __slots__ = ()
-    AXES = "xy"
+    _AXES = "xy"
     if TYPE_CHECKING:
         x: float
         y: float
@@ -169,7 +169,7 @@ class Vec3(Vector):
     """A point or a direction in space: metres, +Y up, -Z forward."""
 
     __slots__ = ()
-    AXES = "xyz"
+    _AXES = "xyz"
     if TYPE_CHECKING:
         x: float
         y: float

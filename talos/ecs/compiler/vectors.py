@@ -29,7 +29,7 @@ class Vector(Iterable):
     item = types.float64
 
     def __init__(self, cls: type[Floats], helper: Callable[[Any], Callee]) -> None:
-        super().__init__(cls.__name__, [types.float32] * len(cls.AXES))
+        super().__init__(cls.__name__, [types.float32] * len(cls._AXES))
         self.cls = cls
         self._helper: Callable[[Any], Callee] = helper
         self.constructor = Callee(cls.__name__, self._construct, inspect.signature(cls))
@@ -55,8 +55,8 @@ class Vector(Iterable):
         return out.pack(self, [F32(axis) for axis in value])
 
     def attribute(self, name: str) -> Action:
-        if len(name) == 1 and name in self.cls.AXES:
-            axis = self.cls.AXES.index(name)
+        if len(name) == 1 and name in self.cls._AXES:
+            axis = self.cls._AXES.index(name)
             return Action(types.float64, lambda out, value: out.builder.fpext(out.unpack(value)[axis], F64))
         methods = [known for known in dir(self.cls) if known[0] != "_" and member_of(self.cls, known)]
         if name not in methods:
@@ -112,7 +112,7 @@ class Vector(Iterable):
         if other is self:
             method: Callee = self._helper(Quat.after)
             return method.resolve(self, other)
-        if getattr(other, "cls", None) is Vec3 or (isinstance(other, types.BaseTuple) and len(other) == len(Vec3.AXES)):
+        if getattr(other, "cls", None) is Vec3 or (isinstance(other, types.BaseTuple) and len(other) == len(Vec3._AXES)):
             return self._helper(Quat.rotate).resolve(self, other)
         return None
 

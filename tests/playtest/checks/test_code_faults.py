@@ -65,7 +65,7 @@ def test_a_value_that_is_not_finite_is_one_fault_at_a_finite_place(project, watc
 
 
 @talos.component
-class Fuel:
+class Reserve:
     left: float = 1.0
     limit: float = math.inf
     last: float = math.nan
@@ -78,15 +78,15 @@ class Weather:
 
 def test_a_nan_among_many_entities_or_in_a_resource_is_found(game, watch):
     game.world.set_resource(Weather())
-    handles = game.world.spawn_batch(5000, Fuel(left=3e38)).handles
+    handles = game.world.spawn_batch(5000, Reserve(left=3e38)).handles
     assert watch(game) == []
 
     def spoil():
         if game.frame == 50:
-            game.world.get(handles[-1], Fuel).left = game.world.get(handles[7], Fuel).left = math.nan
+            game.world.get(handles[-1], Reserve).left = game.world.get(handles[7], Reserve).left = math.nan
             game.world.resource(Weather).wind = math.nan
 
-    assert [fault.key for fault in watch(game, each=spoil)] == ["Weather.wind", "Fuel"]
+    assert [fault.key for fault in watch(game, each=spoil)] == ["Weather.wind", "Reserve"]
 
 
 def test_a_nan_is_found_behind_any_number_of_sound_behaviours(project, watch):
