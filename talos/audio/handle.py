@@ -15,6 +15,7 @@ from talos.audio.account import AudioAccount, Output
 from talos.audio.components import FURTHEST, HIGHEST, LOWEST, Audio, Rolloff
 from talos.audio.reckoning import reckon
 from talos.core.arguments import Numbers, as_vector
+from talos.core.closed import Closed
 from talos.errors import TalosError, suggest
 from talos.math import Vec3
 from talos.scene.mixing import LOUDEST
@@ -36,8 +37,10 @@ _RANGES = {
 _MUSIC_PRIORITY = 100
 
 
-class Mixer:
+class Mixer(Closed):
     """A call that names a sound, a bus or a snapshot which the scene lacks is said once, and counted as unwired."""
+
+    _instead = 'use a method, such as audio.bus("master", 0.5) for the volume'
 
     def __init__(self, game: Game, entity: int = 0) -> None:
         self._game, self._entity = game, entity

@@ -11,6 +11,7 @@ from talos.camera.components import Camera
 from talos.camera.lens import Lens
 from talos.camera.rigs import Turning
 from talos.camera.shake import Shake
+from talos.core.closed import Closed
 from talos.core.plain import plain
 from talos.core.transform import Transform
 from talos.ecs import schema_of
@@ -60,11 +61,13 @@ class Ray(NamedTuple):
         return self.origin + self.direction * (gap / pace) if abs(pace) > 1e-7 and gap / pace >= 0 else None
 
 
-class CameraHandle:
+class CameraHandle(Closed):
     """Steers the view, and converts between the screen and the world.
 
     An entity is given as itself, its id or its handle. A wrong call raises TalosError, and changes nothing.
     """
+
+    _instead = "use camera.set(...), or cut to a rig such as camera.fixed(position, look_at)"
 
     def __init__(self, app: App, plugin: CameraPlugin) -> None:
         self._app, self._plugin = app, plugin

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from talos.core.closed import Closed
 from talos.core.plain import plain
 from talos.errors import TalosError, suggest
 
@@ -28,8 +29,10 @@ class UnknownFieldError(TalosError, KeyError):
     __str__ = TalosError.__str__  # KeyError would quote the message
 
 
-class Hud(MutableMapping[str, Any]):
+class Hud(Closed, MutableMapping[str, Any]):
     """`game.hud`: a mapping of fields to numbers or text. None shows nothing."""
+
+    _instead = 'a field is written as hud["{name}"] = ...'
 
     def __init__(self, on_unwired: Callable[[str], object] = lambda cause: None) -> None:
         self._values: dict[str, HudValue] = {}

@@ -142,8 +142,14 @@ class Context:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
+        if name not in self.game._contexts and any(name in subsystem.verbs for subsystem in SUBSYSTEMS):
+            self.game._subsystems.expect([name])  # only code outside the project mentions it, such as a library's
         factory = self.game._contexts.get(name)
         if factory is None and not any(name in subsystem.contexts for subsystem in SUBSYSTEMS):
+            if hasattr(type(self.game), name) or name in vars(self.game):
+                raise AttributeError(f'ctx has no "{name}", but the game has: use ctx.game.{name}')
+            if hasattr(type(self.entity), name):
+                raise AttributeError(f'ctx has no "{name}", but its entity has: use ctx.entity.{name}')
             known = [*self.game._contexts, *(other for other in dir(self) if not other.startswith("_"))]
             raise AttributeError(f'ctx has no "{name}" in this scene{suggest(name, known)}')
         handle = factory(self.entity) if factory else None

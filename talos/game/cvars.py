@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from talos.core.closed import Closed
 from talos.core.plain import plain
 from talos.ecs import resource
 from talos.errors import TalosError, suggest
@@ -44,8 +45,10 @@ class UnknownVariableError(TalosError, KeyError):
     __str__ = TalosError.__str__  # KeyError would quote the message
 
 
-class Cvars(Mapping[str, Any]):
+class Cvars(Closed, Mapping[str, Any]):
     """A mapping of names to values. Each change of one raises the event `cvar-changed`."""
+
+    _instead = 'a variable is written as cvars["{name}"] = ...'
 
     def __init__(self, app: "App") -> None:
         self._app = app

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from talos.core.closed import Closed
+
 if TYPE_CHECKING:
     from talos.game import Game
 
 
-class Display:
+class Display(Closed):
     """With no window it only remembers what it was told."""
+
+    _instead = "the display has only fullscreen"
 
     def __init__(self, game: Game) -> None:
         self._game = game

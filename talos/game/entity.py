@@ -7,7 +7,7 @@ from talos.core.arguments import Numbers, as_rotation, as_scale, as_vector
 from talos.core.hierarchy import children_of, generations, parent_of, set_parent, world_pose
 from talos.core.identity import make_tags
 from talos.core.transform import Transform, Velocity
-from talos.ecs import is_component
+from talos.ecs import is_component, schema_of
 from talos.errors import DeadEntityError, MissingComponentError, TalosError
 from talos.game.behavior import Behavior
 from talos.game.overrides import override
@@ -27,6 +27,7 @@ class Entity:
     """A reference, not a copy: it reads and writes the world. After a despawn only `id` and `alive` still answer."""
 
     __slots__ = ("_game", "_handle", "_id")
+    __iter__ = None  # or `__getitem__` would be tried with 0, when an entity is given in place of its position
 
     def __init__(self, game: "Game", handle: int, id: str) -> None:
         self._game, self._handle, self._id = game, handle, id
@@ -150,7 +151,11 @@ class Entity:
         found = self._find(kind)
         if found is None:
             name = kind if isinstance(kind, str) else kind.__name__
-            raise MissingComponentError(f'entity "{self._id}" has no {name}; add one, or test with `in` first')
+            remedy = "add one, or test with `in` first"
+            for cls in self._game.world.components(self._handle):
+                if cls.__name__ == kind:
+                    remedy = f'a component goes by its name in scenes, so ask for "{schema_of(cls).name}"'
+            raise MissingComponentError(f'entity "{self._id}" has no {name}; {remedy}')
         return found
 
     def __contains__(self, kind: type | str) -> bool:

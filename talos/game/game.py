@@ -11,6 +11,7 @@ import numpy as np
 
 from talos.core.arguments import Numbers
 from talos.core.callbacks import check_callback
+from talos.core.closed import Closed
 from talos.core.identity import Tags
 from talos.core.schedule import Rank
 from talos.ecs import value_of
@@ -70,11 +71,14 @@ class Description(msgspec.Struct, frozen=True):
     scripts: list[ScriptView]
 
 
-class Game(Casts):
+class Game(Closed, Casts):
     """A world that ticks. Any number can live in one process, and they share nothing.
 
     With `strict`, an exception in a behaviour's hook comes out of `step`, rather than only disabling the behaviour.
     """
+
+    _instead = "state goes in the HUD, a behaviour or a resource, and a setting in game.session or the scene's meta"
+    _open = True
 
     def __init__(
         self,
@@ -99,6 +103,7 @@ class Game(Casts):
         self._studio: Studio | None = None
         self._fallback: Fallback | None = None
         self._bare = self._level = self._library.empty(meta)
+        self.assets = self._bare.scene.assets
         self.world._on_register(self._learn)
         self.history = History(self, self._tick)
         self.history._for_replay = _for_replay
@@ -112,6 +117,7 @@ class Game(Casts):
         self._session = self._add_plugin(SessionPlugin(), Rank.CORE)
         self.session, self.save = Session(self, self._session), Store(self)
         self._scripts = self._add_plugin(Scripts(), Rank.BEHAVIORS)
+        self._open = False
         try:
             self._enter(_start[1] if _start else self._bare)
         except BaseException:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from talos.core.closed import Closed
 from talos.core.events import ScriptWarningRecord
 from talos.core.files import write_atomically
 from talos.core.plain import plain
@@ -50,11 +51,13 @@ def _read(path: Path) -> dict[str, Any]:
     raise TalosError(f"{path} has format {number}, and this Talos reads format {FORMAT}; upgrade Talos")
 
 
-class Store(MutableMapping[str, Any]):
+class Store(Closed, MutableMapping[str, Any]):
     """A mapping of names to plain data. Reading gives a copy, so assign a list or a dict again after editing it.
 
     Every read goes through the log, so a rewind or a replay sees what the first run saw, and writes nothing.
     """
+
+    _instead = 'a value is kept with save["{name}"] = ...'
 
     def __init__(self, game: "Game") -> None:
         self._game = game

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from talos.core.app import App
 from talos.core.arguments import Numbers, as_vector
+from talos.core.closed import Closed
 from talos.core.hierarchy import world_pose
 from talos.core.plugin import EntityRef
 from talos.core.transform import Transform
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
     from talos.nav.plugin import NavPlugin
 
 
-class AgentHandle:
+class AgentHandle(Closed):
     """Gives an agent its orders, which it acts on in this tick's physics phase. Points are in the world."""
+
+    _instead = 'give an order, or write a prop with entity.set("navagent", ...)'
 
     def __init__(self, app: App, entity: int, plugin: "NavPlugin") -> None:
         self._app, self._entity, self._plugin = app, entity, plugin

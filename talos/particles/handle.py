@@ -11,6 +11,7 @@ import numpy as np
 
 from talos.assets.colors import Color
 from talos.core.arguments import Numbers, as_vector
+from talos.core.closed import Closed
 from talos.core.hierarchy import world_pose
 from talos.core.transform import Transform
 from talos.errors import TalosError, suggest
@@ -95,8 +96,10 @@ class Bursts:
         return 0
 
 
-class Emitter:
+class Emitter(Closed):
     """`ctx.particles`. Any entity has one; what needs a `Particles` component is counted as unwired without it."""
+
+    _instead = 'use start() or stop(), or write a prop with entity.set("particles", ...)'
 
     def __init__(self, app: App, handle: int) -> None:
         self._world, self._handle, self._bursts = app.world, handle, Bursts(app)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from talos.core.app import App
+from talos.core.closed import Closed
 from talos.core.transform import Velocity
 from talos.ecs import World
 from talos.errors import TalosError
@@ -28,7 +29,7 @@ def _load(name: str, value: Sequence[float]) -> Vec3:
     return vector
 
 
-class _Mover:
+class _Mover(Closed):
     def __init__(self, world: World, entity: int) -> None:
         self._world, self._entity = world, entity
 
@@ -56,6 +57,8 @@ class _Mover:
 
 class BodyHandle(_Mover):
     """`ctx.body` and `entity.body`. Vectors and points are in the world. A kinematic body ignores every push."""
+
+    _instead = 'write a prop with entity.set("rigidbody", ...), or move the entity'
 
     def __init__(self, app: App, entity: int, physics: "PhysicsPlugin") -> None:
         super().__init__(app.world, entity)
@@ -111,6 +114,8 @@ class BodyHandle(_Mover):
 
 class ControllerHandle(_Mover):
     """`ctx.controller`: the entity's character."""
+
+    _instead = 'write a prop with entity.set("controller", ...), or move the entity'
 
     def __init__(self, app: App, entity: int, space: Space) -> None:
         super().__init__(app.world, entity)

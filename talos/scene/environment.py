@@ -10,6 +10,7 @@ from talos.assets.files import MissingFileError
 from talos.assets.reading import convert
 from talos.assets.store import Assets
 from talos.core.app import App
+from talos.core.closed import Closed
 from talos.core.plugin import Plugin
 from talos.errors import TalosError, suggest
 from talos.scene.look import Effect, Environment, Fog, ShaderEffect, Sky, Sun
@@ -18,8 +19,10 @@ from talos.scene.look import Effect, Environment, Fog, ShaderEffect, Sky, Sun
 _IMPLIED = {"asset": "hdr", "atmosphere": "atmosphere", "color": "color", "preset": "procedural"}
 
 
-class LiveEnvironment:
+class LiveEnvironment(Closed):
     """Read `sky`, `sun`, `fog` and `effects`; change them with `set` and `effect`. Snapshots hold the changes."""
+
+    _instead = "use environment.set(sky=, sun=, fog=, effects=)"
 
     def __init__(self, app: App) -> None:
         self._app = app

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any, cast
 
+from talos.core.closed import Closed
 from talos.core.input.signals import Gesture
 from talos.core.plain import plain
 from talos.errors import TalosError, suggest
@@ -22,11 +23,13 @@ if TYPE_CHECKING:
 Log = Callable[[str, list[Any], Callable[[], Outcome]], Outcome]
 
 
-class UiHandle:
+class UiHandle(Closed):
     """Each verb acts at once and returns an `Outcome`, which is false if the state of the UI forbade it.
 
     A name that nothing answers to is a mistake in the code, and raises `TalosError`.
     """
+
+    _instead = "use a verb, such as ui.set(id, name, value), set_theme or set_scale"
 
     def __init__(self, game: Game, log: Log) -> None:
         self._game, self._log = game, log
