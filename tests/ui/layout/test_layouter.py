@@ -183,3 +183,8 @@ def test_laying_out_leaves_a_games_logging_alone():
 def test_a_themed_panel_that_is_too_tall_for_the_view_scrolls(page):
     box = page('<div id="a" class="panel">' + "<button>Go</button>" * 6 + "</div>", scale=2, theme=True)["a"].box
     assert box.shown == box.logical and box.scroll_range[1] > 100
+
+
+def test_a_panel_that_is_also_a_row_is_a_row(page):
+    bar = page('<div class="panel row"><button id="a">A</button><button id="b">B</button></div>', theme=True)
+    assert bar["a"].box.logical[1] == bar["b"].box.logical[1]
