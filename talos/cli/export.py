@@ -1,5 +1,6 @@
 """`talos export`: makes a folder and an archive that play without Python."""
 
+import signal
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,12 @@ def export(project: Path, out: Path | None, api: bool, archive: bool) -> None:
     """
     from talos.export import build
 
-    places = build.export(project, out, api=api, archive=archive, say=partial(click.echo, err=True))
+    # As Ctrl-C does, it ends PyInstaller too, and clears away hundreds of megabytes.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        places = build.export(project, out, api=api, archive=archive, say=partial(click.echo, err=True))
+    finally:
+        signal.signal(signal.SIGTERM, before)
     click.echo(f"Exported to {places.folder}\n\n  play it:  {places.program}")
     if archive:
         click.echo(f"  send it:  {places.archive}")

@@ -36,13 +36,30 @@ def main() -> None:
     _compile_for_any_processor()
     seed_cache(home / EXPORTED_CACHE)
     _offer_libraries(Path(sys.prefix))
-    play(project, sys.argv[1:], api)
+    _keep_libraries_from_other_programs()
+    if report := os.environ.get("TALOS_REHEARSAL"):
+        _rehearse(project, Path(report))
+    else:
+        play(project, sys.argv[1:], api)
+
+
+def _rehearse(project: Project, report: Path) -> None:
+    """Write the warnings, or else the mistake, to a file: what the game prints is its own."""
+    from talos.cli.rehearsal import rehearse
+
+    try:
+        report.write_text("\n".join(rehearse(project)), "utf-8")
+    except TalosError as error:
+        report.write_text(str(error).partition("\nA replay of the crash")[0], "utf-8")  # that is deleted next
+        raise SystemExit(1) from None
 
 
 def play(project: Project, arguments: Sequence[str], api: bool) -> None:
     """Parse a player's flags, and run the game. It ends in `SystemExit`."""
 
     def start(**flags: object) -> None:
+        if Path(str(flags["record"])).suffix.lower() == ".mp4" and find_spec("av") is None:
+            raise click.UsageError("this game cannot write an .mp4; give --record a .gif or a folder")
         try:
             with run.make_context(project.name, [str(project.root), *arguments]) as context:
                 run.invoke(context)
@@ -96,3 +113,11 @@ def _offer_libraries(folder: Path) -> None:
         return system(name) or next(map(str, folder.glob(f"lib{name}.so*")), None)
 
     ctypes.util.find_library = find_library
+
+
+def _keep_libraries_from_other_programs() -> None:
+    """Undo the launcher's search path, which this process has read by now, or a browser would load the game's TLS."""
+    if sys.platform == "linux":
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if players := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = players

@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +20,6 @@ from talos.export.licenses import write_licenses
 from talos.export.recipe import SYSTEM, freeze, recipe_for, require_pyinstaller, run_step
 from talos.game.loading import check
 from talos.host.icon import icon_of
-from talos.render.context import describe_opengl
 from talos.scene.project import EXPORTED_CACHE, EXPORTED_GAME, PROJECT_FILE, Project, find_project, is_export
 
 _SCRATCH = ".talos-export-"
@@ -56,16 +55,27 @@ def export(path: Path, out: Path | None, *, api: bool, archive: bool, say: Calla
             built = _build(project, places, scratch, api, say)
             if archive:
                 say("Writing the archive")
-                write_archive(built).replace(places.archive)
-            else:
-                places.archive.unlink(missing_ok=True)  # it would pass for this export's
-            if places.folder.exists():
-                places.folder.rename(scratch / "earlier")
-            built.rename(places.folder)
+                write_archive(built)
+            _put_in_place(built, places)
     except OSError as error:
         place = error.filename or places.folder.parent
         raise TalosError(f"{place}: cannot export: {error.strerror or error}; mend that, or give --out") from None
     return places
+
+
+def _put_in_place(built: Path, places: Places) -> None:
+    """Replace an earlier export's folder and archive: both, or if that fails part of the way, neither."""
+    made = built.with_name(places.archive.name)
+    if places.archive.is_dir():
+        raise TalosError(f"{places.archive} is a folder, and the archive goes there; move it, or give --out")
+    # With no new archive the earlier one goes all the same, or it would pass for this export's.
+    moves = [(places.folder, built.with_name("earlier")), (places.archive, built.with_name("earlier-archive"))]
+    moves = [move for move in (*moves, (built, places.folder), (made, places.archive)) if move[0].exists()]
+    with ExitStack() as undo:
+        for source, target in moves:
+            source.rename(target)
+            undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 def _sound_project(path: Path) -> Project:
@@ -120,20 +130,28 @@ def _build(project: Project, places: Places, scratch: Path, api: bool, say: Call
     if icon:
         icon.rename(built / icon.name)
     write_licenses(packed, built / "licenses")
-    say("Starting it once, to compile its systems")
-    _rehearse(built / places.program.name, scratch)
+    say("Playing a moment of each scene, to compile its systems")
+    for warning in _rehearse(built / places.program.name, scratch):
+        say(f"Warning: {warning}")
     return built
 
 
-def _rehearse(program: Path, scratch: Path) -> None:
-    """Play a moment of the export, which proves that it starts, and fills the cache that goes with it."""
-    try:
-        describe_opengl()
-        flags = ["--record", str(scratch / "pictures"), "--seconds", "0.2", "--fps", "10", "--size", "160x90"]
-    except TalosError:
-        flags = ["--headless", "--frames", "12"]
+def _rehearse(program: Path, scratch: Path) -> list[str]:
+    """Have the export play a moment of itself, which proves that it starts and fills its cache. Return its warnings."""
+    report = scratch / "rehearsal.txt"
     env = {name: value for name, value in os.environ.items() if not name.startswith(("TALOS_", "NUMBA_"))}
-    env |= {"TALOS_CACHE_DIR": str(program.with_name(EXPORTED_CACHE)), "TALOS_DATA_DIR": str(scratch / "saves")}
-    run_step("the exported game does not start", [str(program), *flags], scratch, env)
+    env |= {
+        "TALOS_REHEARSAL": str(report),
+        "TALOS_CACHE_DIR": str(program.with_name(EXPORTED_CACHE)),
+        "TALOS_DATA_DIR": str(scratch / "saves"),
+    }
+    try:
+        run_step("the exported game does not start", [str(program)], scratch, env)
+    except TalosError:
+        if not report.is_file():
+            raise
+        remedy = f"The exported game fails as it starts. If talos run plays it, see [export] in {PROJECT_FILE}"
+        raise TalosError(f"{report.read_text('utf-8')}\n{remedy}: a file or a module may be left out") from None
     for entry in program.with_name(EXPORTED_CACHE).glob("*/*"):
         entry.chmod(0o644)  # a cache is written for its owner's eyes alone
+    return report.read_text("utf-8").splitlines() if report.is_file() else []  # none, if the game ended the process

@@ -1,5 +1,6 @@
 """The body of PyInstaller's spec file. It runs in PyInstaller's process, in the folder that holds the recipe."""
 
+import gc
 import os
 import re
 import sys
@@ -16,12 +17,13 @@ from talos.game.blame import ENGINE
 # The player's graphics and sound drivers load these too, and fail beside copies that are older than their own.
 # libmvec is a part of the C library, and works only with the rest of its own version.
 _PLAYERS_OWN = re.compile(
-    r"lib(stdc\+\+|gcc_s|X\w+|xcb|xkbcommon|wayland-\w+|mvec|bsd|md|asound|jack|db-[\d.]+|pulse[\w.-]*)\.so[.\d]*"
+    r"lib(stdc\+\+|gcc_s|z|X\w+|xcb|xkbcommon|wayland-\w+|mvec|bsd|md|asound|jack|db-[\d.]+|pulse[\w.-]*)\.so[.\d]*"
 )
 
 
 def assemble() -> None:
     """Build `dist/PROGRAM`, and write down what went into it."""
+    gc.disable()  # the graph of modules only grows, and going through it again and again takes a sixth of the time
     recipe = msgspec.json.decode(Path(RECIPE).read_bytes(), type=Recipe)
     found = Analysis(
         [SCRIPT],

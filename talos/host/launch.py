@@ -66,9 +66,10 @@ def _is_size(size: object) -> bool:
 def require_display() -> None:
     """Refuse before a game is loaded, which can take seconds, if it could not be shown."""
     if not has_display():
+        command = "" if getattr(sys, "frozen", False) else "talos run PATH "  # an export's player has no such command
         raise TalosError(
             "there is no display to open a window on; "
-            "use talos run PATH --record DIR to get pictures, or --headless to draw nothing"
+            f"use {command}--record DIR to get pictures, or --headless to draw nothing"
         )
 
 

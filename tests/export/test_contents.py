@@ -1,7 +1,10 @@
 """What goes into an export, and what is refused before anything is built."""
 
 import os
+import signal
+import sys
 import tarfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +12,7 @@ from PIL import Image
 
 from talos import TalosError
 from talos.cli import main
+from talos.export import build
 from talos.export.archive import write_archive
 from talos.export.build import places_of
 from talos.export.contents import choose, copy, imports_of
@@ -125,6 +129,36 @@ def test_a_folder_that_is_not_an_export_is_never_replaced(project):
     folder = places_of(settings(project, "")).folder
     folder.mkdir(parents=True)
     assert "is not an export" in refusal(project.root)
+
+
+@pytest.mark.parametrize("stopped_at", ["freezing", "the folder", "the archive"])
+def test_an_export_that_is_stopped_leaves_the_earlier_one_and_nothing_else(project, monkeypatch, stopped_at):
+    places = places_of(settings(project, ""))
+    earlier = [project.write(places.folder / "_game/talos.toml", "earlier"), project.write(places.archive, "earlier")]
+    rename, stops = Path.rename, [{"the folder": places.folder, "the archive": places.archive}.get(stopped_at)]
+
+    def pack(project, places, scratch, api, say):
+        (scratch / places.folder.name).mkdir()
+        if stopped_at == "freezing":
+            signal.raise_signal(signal.SIGTERM)
+        return scratch / places.folder.name
+
+    def move(source, target):
+        if target in stops:
+            stops.clear()
+            raise KeyboardInterrupt
+        return rename(source, target)
+
+    monkeypatch.setattr(build, "_build", pack)
+    monkeypatch.setattr(Path, "rename", move)
+    assert CliRunner().invoke(main, ["export", str(project.root)]).exit_code == 130
+    assert sorted(places.folder.parent.iterdir()) == [places.folder, places.archive]
+    assert [path.read_text() for path in earlier] == ["earlier", "earlier"]
+
+
+def test_a_missing_extra_is_named_before_any_work(project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PyInstaller", None)
+    assert 'pip install "talos-engine[export]"' in refusal(project.root)
 
 
 def test_a_lone_file_is_told_how_to_become_a_project(project):

@@ -14,7 +14,9 @@ from talos.agents.host import Host
 from talos.agents.results import answered
 from talos.agents.toolbox import tools
 from talos.cli.player import seed_cache
+from talos.cli.rehearsal import rehearse
 from talos.ecs.jit import cache
+from talos.scene.project import find_project
 
 GAME = """
     import colorsys, os
@@ -34,6 +36,7 @@ GAME = """
             if ctx.frame == 10:
                 ctx.save["runs"] = ctx.save.get("runs", 0) + 1
                 print("run", ctx.save["runs"], "height", round(ctx.entity.position.y), colorsys.ONE_SIXTH > 0)
+                assert "_internal" not in os.environ.get("LD_LIBRARY_PATH", ""), "a browser would load our libraries"
 
     def setup(game):
         game.add_system(rise)
@@ -45,8 +48,18 @@ def call(host, tool, **arguments):
     return answered(tools()[tool](host, arguments))["structuredContent"]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it gives the program an empty environment")
-def test_an_export_plays_with_no_python_on_the_path(project, tmp_path):
+@pytest.fixture
+def display(opengl):
+    if not shutil.which("Xvfb"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Xvfb not found: apt-get install xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it gives the program an empty environment, and an X server")
+def test_an_export_plays_with_no_python_on_the_path(project, tmp_path, display):
     project.write("talos.toml", 'name = "Café Climb"\nentry = "main.py"\nicon = "art/icon.png"')
     project.write("main.py", GAME)
     Image.new("RGB", (16, 16), "red").save(project.write("art/icon.png", ""))
@@ -61,16 +74,18 @@ def test_an_export_plays_with_no_python_on_the_path(project, tmp_path):
     before = sorted(folder.rglob("*"))
 
     def play(*flags, **env):
-        command = [folder / Path(result["programPath"]).name, "--headless", "--frames", "12", *flags]
+        command = [folder / Path(result["programPath"]).name, "--frames", "12", *flags]
         env |= {"PATH": "", "HOME": str(tmp_path / "home")}
         return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True, check=False)
 
-    first = play()
-    assert (first.returncode, first.stdout, first.stderr) == (0, "run 1 height 10 True\n", "")  # nothing was compiled
-    changed = play(SPEED="120")
-    assert changed.stdout == "run 2 height 20 True\n" and "compiling" in changed.stderr
+    first = play("--size", "64x64", "--no-audio", DISPLAY=display)
+    assert (first.returncode, first.stdout, first.stderr) == (0, "run 1 height 9 True\n", "")  # nothing was compiled
+    changed = play("--headless", SPEED="120")
+    assert changed.stdout == "run 2 height 18 True\n" and "compiling" in changed.stderr
     assert list((tmp_path / "home").rglob("save.json")) and sorted(folder.rglob("*")) == before
     assert "No such option" in play("--serve").stderr
+    assert "cannot write an .mp4" in play("--record", "a.mp4").stderr
+    assert "; use --record DIR" in play().stderr
 
     assert sorted(path.name for path in (folder / "_game").rglob("*.*")) == ["icon.png", "main.py", "talos.toml"]
     assert Image.open(folder / "icon.png").size == (256, 256)
@@ -87,6 +102,20 @@ def test_an_agent_is_told_why_an_export_failed(project):
         project.write("tools/broken.py", "def (")
         result = call(host, "get_export_results", jobId=call(host, "export_project")["jobId"], wait=120)
     assert (result["status"], result["ok"]) == ("done", False) and result["error"].startswith("tools/broken.py:1: ")
+
+
+def test_a_behaviour_that_fails_stops_the_export_in_the_first_scene_and_is_named_in_another(project, opengl):
+    project.write(
+        "a.py", "import talos\nclass A(talos.Behavior):\n    def update(self, ctx, dt):\n        open('gone')"
+    )
+    failing = project.entity("reader", script={"module": "a.py"})
+    project.scene()
+    project.scene(failing, name="cellar")
+    [warning] = rehearse(find_project(project.root))
+    assert warning.startswith("scenes/cellar.scene.json ") and "a.py:4: FileNotFoundError" in warning
+    project.scene(failing)
+    with pytest.raises(TalosError, match=r"a.py:4: FileNotFoundError"):
+        rehearse(find_project(project.root))
 
 
 def test_shipped_code_is_used_in_place_where_no_cache_can_be_written(project, monkeypatch):
