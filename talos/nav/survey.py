@@ -6,9 +6,10 @@ import msgspec
 from msgspec import Struct
 
 from talos.core.app import App
-from talos.core.hierarchy import MAX_DEPTH, Parent
+from talos.core.hierarchy import MAX_DEPTH, Parent, WorldTransform
+from talos.core.identity import Identity
 from talos.core.transform import Transform
-from talos.ecs import World
+from talos.ecs import World, schema_of
 from talos.errors import TalosError
 from talos.nav.components import NavAgent, NavArea, NavLink
 from talos.nav.poses import Handles, placed
@@ -70,13 +71,23 @@ class Survey(Struct, frozen=True, array_like=True):
 
 def take_survey(app: App) -> Survey:
     """Return the level as it is now. Raises `TalosError`, naming the entity, for a bad value."""
-    world = app.world
-    app._hierarchy.propagate()
-    solids = _fixed(world, world.query(Collider, with_=[Transform], without=list(MOVERS)).handles())
-    areas, links = (world.query(cls, with_=[Transform]).handles() for cls in (NavArea, NavLink))
+    solids, areas, links = _surveyed(app)
     return Survey(
         _items(app, solids, Collider, Form), _items(app, areas, NavArea, Zone), _items(app, links, NavLink, Way)
     )
+
+
+def surveyed_cells(app: App) -> list[bytes]:
+    """Return the cells that a survey is taken from. Comparing these is far quicker than taking another."""
+    world, cells = app.world, []
+    for handles, cls in zip(_surveyed(app), (Collider, NavArea, NavLink), strict=True):
+        cells.append(handles.tobytes())
+        for table, _, rows in world._storage.group(handles) if len(handles) else ():
+            cells.append(world._serials(table.handles[rows]).tobytes())
+            for each in (cls, Identity, Transform, WorldTransform):
+                columns = (table.columns.get(field) for field in schema_of(each).fields)
+                cells += [column.cells.take(rows, axis=0).tobytes() for column in columns if column is not None]
+    return cells
 
 
 def open_survey(data: bytes) -> Survey | None:
@@ -91,6 +102,15 @@ def open_survey(data: bytes) -> Survey | None:
             checked_pose(item.position, item.rotation)
             checked_vector("scale", item.scale)
     return survey
+
+
+def _surveyed(app: App) -> tuple[Handles, Handles, Handles]:
+    """Return the fixed colliders, the areas and the links, with their poses up to date."""
+    world = app.world
+    app._hierarchy.propagate()
+    solids = _fixed(world, world.query(Collider, with_=[Transform], without=list(MOVERS)).handles())
+    areas, links = (world.query(cls, with_=[Transform]).handles() for cls in (NavArea, NavLink))
+    return solids, areas, links
 
 
 def _fixed(world: World, handles: Handles) -> Handles:

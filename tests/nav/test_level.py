@@ -7,6 +7,7 @@ from pytest import approx
 
 import talos
 from talos import Collider, Controller, NavAgent, NavArea, NavLink, Quat, RigidBody, TalosError, Trigger, Vec3
+from talos.nav.survey import surveyed_cells, take_survey
 from tests.nav.herds import Ear, block, doorway, floor, news, trail, walker, wall
 
 WEST, EAST = (-4, 0, 0), (4, 0, 0)
@@ -201,3 +202,25 @@ def test_the_paths_overlay_shows_the_routes_of_agents_on_their_way(game, opengl)
     shown, route = drawn("paths"), [list(point) for point in game.nav.agent(agent).route]
     assert np.mean(shown != drawn({"type": "paths", "paths": [route]})) < 0.001
     assert np.mean(shown != drawn({"type": "paths", "paths": []})) > 0.005
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda game: setattr(game["wall"], "position", (1, 0, 0)),
+        lambda game: setattr(game["mount"], "scale", (2, 2, 2)),
+        lambda game: game["wall"].set("collider", size=(3, 1, 1)),
+        lambda game: game["mount"].add(talos.RigidBody()),
+        lambda game: game["wall"].despawn(),
+        lambda game: game.spawn(talos.NavArea()),
+    ],
+)
+def test_the_surveyed_cells_change_with_the_survey_and_not_with_what_moves(game, edit):
+    game.spawn(talos.Collider(), id="wall", parent=game.spawn(id="mount"))
+    crate = game.spawn(talos.Collider(), talos.RigidBody(), position=(9, 0, 0))
+    cells, survey = surveyed_cells(game), take_survey(game)
+    game.step(2)
+    crate.despawn()
+    assert surveyed_cells(game) == cells
+    edit(game)
+    assert take_survey(game) != survey and surveyed_cells(game) != cells

@@ -2,26 +2,37 @@
 
 import math
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
+from talos.core.hierarchy import world_pose
 from talos.errors import TalosError
 from talos.game.entity import Entity
-from talos.math import Vec3
-from talos.nav.level import Level
+from talos.math import Quat, Vec3
 from talos.nav.links import Link
-from talos.nav.survey import Survey
+from talos.nav.survey import Survey, surveyed_cells, take_survey
 from talos.physics.components import Collider, Controller, Goal, RigidBody, Trigger
 from talos.physics.steering import Space
 from talos.playtest.bots.play import Play
 from talos.playtest.bots.routes import FIRST_MOVER, Mover, Reach, Routes
 from talos.playtest.bots.terrain import Terrain
-from talos.playtest.bots.volumes import Box, around, body_of, box_of, having
+from talos.playtest.bots.volumes import Box, around, bodies_of, body_of, box_of
 from talos.playtest.sources import sources_of
 
 _MOST_SURVEYS = 6  # a scene whose fixed colliders never keep still is not baked for ever
 _MOST_MOVERS, _NARROWEST, _MOST_TOPS = 16, 0.5, 60
+
+
+class _Body(NamedTuple):
+    """All that a `Mover` is worked out from. `tracked` counts the places where it has been seen."""
+
+    id: str
+    pushable: bool
+    pose: tuple[Vec3, Quat, Vec3]
+    parts: list[int]
+    tracked: int
 
 
 class Atlas:
@@ -31,8 +42,8 @@ class Atlas:
         self._play, self._game = play, play.game
         self.space, self.start = Space.of(play.game.meta), play.place
         self.highest_jump = 0.0  # that has been seen, which a game's own code may make more than the controller's
-        self._level = Level(play.game, play.game.meta)  # only to survey it, which it does again after a change
-        self._boxes: dict[str, tuple[object, Box | None]] = {}  # of bodies, with the pose of each then
+        self._surveyed: tuple[object, Survey] | None = None  # with what it was taken from
+        self._bodies: dict[str, tuple[_Body, Mover | None]] = {}  # each as it was last seen
         self._routes: dict[Survey, Routes] = {}
         self._proofs: dict[tuple[Survey, Reach], Routes] = {}
         self._generous: dict[Survey, Terrain] = {}
@@ -101,10 +112,13 @@ class Atlas:
         return Box(low, high) if self.space is Space.SOLID else Box(low.with_z(0), high.with_z(0))
 
     def _survey(self) -> Survey:
-        try:
-            return self._level.survey
-        except TalosError:  # a collider is not finite, which is a finding of its own
-            return Survey((), (), ())
+        cells = surveyed_cells(self._game)
+        if self._surveyed is None or self._surveyed[0] != cells:
+            try:
+                self._surveyed = cells, take_survey(self._game)
+            except TalosError:  # a collider is not finite, which is a finding of its own
+                self._surveyed = cells, Survey((), (), ())
+        return self._surveyed[1]
 
     def _links(self, survey: Survey) -> list[Link]:
         nav = self._game.meta.nav
@@ -113,32 +127,31 @@ class Atlas:
         return self._game.nav.links if self._game.nav.exists else []
 
     def _movers(self, player: Entity, most: int) -> list[Mover]:
-        game, place, parts = self._game, player.world_position, dict[int, list[int]]()
-        if self.space is Space.TOP_DOWN or not having(game, RigidBody):
+        if self.space is Space.TOP_DOWN:
             return []
-        for handle in having(game, Collider):
-            if owner := body_of(game, handle):
-                parts.setdefault(owner, []).append(handle)
-        bodies = [game.entity(owner) for owner in parts]
-        bodies = [body for body in bodies if math.isfinite(sum(body.world_position))]
-        nearest = sorted(
-            bodies, key=lambda each: (each[RigidBody].kind == "dynamic", each.world_position.distance(place))
-        )
-        movers = []
-        for body in sorted(nearest[:most], key=lambda each: each.id):
-            pose = body.world_position, body.rotation, body.scale, parts[body.handle]
-            if self._boxes.get(body.id, (None, None))[0] != pose:
-                self._boxes[body.id] = pose, around([box_of(game, handle, Collider) for handle in parts[body.handle]])
-            box = self._boxes[body.id][1]
-            if box is None or min(box.size.x, box.size.z if self.space is Space.SOLID else math.inf) < _NARROWEST:
-                continue
-            top = box.centre.with_y(box.high.y)
-            track = list(self._play.tracks.get((game.scene_path, body.id), ()))
-            places = np.array([body.world_position, *track[:: len(track) // _MOST_TOPS + 1]], np.float64)
-            tops = (places + (top - body.world_position)) * (1, 1, self.space is Space.SOLID)
-            stamp = body.id, len(track) if len(track) > 1 else tuple(round(part * 4) for part in top)
-            movers.append(Mover(body.id, tops, box, body[RigidBody].kind == "dynamic", stamp))
-        return movers
+        game, place, bodies = self._game, player.world_position, []
+        for handle, parts in bodies_of(game).items():
+            if math.isfinite(sum((pose := world_pose(game.world, handle))[0])):
+                id, pushable = game._ids.id_of(handle), game.world.get(handle, RigidBody).kind == "dynamic"
+                track = self._play.tracks.get((game.scene_path, id), ())
+                bodies.append(_Body(id, pushable, pose, parts, len(track)))
+        nearest = sorted(bodies, key=lambda each: (each.pushable, each.pose[0].distance(place)))[:most]
+        for body in nearest:
+            if self._bodies.get(body.id, (None, None))[0] != body:
+                self._bodies[body.id] = body, self._mover(body)
+        return [mover for id in sorted(body.id for body in nearest) if (mover := self._bodies[id][1])]
+
+    def _mover(self, body: _Body) -> Mover | None:
+        game, position = self._game, body.pose[0]
+        box = around([box_of(game, handle, Collider) for handle in body.parts])
+        if box is None or min(box.size.x, box.size.z if self.space is Space.SOLID else math.inf) < _NARROWEST:
+            return None
+        top = box.centre.with_y(box.high.y)
+        track = list(self._play.tracks.get((game.scene_path, body.id), ()))
+        places = np.array([position, *track[:: len(track) // _MOST_TOPS + 1]], np.float64)
+        tops = (places + (top - position)) * (1, 1, self.space is Space.SOLID)
+        stamp = body.id, len(track) if len(track) > 1 else tuple(round(part * 4) for part in top)
+        return Mover(body.id, tops, box, body.pushable, stamp)
 
     def _may_move(self, id: str) -> bool:
         """Return whether a fixed collider has a behaviour, or the game's code names it: it may be a door."""

@@ -14,7 +14,9 @@ from talos.nav.graph import Graph
 from talos.nav.level import Level
 from talos.nav.poses import Floats
 from talos.nav.survey import Survey
+from talos.physics.backend import Sieve
 from talos.physics.components import Collider, Controller
+from talos.physics.rays import checked_line
 from talos.physics.steering import Space
 from talos.playtest.bots.volumes import Box, around, box_of
 from talos.scene.navigation import NavSettings
@@ -25,6 +27,8 @@ _MOST_SPOTS = 700  # on rims, and as many again within
 _MOST_CELLS = 1_000_000
 _MOST_PERCHES, _MOST_COLUMNS, _MOST_STOREYS = 600, 2000, 24
 _COLUMN = 0.4  # metres
+_MOST_LINES = 50_000  # that are remembered
+_EVERYTHING = Sieve()
 
 
 class Terrain:
@@ -42,6 +46,7 @@ class Terrain:
         self.areas: dict[int, float] = {}
         self.spacing = _COLUMN
         self._radius, self._height, self._step = body.radius, body.height, body.step_height
+        self._lines: dict[tuple[Vec3, Vec3], bool] = {}  # whether each is clear
         self._level: Level | None = None
         self._graph: Graph | None = None
         self._spots: list[tuple[Sequence[float], int, Sequence[float]]] = []
@@ -84,13 +89,21 @@ class Terrain:
 
     def is_clear(self, start: Vec3, end: Vec3) -> bool:
         """Return whether nothing fixed lies on a line, but for one-way platforms."""
-        game, way, passed = self._game, end - start, list[int]()
-        if (length := way.length()) < 1e-3:
+        if (clear := self._lines.get((start, end))) is None:
+            if len(self._lines) == _MOST_LINES:
+                self._lines.clear()
+            clear = self._lines[start, end] = self._cast(start, end)
+        return clear
+
+    def _cast(self, start: Vec3, end: Vec3) -> bool:
+        game, way, sieve = self._game, end - start, _EVERYTHING
+        if (length := way.length()) < 1e-3 or (queries := game._queries) is None:
             return True
-        while (hit := game.raycast(start, way, length, passed)) is not None and hit.entity.handle not in passed:
-            if hit.entity.id in self.fixed and not hit.entity[Collider].one_way:
+        lines = [checked_line(start, way, length)]
+        while (hit := queries.cast_rays(lines, sieve)[0]) is not None and hit.handle not in sieve.exclude:
+            if game._ids.id_of(hit.handle) in self.fixed and not game.world.get(hit.handle, Collider).one_way:
                 return False
-            passed.append(hit.entity.handle)
+            sieve = Sieve(sieve.exclude | {hit.handle})
         return True
 
     def _on_mesh(self, place: Sequence[float], reach: float, rise: float) -> tuple[int, Vec3] | None:

@@ -72,10 +72,21 @@ def around(boxes: list[Box]) -> Box | None:
     return Box(Vec3(*ends[:, 0].min(axis=0).tolist()), Vec3(*ends[:, 1].max(axis=0).tolist())) if len(ends) else None
 
 
+def bodies_of(game: Game) -> dict[int, list[int]]:
+    """Return each rigid body that has colliders, with those in entity order."""
+    world, parts = game.world, dict[int, list[int]]()
+    own = world.query(Collider, with_=[Transform, RigidBody]).handles().tolist()
+    riding = world.query(Collider, with_=[Transform, Parent], without=[RigidBody]).handles().tolist()
+    for handle in sorted(own + riding, key=world._serial):
+        if owner := body_of(game, handle):
+            parts.setdefault(owner, []).append(handle)
+    return parts
+
+
 def body_of(game: Game, handle: int) -> int:
     """Return the entity whose rigid body this one rides on, which may be itself; or 0."""
     world = game.world
-    while handle and world.alive(handle):
+    while handle and handle in world:
         if world.has(handle, RigidBody):
             return handle
         handle = world.get(handle, Parent).handle if world.has(handle, Parent) else 0

@@ -79,7 +79,8 @@ class Nonfinite(Check):
                     if _unsound(value := getattr(resource, field.name)):
                         yield _Spoilt(0, str(field), _shown(value))
             elif schema.role == "component":
-                for table in world.query(schema.cls)._matches:
+                query = world.query(schema.cls)
+                for table in query._matches if query._was_written(mark) else ():
                     if (count := len(table)) and table.written_since(mark, fields):
                         for field in fields:
                             cells = table.columns[field].cells[:count]

@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -19,12 +20,14 @@ from talos.playtest.workers.messages import Played, Playing, Refused, Reply, enc
 from talos.scene.project import find_project
 
 _PR_SET_PDEATHSIG = 1
+_YOUNGEST = 20_000  # new objects between collections; at Python's 700, the collector takes a twentieth of a run
 
 
 def serve(patience: float) -> None:
     """Play until standard input closes. After `patience` seconds without progress, print where it is and exit."""
     orders, replies = _take_pipes()
     faulthandler.enable()
+    gc.set_threshold(_YOUNGEST)
     if sys.platform == "linux":  # the thread below cannot run while compiled code holds the GIL
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     waiting: SimpleQueue[bytes] = SimpleQueue()
@@ -50,6 +53,9 @@ def serve(patience: float) -> None:
                 raise
             say(Refused(str(error).encode(errors="replace").decode()))
         faulthandler.cancel_dump_traceback_later()
+        gc.collect()  # a closed game is a cycle, and may hold much memory in few objects
+        if not gc.get_freeze_count():
+            gc.freeze()  # what the first run has left is modules and caches
 
 
 def _play(spec: RunSpec, charted: set[str | None], progress: Callable[[float], None]) -> Played:
