@@ -11,7 +11,7 @@ import talos
 def drive(game: talos.Game, dt: float) -> None:
     player = game["player"]
     controls = pilot.controls(player, player["Entrant"].node, lane=0.0, drifts=True)
-    for action, value in controls._asdict().items():
+    for action, value in zip(("throttle", "brake", "steer", "handbrake"), controls, strict=True):
         game.input.axis(action, float(value))
 
 

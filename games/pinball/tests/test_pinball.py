@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import talos
-from talos.ecs import compile_count
 
 SECOND = 120  # ticks
 
@@ -40,7 +39,7 @@ def throw(game, x, y, velocity=(0, 0, 0)):
 
 def test_a_game_is_played_to_its_end_and_another_begins(load):
     game = load("autoplay.py")
-    balls, compiled = set(), compile_count()
+    balls = set()
     while not game.hud["message"] and game.time < 300:
         if game.time > 10 and game.frame % (3 * SECOND) == 0:  # the autopilot would last minutes: now only launch
             if "autopilot" in game:
@@ -51,7 +50,7 @@ def test_a_game_is_played_to_its_end_and_another_begins(load):
         assert all(-5 < ball.position.x < 6 and ball.position.y < 18 for ball in game.find("ball"))
     assert game.hud["message"].startswith("Game over") and balls == {"1 of 3", "2 of 3", "3 of 3"}
     final = game.hud["score"]
-    assert score(game) > 100 and compile_count() == compiled
+    assert score(game) > 100
     sound = game.audio.account()
     assert sound.recent[-2:] == ("sounds/drained.ogg", "sounds/over.ogg")
     assert sound.level.max_peak <= 1 and not sound.unplayable

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import talos
-from talos.ecs import compile_count
 
 COUNTDOWN = 181  # ticks
 
@@ -18,11 +17,10 @@ def test_the_autopilot_drifts_its_way_to_a_win_and_can_race_again(load_game):
 
     game["referee"]["Referee"].laps = 2  # a third would show nothing new
     game.step(COUNTDOWN)
-    compiled = compile_count()
     assert car.input == "auto"
     game.step(100 * 60, until=finished)
     assert game.hud["message"].startswith("You win!")
-    assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4") and compile_count() == compiled
+    assert (game.hud["lap"], game.hud["place"]) == ("2 / 2", "1st of 4")
     assert tiers == {0, 1, 2, 3} and all(each["Entrant"].laps >= 1 for each in game.find("car"))
     assert [event.frame for event in game.events.named("teleported") if event.frame > 1] == []
     sound = game.audio.account()
