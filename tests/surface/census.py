@@ -34,6 +34,10 @@ HANDLES = [
 ]
 # Records that mirror a file, and values that are only handed back. Only what the manual names of them is public.
 OPAQUE = {"Meta", "Model", "Project", "System", "Texture", "WorldState"}
+# Exported for annotations and `isinstance`. Only the engine makes one, so their constructors are free to change.
+HANDED_OUT = {"Context", "Entity", "Lookup", "Near", "Photo", "Self", "Snapshot"}
+HANDED_OUT |= {"GameProcess", "Lease", "RemoteEntity", "RemoteGame", "Control", "Stream"}
+_NOT_A_CALLERS = ("self", "sender", "internal")  # the last two mark the engine's own events and components
 
 
 @dataclasses.dataclass(frozen=True)
@@ -100,7 +104,7 @@ def _signature(function: object) -> str:
     parameters = [
         parameter.replace(annotation=parameter.empty)
         for parameter in inspect.signature(function).parameters.values()
-        if parameter.name not in ("self", "cls") and not parameter.name.startswith("_")
+        if parameter.name not in _NOT_A_CALLERS and not parameter.name.startswith("_")
     ]
     return re.sub(r" at 0x\w+", "", str(inspect.Signature(parameters)))
 
@@ -129,7 +133,7 @@ def _members(cls: type, label: str, found: list[type]) -> Iterator[Name]:
 
 
 def _constructor(cls: type) -> str:
-    if is_component(cls) or cls is Input or issubclass(cls, enum.Enum):
+    if is_component(cls) or cls is Input or issubclass(cls, enum.Enum) or cls.__name__ in HANDED_OUT:
         return ""
     if fields := _fields(cls):
         return f"({', '.join(name for name in fields if not name.startswith('_'))})"
