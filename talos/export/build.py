@@ -57,6 +57,8 @@ def export(path: Path, out: Path | None, *, api: bool, archive: bool, say: Calla
                 say("Writing the archive")
                 write_archive(built)
             _put_in_place(built, places)
+    except FileExistsError as error:
+        raise TalosError(f"{error.filename} is a file, and the export needs a folder there; give --out DIR") from None
     except OSError as error:
         place = error.filename or places.folder.parent
         raise TalosError(f"{place}: cannot export: {error.strerror or error}; mend that, or give --out") from None
@@ -85,6 +87,11 @@ def _sound_project(path: Path) -> Project:
             f"{path} is a file, and an export is of a whole project; "
             f'give a folder that holds it and a {PROJECT_FILE} with {key} = "{path.name}"'
         )
+    if path.is_dir() and not (find_project(path.resolve()).root / PROJECT_FILE).is_file():
+        raise TalosError(
+            f"{path} has no {PROJECT_FILE}; give a project's folder, "
+            'or put one there that names the game, as in entry = "main.py"'
+        )
     if problems := check(path):
         raise TalosError("\n".join(problems))
     project = find_project(path.resolve())
@@ -97,12 +104,13 @@ def _sound_project(path: Path) -> Project:
 @contextmanager
 def _scratch(out: Path) -> Iterator[Path]:
     """Yield a hidden folder from which a rename reaches `out`, and clear away those of exports that were killed."""
+    out.mkdir(parents=True, exist_ok=True)
     for left in out.glob(f"{_SCRATCH}*"):
         owner = left.name.removeprefix(_SCRATCH)
         if owner.isdecimal() and (int(owner) == os.getpid() or not psutil.pid_exists(int(owner))):
             shutil.rmtree(left, ignore_errors=True)
     scratch = out / f"{_SCRATCH}{os.getpid()}"
-    scratch.mkdir(parents=True)
+    scratch.mkdir()
     try:
         yield scratch
     finally:

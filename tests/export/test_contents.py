@@ -163,3 +163,10 @@ def test_a_missing_extra_is_named_before_any_work(project, monkeypatch):
 
 def test_a_lone_file_is_told_how_to_become_a_project(project):
     assert 'entry = "coins.py"' in refusal(project.write("coins.py", ""))
+    (project.root / "talos.toml").unlink()
+    assert "put one there" in refusal(project.root)
+
+
+def test_a_file_is_no_place_for_an_export(project):
+    settings(project, "")
+    assert "notes is a file" in refusal(project.root, "--out", project.write("notes", ""))
