@@ -10,6 +10,7 @@ import numpy as np
 from talos.animation.machine import CUT, STEPPED, WRAPPED
 from talos.animation.measures.views import Cause, Pop, Pops
 from talos.animation.rig import ROTATION, SCALE
+from talos.animation.tables import LAYERS, STATE
 from talos.ecs import kernel
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class _Popped(NamedTuple):
     joint: str
     clip: str
     cause: Cause
+    state: str
 
     def seen_from(self, frame: int) -> Pop:
         return Pop(round(self.deg, 2), self.joint, self.clip, self.cause, frame - self.frame)
@@ -93,6 +95,7 @@ class _Trail:
         self.past = np.full((count, len(troupe.rig.names), _PAST), _UNSEEN, np.float32)
         self.past[:, :, :_LAST] = troupe.local[:, :, ROTATION:SCALE]
         self.happened, self.leading = np.zeros(count, np.int64), np.zeros(count, np.int64)
+        self.states = troupe.minds[:, LAYERS + STATE].copy()
         self.found = np.empty((count, 3))
         for trail in earlier:  # a troupe is made anew whenever one joins or leaves it
             if trail.rig is self.rig:
@@ -122,14 +125,16 @@ class PopWatch:
         """Take in the pose that tick `frame` has given a troupe."""
         trail = self._trails[troupe]
         if count := _find(troupe.local, trail.past, trail.found):
-            clips, self.total = list(troupe.rig.clips), self.total + count
+            clips, states, self.total = list(troupe.rig.clips), troupe.graph.names, self.total + count
             for where, joint, deg in trail.found[:count].tolist():
                 row = int(where)
                 cause: Cause = next((cause for flag, cause in _CAUSES if trail.happened[row] & flag), "other")
                 clip = clips[trail.leading[row]] if 0 <= trail.leading[row] < len(clips) else ""
-                pop = _Popped(deg, frame - 1, troupe.rig.names[int(joint)], clip, cause)
+                state = states[int(trail.states[row])] if 0 <= trail.states[row] < len(states) else ""
+                pop = _Popped(deg, frame - 1, troupe.rig.names[int(joint)], clip, cause, state)
                 self._records.setdefault(int(troupe.handles[row]), _Record()).add(pop)
         trail.happened[:], trail.leading[:] = troupe.happened, troupe.leading
+        trail.states[:] = troupe.minds[:, LAYERS + STATE]
 
     def go_to(self, frame: int) -> None:
         """Note that the game has been restored: the jump is no pop, and what came after `frame` has not happened."""
@@ -137,10 +142,10 @@ class PopWatch:
         for record in self._records.values():
             record.forget_from(frame)
 
-    def since(self, frame: int) -> list[tuple[int, Pop]]:
-        """Return each pop from `frame` on, with its animator's handle. `ticks_ago` is not filled in."""
-        records = self._records.items()
-        return [(key, pop.seen_from(pop.frame)) for key, each in records for pop in each.latest if pop.frame >= frame]
+    def since(self, frame: int) -> list[tuple[int, str, Pop]]:
+        """Return each pop from `frame` on, with its animator's handle and state then. `ticks_ago` is not filled in."""
+        found = ((key, pop) for key, each in self._records.items() for pop in each.latest if pop.frame >= frame)
+        return [(key, pop.state, pop.seen_from(pop.frame)) for key, pop in found]
 
     def of(self, handle: int, frame: int) -> Pops | None:
         """Return an animator's pops as seen from `frame`, or None if it has had none."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from talos.playtest.checks.naming import place_of, state_of
+from talos.playtest.checks.naming import place_of
 from talos.playtest.findings import Check, Fault
 
 if TYPE_CHECKING:
@@ -31,14 +31,12 @@ class Pops(Check):
         if animation is None or (watch := animation.inspector.pops).total == self._total:
             return
         self._total = watch.total
-        for handle, pop in watch.since(game.frame - 2):  # a pop is known a tick late
+        for handle, state, pop in watch.since(game.frame - 2):  # a pop is known a tick late
             plain = pop.cause in ("cut", "wrap") or pop.deg >= _LEAST_WITHOUT_A_SEAM
             if plain and (found := animation.find(handle)):
                 jump = (
                     f'the joint "{pop.joint}" of "{game._ids.id_of(handle)}" jumps by {pop.deg:.0f} degrees in a tick'
                 )
-                troupe, row = found
-                state = state_of(troupe, row)
                 message = f"{jump}, {_CAUSES[pop.cause].format(clip=pop.clip, state=state)}"
-                key = f"{troupe.asset}:{state if pop.cause in ('cut', 'blend') else pop.clip}:{pop.cause}"
+                key = f"{found[0].asset}:{state if pop.cause in ('cut', 'blend') else pop.clip}:{pop.cause}"
                 yield Fault("anim-pop", message, key, place_of(game, handle), subject=game._ids.id_of(handle))

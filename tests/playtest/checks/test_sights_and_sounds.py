@@ -52,6 +52,18 @@ def test_a_cut_pops_and_a_fade_is_clean(puppet, watch, fade, codes):
     assert [fault.code for fault in faults] == codes
 
 
+def test_a_cut_is_blamed_on_its_own_state_though_that_lasts_one_tick(puppet, watch):
+    game, changes = puppet.play(), {10: ("Skid", 0), 11: ("Idle", 0.5)}
+
+    def change():
+        if game.frame in changes:
+            state, fade = changes[game.frame]
+            game.animator("hero").set(state, fade=fade)
+
+    [fault] = watch(game, 20, change)
+    assert 'a cut to the state "Skid"' in fault.message
+
+
 @pytest.mark.parametrize(("degrees", "codes"), [(30, ["anim-pop"]), (18, [])])
 def test_a_jerk_within_a_clip_must_be_more_than_a_runners_knee_makes(puppet, watch, degrees, codes):
     game = puppet.clip("Odd", Head=lambda phase: degrees * (phase > 0.5)).play(states={"odd": {"clip": "Odd"}})
