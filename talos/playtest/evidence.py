@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from talos.core.view import View
 from talos.errors import TalosError
 from talos.game.entity import Entity
@@ -60,6 +62,12 @@ def substantiate(spec: RunSpec, sighting: Sighting) -> Finding:
                 lacking += [recording.problem] if recording.problem else []
     except TalosError as error:
         lacking.append(f"no replay: {error}")
+    return replace(bare(spec, sighting), replay=replay, picture=picture, lacking="; ".join(lacking))
+
+
+def bare(spec: RunSpec, sighting: Sighting) -> Finding:
+    """Return the finding with no evidence."""
+    fault = sighting.fault
     return Finding(
         code=fault.code,
         message=fault.message,
@@ -68,9 +76,7 @@ def substantiate(spec: RunSpec, sighting: Sighting) -> Finding:
         position=sighting.position,
         scene=sighting.scene,
         run=spec.run,
-        replay=replay,
-        picture=picture,
-        lacking="; ".join(lacking),
+        lacking="an earlier run has its evidence",
     )
 
 

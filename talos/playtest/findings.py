@@ -1,6 +1,6 @@
 """What a playtest finds: the faults that checks report, and the findings that a run makes of them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import msgspec
@@ -58,6 +58,9 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     replay: bytes | None = None
     picture: bytes | None = None
     lacking: str = ""
+
+
+Known = Container[tuple[Code, str]]  # the codes and keys of faults whose evidence an earlier run has given
 
 
 class Check:

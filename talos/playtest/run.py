@@ -7,7 +7,8 @@ from random import Random
 from talos.playtest.bots.director import direct
 from talos.playtest.bots.play import Play
 from talos.playtest.checks import checks_for
-from talos.playtest.evidence import substantiate
+from talos.playtest.evidence import bare, substantiate
+from talos.playtest.findings import Known
 from talos.playtest.spec import RunResult, RunSpec
 from talos.playtest.tape import open_game
 from talos.playtest.twins import compare_twins
@@ -15,15 +16,15 @@ from talos.playtest.twins import compare_twins
 _TWINNED = 9  # one run in this many is played twice; being odd, it comes to each of the four kinds of run in turn
 
 
-def play_run(spec: RunSpec, progress: Callable[[float], object] | None = None) -> RunResult:
+def play_run(spec: RunSpec, progress: Callable[[float], object] | None = None, known: Known = ()) -> RunResult:
     """Play one run. `progress(seconds)` is called after each second of play, and between the steps that follow it.
 
-    Raises `TalosError` if the project does not load.
+    A `known` fault gets no evidence, which takes seconds to make. Raises `TalosError` if the project does not load.
     """
     tell = progress or (lambda seconds: None)
     with open_game(spec.path) as game:
         tell(0.0)
-        checks = partial(checks_for, pictures=spec.pictures)
+        checks = partial(checks_for, pictures=spec.pictures, known=known)
         play = Play(game, spec.seconds, Random(f"{spec.seed}/{spec.run}"), checks, tell)
         direct(play, spec.run)
     sightings = list(play.sightings.values())
@@ -33,7 +34,8 @@ def play_run(spec: RunSpec, progress: Callable[[float], object] | None = None) -
     findings = []
     for sighting in sightings:
         tell(play.seconds)
-        findings.append(substantiate(spec, sighting))
+        met = sighting.fault.code, sighting.fault.key
+        findings.append(bare(spec, sighting) if met in known else substantiate(spec, sighting))
     trail = [stretch for stretch in play.trail if stretch.points]
     goals = sorted({id for _, id in play.reached})
     return RunResult(spec.run, findings, trail, play.ticks, play.seconds, goals, play.tape.problem)

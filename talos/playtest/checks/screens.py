@@ -16,7 +16,7 @@ from talos.playtest.checks.fitting import overflows
 from talos.playtest.checks.naming import original
 from talos.playtest.checks.reaching import unreachable
 from talos.playtest.evidence import photograph
-from talos.playtest.findings import Check, Code, Fault
+from talos.playtest.findings import Check, Code, Fault, Known
 from talos.ui import saving
 from talos.ui.layout.geometry import Rect
 from talos.ui.library import Library
@@ -35,9 +35,9 @@ class Screens(Check):
 
     every = 10
 
-    def __init__(self, game: Game, pictures: bool) -> None:
+    def __init__(self, game: Game, pictures: bool, known: Known) -> None:
         self._library = Library(game.project.root, game.meta)
-        self._pictures, self._version = pictures, 0
+        self._pictures, self._known, self._version = pictures, known, 0
         self._fillings: dict[str, set[int]] = {}
         self._said: set[tuple[Code, str]] = set()
 
@@ -79,7 +79,8 @@ class Screens(Check):
             for code, key, message in _flaws(spare, screen):
                 if (code, key) not in self._said:
                     self._said.add((code, key))
-                    picture = None if state is None or locale == shown_in else _picture(game, state)
+                    needless = locale == shown_in or (code, key) in self._known
+                    picture = None if state is None or needless else _picture(game, state)
                     yield Fault(code, message, key, picture=picture)
         stand_in.events._queued.clear()
 

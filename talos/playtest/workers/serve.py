@@ -15,6 +15,7 @@ from typing import IO
 import msgspec
 
 from talos.errors import TalosError
+from talos.playtest.findings import Code
 from talos.playtest.spec import RunSpec
 from talos.playtest.workers.messages import Played, Playing, Refused, Reply, encode, receive, send
 from talos.scene.project import find_project
@@ -42,12 +43,13 @@ def serve(patience: float) -> None:
         say(Playing(seconds))
 
     charted: set[str | None] = set()
+    proven: dict[tuple[Code, str], int] = {}  # the first run here to give a replay of each fault
     loaded = threading.Event()
     while True:
         spec = msgspec.msgpack.decode(waiting.get(), type=RunSpec)
         say(Playing(0))
         try:
-            say(_play(spec, charted, progress))
+            say(_play(spec, charted, proven, progress))
         except TalosError as error:
             if loaded.is_set():  # so this is a crash, which must not cost the other runs
                 raise
@@ -58,11 +60,15 @@ def serve(patience: float) -> None:
             gc.freeze()  # what the first run has left is modules and caches
 
 
-def _play(spec: RunSpec, charted: set[str | None], progress: Callable[[float], None]) -> Played:
+def _play(
+    spec: RunSpec, charted: set[str | None], proven: dict[tuple[Code, str], int], progress: Callable[[float], None]
+) -> Played:
     from talos.playtest.charts import chart_of
     from talos.playtest.run import play_run
 
-    result = play_run(spec, progress)
+    # The report shows the first run that has a replay, so it is the same whichever worker a later run goes to.
+    result = play_run(spec, progress, {fault for fault, run in proven.items() if run < spec.run})
+    proven |= {(each.code, each.key): spec.run for each in result.findings if each.replay}
     root = find_project(Path(spec.path).resolve()).root
     here = f"{root}{os.sep}"  # which differs from one node of a cluster to the next
     findings = [

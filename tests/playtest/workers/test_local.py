@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import psutil
 import pytest
@@ -43,6 +44,18 @@ def test_findings_are_the_same_on_one_worker_and_on_two_of_which_one_dies(projec
     assert (project.root / "out/playtest/report.json").read_bytes() == (tmp_path / "two/report.json").read_bytes()
     (found,) = two.findings
     assert (found.code, found.runs) == ("script-error", [0, 1, 2]) and str(project.root) not in found.message
+
+
+def test_a_worker_makes_a_faults_evidence_only_for_the_first_run_that_meets_it(project, hazard):
+    hazard()
+    replayed = []
+    with closing(local.LocalWorker(patience=180)) as worker:
+        for run in (2, 3, 1):
+            worker.begin(RunSpec(str(project.root), run, seconds=0.2, pictures=False))
+            while isinstance(reply := worker.reply(), Playing):
+                pass
+            replayed += [finding.replay is not None for finding in reply.result.findings]
+    assert replayed == [True, False, True]
 
 
 def test_a_game_that_always_crashes_its_worker_is_not_called_clean(project):
