@@ -125,12 +125,12 @@ class PopWatch:
         """Take in the pose that tick `frame` has given a troupe."""
         trail = self._trails[troupe]
         if count := _find(troupe.local, trail.past, trail.found):
-            clips, states, self.total = list(troupe.rig.clips), troupe.graph.names, self.total + count
+            clips, states, self.total = list(troupe.rig.clips), troupe.graph.states, self.total + count
             for where, joint, deg in trail.found[:count].tolist():
                 row = int(where)
                 cause: Cause = next((cause for flag, cause in _CAUSES if trail.happened[row] & flag), "other")
                 clip = clips[trail.leading[row]] if 0 <= trail.leading[row] < len(clips) else ""
-                state = states[int(trail.states[row])] if 0 <= trail.states[row] < len(states) else ""
+                state = states[int(trail.states[row])].name if 0 <= trail.states[row] < len(states) else ""
                 pop = _Popped(deg, frame - 1, troupe.rig.names[int(joint)], clip, cause, state)
                 self._records.setdefault(int(troupe.handles[row]), _Record()).add(pop)
         trail.happened[:], trail.leading[:] = troupe.happened, troupe.leading
