@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 # A record names a hook as the wire does, and a person knows it by its name in Python.
 HOOKS = {"onEvent": "on_event", "onTrigger": "on_trigger", "onCollision": "on_collision"}
 _ALIKE = 0.83  # two letters of `update` swapped are within it, and `update_hud` is not
+# What other engines call the hooks.
+_ELSEWHERE = {
+    **dict.fromkeys(("start", "awake"), "init"),
+    **dict.fromkeys(("fixedupdate", "lateupdate", "physicsprocess"), "update"),
+}
 
 
 def _check_spelling(cls: type, hooks: list[str]) -> None:
@@ -27,7 +32,7 @@ def _check_spelling(cls: type, hooks: list[str]) -> None:
             continue
         # Other engines have a hook for each of entering and leaving.
         plain = name.lower().replace("_", "").removesuffix("enter").removesuffix("exit")
-        near = get_close_matches(plain, unset, n=1, cutoff=_ALIKE)
+        near = get_close_matches(_ELSEWHERE.get(plain.removeprefix("on"), plain), unset, n=1, cutoff=_ALIKE)
         if near and name not in used_by(cls):
             raise TalosError(
                 f'{cls.__name__}.{name} would never run; did you mean "{unset[near[0]]}"? '

@@ -248,6 +248,9 @@ def test_a_mistake_in_a_script_component_is_named(project, module, state, words)
         ("on_colision", "on_collision"),
         ("Update", "update"),
         ("udpate", "update"),
+        ("start", "init"),
+        ("on_start", "init"),
+        ("FixedUpdate", "update"),
     ],
 )
 def test_a_misspelt_hook_is_refused_rather_than_never_run(name, hook):
