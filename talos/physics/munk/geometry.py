@@ -74,7 +74,7 @@ def hull(points: list[Point]) -> Core:
     return tuple(corners or ordered)
 
 
-@lru_cache(maxsize=1024)  # a character meets the same few walls, several times in each tick
+@lru_cache(maxsize=128)  # a character meets the same few walls, several times in each tick
 def _difference(obstacle: Core, mover: Core) -> tuple[Core, tuple[Side, ...]]:
     corners = hull([(x - u, y - v) for x, y in obstacle for u, v in mover])
     return corners, _sides(corners)
