@@ -37,7 +37,7 @@ _GUIDES = {
     "particles": "particles",
     "physics": "collider joint rigidbody transform velocity",
     "queries": "goal trigger",
-    "rendering": "mesh",
+    "rendering": "hud mesh",
     "rigs": "attachment look_at reach",
     "sprites": "sprite",
     "tilemaps": "tilemap",

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from talos.physics.vehicle import Drift, Vehicle, Wheel
     from talos.render.components import Light, Material, Mesh
     from talos.render.label import Label
+    from talos.render.readout import Readout
     from talos.rigging.components import Attachment, LookAt, Reach
     from talos.sprites.components import Sprite, Tilemap
 
@@ -81,6 +82,7 @@ __all__ = [
     "Plugin",
     "Quat",
     "Reach",
+    "Readout",
     "RigidBody",
     "Runtime",
     "Self",
@@ -129,6 +131,7 @@ _HOMES = {
     "talos.physics.vehicle": "Drift Vehicle Wheel",
     "talos.render.components": "Light Material Mesh",
     "talos.render.label": "Label",
+    "talos.render.readout": "Readout",
     "talos.rigging.components": "Attachment LookAt Reach",
     "talos.sprites.components": "Sprite Tilemap",
 }

@@ -12,6 +12,7 @@ from talos.game.modules import PREFIX, Modules
 from talos.game.subsystems import SUBSYSTEMS
 from talos.render.components import Light, Mesh
 from talos.render.label import Label
+from talos.render.readout import Readout
 
 
 class Catalog:
@@ -19,7 +20,7 @@ class Catalog:
 
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
-        engine = [Spawn, Mesh, Light, Label, *(cls for subsystem in SUBSYSTEMS for cls in subsystem.components)]
+        engine = [Spawn, Mesh, Light, Label, Readout, *(cls for each in SUBSYSTEMS for cls in each.components)]
         self._found = {schema_of(cls).name: cls for cls in engine if not schema_of(cls).internal}
 
     def resolve(self, name: str, role: str = "component") -> type | None:

@@ -23,6 +23,7 @@ from talos.render.instances import Instances, distinct_meshes, figures_of
 from talos.render.lamps import gather_lamps
 from talos.render.layer import LAYERS, LINES, TEXT, Buffers, Layer, LayerRow, Shot
 from talos.render.painter import Frame, Painter
+from talos.render.readout import readouts
 
 if TYPE_CHECKING:
     import moderngl
@@ -140,7 +141,8 @@ class Renderer:
         layers = [self._layer(row) for row in LAYERS if row.wanted(app, shot)]
         for layer in layers:
             layer.gather(shot)
-        return Frame(shot, lens, instances, layers, lamps, app.hud._lines() if shot.hud else (), fade, darkness)
+        hud = app.hud._lines() + readouts(app.world) if shot.hud else []
+        return Frame(shot, lens, instances, layers, lamps, hud, fade, darkness)
 
     def _layer(self, row: LayerRow) -> Layer:
         if row not in self._layers:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import talos
+from talos.render.readout import readouts
 from talos.ui.hud import HudScreen
 
 HINT = "Take every coin. WASD walks, Space jumps, the mouse looks."
@@ -50,6 +51,29 @@ def test_a_field_shows_at_its_anchor(anchor, thirds):
 def test_a_field_with_no_anchor_is_left_to_the_screens(project):
     project.scene(hud={"volume": {"value": 3, "anchor": "none"}})
     assert project.load().hud._lines() == []
+
+
+def test_an_entitys_readout_shows_as_a_field_would_until_the_entity_goes(opengl, project):
+    project.scene(hud={"ogre": {"value": 85, "label": "Ogre", "anchor": "top"}})
+    field = project.load().capture(160, 48)
+    readout = {"type": "hud", "props": {"text": "85", "label": "Ogre", "anchor": "top"}}
+    project.scene({"id": "ogre", "components": [readout]})
+    game = project.load()
+    before, saved = game.state_hash(), game.snapshot()
+    assert game.capture(160, 48) == field and game.state_hash() == before
+    game["ogre"].despawn()
+    assert game.capture(160, 48) != field
+    game.restore(saved)
+    assert game.capture(160, 48) == field
+
+
+def test_readouts_are_in_entity_order_whatever_their_tables():
+    with talos.Game() as game:
+        first = game.spawn(talos.Readout(1))
+        for text, anchor in (("2", "top"), ("", "top"), ("hidden", "none")):
+            game.spawn(talos.Readout(text, anchor=anchor))
+        first.add(talos.Label())
+        assert readouts(game.world) == [("top-left", "", "1"), ("top", "", "2")]
 
 
 def test_the_hud_has_one_layout_at_any_display_scale(opengl):
