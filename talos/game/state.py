@@ -15,6 +15,7 @@ from talos.core.plugin import Plugin
 from talos.errors import TalosError
 from talos.game.blame import blame
 from talos.game.snapshot import Part, Snapshot
+from talos.scene.meta import Seed
 
 if TYPE_CHECKING:
     from talos.game.game import Game
@@ -24,7 +25,7 @@ _LAST_FRAME = 2**53  # timers and tweens count frames in floats
 
 
 class _Core(msgspec.Struct):
-    seed: int
+    seed: Seed
     rng: tuple[int, tuple[int, ...], float | None]
     counters: dict[str, int]
     input: InputState

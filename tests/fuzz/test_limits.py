@@ -68,6 +68,17 @@ def test_a_snapshot_of_an_impossible_frame_is_refused(game, tmp_path, frame):
         game.restore(Snapshot.load(tmp_path / "a"))
 
 
+@pytest.mark.parametrize("seed", [-1, 2**63])
+def test_a_saved_seed_out_of_range_is_refused_before_anything_changes(game, seed):
+    game.spawn(talos.Particles())
+    game.step()
+    saved = game.snapshot()
+    game.step()
+    with pytest.raises(TalosError, match="seed"):
+        game.restore(replace(saved, _core=saved._core.amended(seed=seed)))
+    assert game.frame == 2
+
+
 def test_a_timer_rings_once_a_tick_even_in_a_very_late_frame(game):
     game.after(0, "ring", repeat=True)
     game.restore(
