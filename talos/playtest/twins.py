@@ -19,6 +19,7 @@ from talos.game.history.divergence import changes
 from talos.game.snapshot import Snapshot
 from talos.playtest.evidence import Sighting
 from talos.playtest.findings import Fault, Point
+from talos.playtest.lifetime import end_with_parent
 from talos.playtest.sources import sources_of, uses_hashes
 from talos.playtest.tape import Clip, Leg, Turn, feed, open_game
 from talos.scene.project import find_project
@@ -41,13 +42,15 @@ def compare_twins(path: str, run: int, last: Leg, position: Point, pulse: Callab
     before: Snapshot | None = None
     with closing(_play(path, turns, pulse)) as second:
         for index, snapshot in enumerate(second):
-            if index < len(digests) and snapshot.digest() != digests[index]:
+            if index == len(digests) or snapshot.digest() != digests[index]:
                 break
             before = snapshot
         else:
             return None
     _, other = trace(path, turns[: index + 1], pulse)  # for the values, since the first game left only digests
-    places = "; ".join(changes(other or snapshot, snapshot, [])[:_NAMED])
+    places = "one of them raised an exception"
+    if other is not None and index < len(digests):
+        places = "; ".join(changes(other, snapshot, [])[:_NAMED])
     message = (
         f"two runs from the start, on the same input, differ by frame {snapshot.frame}{f' ({places})' * bool(places)}; "
         "use ctx.rng and ctx.time rather than random and the clock, and sort a set before looping over it"
@@ -69,13 +72,16 @@ def _trace_elsewhere(path: str, legs: list[list[Turn]], pulse: Callable[[], obje
         (folder / _TURNS).write_bytes(msgspec.msgpack.encode(legs))
         (digests := folder / _DIGESTS).touch()
         settings = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        with subprocess.Popen([sys.executable, "-P", "-m", __name__, path, name], env=os.environ | settings) as twin:
+        command = [sys.executable, "-P", "-m", __name__, path, name, str(os.getpid())]
+        with subprocess.Popen(command, env=os.environ | settings) as twin:
             while twin.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     twin.wait(1)
                 if told != (told := digests.stat().st_size):
                     pulse()
-        return digests.read_text("ascii").split(), Snapshot.load(folder / _LAST) if twin.returncode == 0 else None
+        if twin.returncode:  # the run is tried again, or else reported as lost: it must not pass as compared
+            raise RuntimeError(f"the process that plays the run a second time ended with status {twin.returncode}")
+        return digests.read_text("ascii").split(), Snapshot.load(last) if (last := folder / _LAST).exists() else None
 
 
 def _trace_into(path: str, folder: Path) -> None:
@@ -83,9 +89,8 @@ def _trace_into(path: str, folder: Path) -> None:
     with (folder / _DIGESTS).open("w", buffering=1, encoding="ascii") as digests:
         for snapshot in _play(path, [list[Turn](leg) for leg in legs], lambda: None):
             digests.write(f"{snapshot.digest()}\n")
-    if snapshot is None:
-        raise SystemExit(1)
-    snapshot.save(folder / _LAST)
+    if snapshot is not None:
+        snapshot.save(folder / _LAST)
 
 
 def _play(path: str, legs: list[list[Turn]], pulse: Callable[[], object]) -> Generator[Snapshot, None, None]:
@@ -102,4 +107,6 @@ def _play(path: str, legs: list[list[Turn]], pulse: Callable[[], object]) -> Gen
 
 
 if __name__ == "__main__":
-    _trace_into(sys.argv[1], Path(sys.argv[2]))
+    end_with_parent()
+    if sys.platform == "win32" or os.getppid() == int(sys.argv[3]):  # else the parent ended before that took hold
+        _trace_into(sys.argv[1], Path(sys.argv[2]))

@@ -189,6 +189,24 @@ def test_the_order_of_a_set_of_strings_is_found(play, order, found):
     assert codes(result) == found and all("word" in finding.message for finding in result.findings)
 
 
+IN_THE_TWIN = """
+    def update(self, ctx, dt):
+        import os, sys
+        if set("a") and sys.argv[0].endswith("twins.py"):
+            {}
+    """
+
+
+def test_a_twin_that_dies_does_not_pass_for_the_same(play):
+    with pytest.raises(RuntimeError, match="ended with status 7"):
+        play(ROOM, 1, run=0, code=IN_THE_TWIN.format("os._exit(7)"))
+
+
+def test_a_twin_that_alone_raises_is_found(play):
+    [finding] = play(ROOM, 1, run=0, code=IN_THE_TWIN.format("ctx.game.add_system(lambda game, dt: 1 / 0)")).findings
+    assert finding.code == "nondeterministic" and "raised an exception" in finding.message
+
+
 def test_a_run_depends_on_its_spec_alone(play):
     first = play(RING, 6)
     assert first == play(RING, 6) and first.trail != play(RING, 6, seed=1).trail

@@ -17,7 +17,7 @@ PROJECTS = sorted(
 
 @pytest.mark.parametrize("folder", PROJECTS, ids=lambda folder: folder.name)
 def test_a_game_comes_out_clean(folder):
-    result = play_run(RunSpec(str(folder), run=1, seconds=8, pictures=False))
+    result = play_run(RunSpec(str(folder), run=9, seconds=8, pictures=False))  # one that is played twice
     assert [finding.message for finding in result.findings] == [] and result.seconds == pytest.approx(8, abs=0.1)
 
 

@@ -112,7 +112,9 @@ class Vector(Iterable):
         if other is self:
             method: Callee = self._helper(Quat.after)
             return method.resolve(self, other)
-        if getattr(other, "cls", None) is Vec3 or (isinstance(other, types.BaseTuple) and len(other) == len(Vec3._AXES)):
+        if getattr(other, "cls", None) is Vec3 or (
+            isinstance(other, types.BaseTuple) and len(other) == len(Vec3._AXES)
+        ):
             return self._helper(Quat.rotate).resolve(self, other)
         return None
 

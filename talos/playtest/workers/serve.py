@@ -1,10 +1,8 @@
 """A worker's own process: plays each `RunSpec` that comes on standard input, and replies on standard output."""
 
-import ctypes
 import faulthandler
 import gc
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -16,11 +14,11 @@ import msgspec
 
 from talos.errors import TalosError
 from talos.playtest.findings import Code
+from talos.playtest.lifetime import end_with_parent
 from talos.playtest.spec import RunSpec
 from talos.playtest.workers.messages import Played, Playing, Refused, Reply, encode, receive, send
 from talos.scene.project import find_project
 
-_PR_SET_PDEATHSIG = 1
 _YOUNGEST = 20_000  # new objects between collections; at Python's 700, the collector takes a twentieth of a run
 
 
@@ -29,8 +27,7 @@ def serve(patience: float) -> None:
     orders, replies = _take_pipes()
     faulthandler.enable()
     gc.set_threshold(_YOUNGEST)
-    if sys.platform == "linux":  # the thread below cannot run while compiled code holds the GIL
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    end_with_parent()  # the thread below cannot run while compiled code holds the GIL
     waiting: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(orders, waiting), daemon=True).start()
 

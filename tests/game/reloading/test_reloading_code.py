@@ -30,18 +30,18 @@ ENTRY = """
     import talos
 
     @talos.component
-    class Fuel:
+    class Kerosene:
         level: int = 0
 
     @talos.system
-    def fill(fuel: Fuel):
-        fuel.level += 1
+    def fill(kerosene: Kerosene):
+        kerosene.level += 1
 
     def setup(game):
         game.cvars.declare("pace", 1)
-        tank = game.spawn(Fuel(), id="tank")
+        tank = game.spawn(Kerosene(), id="tank")
         game.add_system(fill)
-        game.add_system(lambda game, dt: game.hud.update(seen=tank[Fuel].level), name="show")
+        game.add_system(lambda game, dt: game.hud.update(seen=tank[Kerosene].level), name="show")
 """
 
 
@@ -175,10 +175,12 @@ def test_a_compiled_system_is_replaced_and_its_component_gains_a_field(project):
     project.write("game.py", ENTRY)
     game = project.load("game.py")
     game.step(10)
-    project.write("game.py", ENTRY.replace("int = 0", "int = 0\n        rate: int = 5").replace("+= 1", "+= fuel.rate"))
+    project.write(
+        "game.py", ENTRY.replace("int = 0", "int = 0\n        rate: int = 5").replace("+= 1", "+= kerosene.rate")
+    )
     assert game.reload().ok
     game.step()
-    assert (game["tank"]["fuel"].level, game.hud["seen"], len(game.world)) == (15, 15, 1)
+    assert (game["tank"]["kerosene"].level, game.hud["seen"], len(game.world)) == (15, 15, 1)
     project.write("game.py", ENTRY.replace("+= 1", "+= open('file')"))
     (error,) = game.reload().errors
     game.step()
@@ -189,7 +191,7 @@ def test_a_compiled_system_is_replaced_and_its_component_gains_a_field(project):
     ("was", "now", "cause"),
     [
         ("level: int = 0", "level: str = ''", "was saved as int"),
-        ("Fuel", "Petrol", '"fuel", which is declared no more'),
+        ("Kerosene", "Petrol", '"kerosene", which is declared no more'),
         ("game.add_system(fill)", "game.add_system(fill); 1 / 0", "main.py:15: ZeroDivisionError"),
     ],
 )
@@ -348,7 +350,7 @@ def test_an_error_that_the_old_code_has_too_comes_out_of_the_run(project, fuelle
 def test_the_old_system_takes_over_in_a_scene_that_began_after_the_edit(project, fuelled):
     runner = Runner(fuelled)
     project.scene(project.entity("rock"), name="second")
-    project.write("main.py", ENTRY.replace("+= 1", "+= 1 + 0 // (12 - fuel.level)"))
+    project.write("main.py", ENTRY.replace("+= 1", "+= 1 + 0 // (12 - kerosene.level)"))
     assert runner._reload().ok
     fuelled.load_scene("scenes/second.scene.json")
     assert runner.step(15) == 15
