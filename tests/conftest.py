@@ -4,6 +4,7 @@ import json
 import os
 import runpy
 import shutil
+import subprocess
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -76,6 +77,17 @@ def opengl():
         describe_opengl()
     except talos.TalosError as error:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture
+def display(opengl):
+    """The name of an X server of the test's own."""
+    if not shutil.which("Xvfb"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Xvfb not found: apt-get install xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
 
 
 @pytest.fixture(scope="module")

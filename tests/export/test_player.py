@@ -48,16 +48,6 @@ def call(host, tool, **arguments):
     return answered(tools()[tool](host, arguments))["structuredContent"]
 
 
-@pytest.fixture
-def display(opengl):
-    if not shutil.which("Xvfb"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Xvfb not found: apt-get install xvfb")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="it gives the program an empty environment, and an X server")
 def test_an_export_plays_with_no_python_on_the_path(project, tmp_path, display):
     project.write("talos.toml", 'name = "Café Climb"\nentry = "main.py"\nicon = "art/icon.png"')

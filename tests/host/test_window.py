@@ -92,24 +92,20 @@ def set_scale(display, scale):
 
 
 @pytest.fixture
-def window(opengl):
-    if missing := [program for program in ("Xvfb", "xdotool") if not shutil.which(program)]:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{missing} not found: apt-get install xvfb xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        windows = []
+def window(display):
+    if not shutil.which("xdotool"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("xdotool not found: apt-get install xdotool")
+    windows = []
 
-        def open_window(*arguments, scale=1):
-            display = f":{int(server.stdout.readline())}"
-            set_scale(display, scale)
-            windows.append(Window(display, *arguments))
-            return windows[-1].attach()
+    def open_window(*arguments, scale=1):
+        set_scale(display, scale)
+        windows.append(Window(display, *arguments))
+        return windows[-1].attach()
 
-        yield open_window
-        for opened in windows:
-            opened.process.kill()
-            opened.process.communicate()
-        server.terminate()
+    yield open_window
+    for opened in windows:
+        opened.process.kill()
+        opened.process.communicate()
 
 
 PROBE = """

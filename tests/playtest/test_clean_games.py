@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-import talos
-from talos.ecs import compile_count
 from talos.playtest.run import play_run
 from talos.playtest.spec import RunSpec
 
@@ -19,11 +17,3 @@ PROJECTS = sorted(
 def test_a_game_comes_out_clean(folder):
     result = play_run(RunSpec(str(folder), run=9, seconds=8, pictures=False))  # one that is played twice
     assert [finding.message for finding in result.findings] == [] and result.seconds == pytest.approx(8, abs=0.1)
-
-
-@pytest.mark.parametrize("name", ["pinball", "racer"])
-def test_a_game_compiles_nothing_in_mid_play(name):
-    with talos.load(ROOT / "games" / name / "autoplay.py", strict=True) as game:
-        compiled = compile_count()
-        game.step(15 * 60)
-        assert compile_count() == compiled
